@@ -10,6 +10,8 @@
 
 namespace vespid {
 
+class graph;
+
 /// Pairs of vertices, in order of source and then target.
 struct edge_pairs {
   device_array<vertex_id> sources;
@@ -24,7 +26,16 @@ struct change_counts {
   std::uint64_t changed = 0;
 };
 
+/// One state of one graph.
+struct graph_version {
+  std::uint64_t graph = 0;  ///< Each graph of a process has its own number, from 1.
+  std::uint64_t batch = 0;  ///< How many of its calls have returned changes.
+
+  friend bool operator==(graph_version, graph_version) = default;
+};
+
 struct change_log;
+struct graph_access;
 
 }  // namespace detail
 
@@ -46,6 +57,10 @@ class changes {
   [[nodiscard]] edge_pairs changed_edges() const;
 
  private:
+  friend class graph;
+  friend struct detail::graph_access;
+
+  detail::graph_version version_;  ///< The state that these changes led to.
   detail::change_counts counts_;
   std::shared_ptr<const detail::change_log> log_;
 };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <limits>
 
 #include <vespid/graph/detail/graph_engine.hpp>
@@ -14,6 +15,8 @@ namespace vespid {
 namespace {
 
 using detail::dispatch;
+
+std::atomic<std::uint64_t> graphs_made = 0;
 
 void check_columns(const std::vector<column_spec>& columns) {
   constexpr std::size_t most = detail::max_value_columns - 1;
@@ -65,15 +68,6 @@ changes apply_part(detail::graph_engine& engine, const edge_batch& batch, update
   });
 }
 
-// Runs a change that has no result of its own.
-template <class Change>
-void run_on(device where, Change change) {
-  dispatch(where, nullptr, [&](auto) {
-    change();
-    return true;
-  });
-}
-
 // An array for a graph's weights, and what an export needs in order to fill it.
 weight_array room_for_weights(const graph& g, const detail::graph_view& view,
                               detail::arc_outputs& outputs) {
@@ -112,7 +106,8 @@ edge_pairs changes::changed_edges() const {
 
 graph::graph(const graph_options& options)
     : engine_(dispatch(options.device, nullptr,
-                       [&](auto on) { return make_engine(on, shape_of(options)); })) {
+                       [&](auto on) { return make_engine(on, shape_of(options)); })),
+      version_{.graph = ++graphs_made} {
   add_vertices(options.num_vertices);
 }
 
@@ -142,7 +137,7 @@ graph& graph::operator=(graph&&) noexcept = default;
 graph::~graph() = default;
 
 changes graph::apply(const edge_batch& batch, stream work) {
-  return apply_part(*engine_, batch, update_kind::insert, 0, batch.sources.size(), work);
+  return numbered(apply_part(*engine_, batch, update_kind::insert, 0, batch.sources.size(), work));
 }
 
 changes graph::insert_edges(std::span<const vertex_id> sources, std::span<const vertex_id> targets,
@@ -152,8 +147,8 @@ changes graph::insert_edges(std::span<const vertex_id> sources, std::span<const 
 
 changes graph::erase_edges(std::span<const vertex_id> sources, std::span<const vertex_id> targets,
                            stream work) {
-  return apply_part(*engine_, {.sources = sources, .targets = targets}, update_kind::erase, 0,
-                    sources.size(), work);
+  return numbered(apply_part(*engine_, {.sources = sources, .targets = targets}, update_kind::erase,
+                             0, sources.size(), work));
 }
 
 vertex_id graph::add_vertices(vertex_id count) {
@@ -162,23 +157,29 @@ vertex_id graph::add_vertices(vertex_id count) {
     throw invalid_input(fmt::format("cannot add {} vertices to {}: a graph has at most {}", count,
                                     first, no_vertex));
   }
-  run_on(device(), [&] { engine_->cover_vertices(first + count); });
+  dispatch(device(), nullptr, [&](auto) { engine_->cover_vertices(first + count); });
   return first;
 }
 
 changes graph::erase_vertices(std::span<const vertex_id> vertices, stream work) {
-  return dispatch(device(), work, [&](auto) {
+  return numbered(dispatch(device(), work, [&](auto) {
     detail::staging copies(device());
     return engine_->erase_vertices(copies.bring(vertices));
-  });
+  }));
+}
+
+changes graph::numbered(changes made) {
+  ++version_.batch;
+  made.version_ = version_;
+  return made;
 }
 
 void graph::compact() {
-  run_on(device(), [&] { engine_->compact(); });
+  dispatch(device(), nullptr, [&](auto) { engine_->compact(); });
 }
 
 void graph::validate() const {
-  run_on(device(), [&] { engine_->validate(); });
+  dispatch(device(), nullptr, [&](auto) { engine_->validate(); });
 }
 
 device graph::device() const noexcept { return engine_->shape().where; }

@@ -101,6 +101,13 @@ class graph {
   /// it runs it needs room for the new copy beside the old.
   void compact();
 
+  /// A read-only graph that stays as this one is now. Any threads may read it while this one goes
+  /// on changing, and it may outlive this one. It costs 8 bytes a vertex, and the lists that have
+  /// changed since. To take one counts as reading this graph.
+  [[nodiscard]] graph snapshot() const;
+  /// If so, every call that would change it throws invalid_input.
+  [[nodiscard]] bool is_snapshot() const noexcept;
+
   [[nodiscard]] vespid::device device() const noexcept;
   [[nodiscard]] bool directed() const noexcept;
   [[nodiscard]] weight_type weights() const noexcept;
@@ -144,10 +151,15 @@ class graph {
   void validate() const;
 
  private:
+  friend struct detail::graph_access;
+
+  graph(const graph& original, std::unique_ptr<detail::graph_engine> frozen);
+  changes numbered(changes made);
   static graph from_list(const edge_list& edges, graph_options options);
   void export_column(std::string_view name, std::size_t width, void* values) const;
 
   std::unique_ptr<detail::graph_engine> engine_;
+  detail::graph_version version_;
 };
 
 }  // namespace vespid

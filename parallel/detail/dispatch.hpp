@@ -5,6 +5,8 @@
 // and the build compiles that source once for each back end.
 #pragma once
 
+#include <type_traits>
+
 #include <vespid/config.hpp>
 #include <vespid/parallel/detail/runtime.hpp>
 #include <vespid/parallel/device.hpp>
@@ -21,14 +23,20 @@ template <class Run>
 auto dispatch(device where, stream work, Run run) {
   const device_scope scope(where);
   scope->wait_for(work);
-  auto result = [&] {
+  const auto run_there = [&] {
 #if VESPID_WITH_CUDA
     if (where.kind() == device_kind::cuda) return run(backend<device_kind::cuda>{});
 #endif
     return run(backend<device_kind::cpu>{});
-  }();
-  scope->finish();
-  return result;
+  };
+  if constexpr (std::is_void_v<decltype(run_there())>) {
+    run_there();
+    scope->finish();
+  } else {
+    auto result = run_there();
+    scope->finish();
+    return result;
+  }
 }
 
 }  // namespace vespid::detail

@@ -1,0 +1,16 @@
+// What the library's other parts may know of a graph and its changes, and users may not.
+#pragma once
+
+#include <vespid/graph/detail/change_log.hpp>
+#include <vespid/graph/graph.hpp>
+
+namespace vespid::detail {
+
+struct graph_access {
+  static graph_version version(const graph& g) { return g.version_; }
+  static graph_version version(const changes& made) { return made.version_; }
+  /// Null if no arc changed.
+  static const change_log* log(const changes& made) { return made.log_.get(); }
+};
+
+}  // namespace vespid::detail
