@@ -1,7 +1,7 @@
 vespid_layer(algorithms USES graph
   SOURCES
     detail/bad_input.cpp detail/leiden/bad_input.cpp detail/mining/dense.cpp
-    detail/mining/point_set.cpp
+    detail/incremental/follower.cpp detail/mining/point_set.cpp
     mining/gaussian_mixture.cpp mining/kmeans.cpp mining/pca.cpp mining/spectral.cpp
   KERNELS
     detail/checks.cpp detail/derived_graph.cpp detail/list_set.cpp

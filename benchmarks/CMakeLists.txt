@@ -1,5 +1,6 @@
 # A family of cases is one file that defines a `family` object. The table follows this order.
-set(families bfs.cpp components.cpp sssp.cpp pagerank.cpp triangles.cpp cores.cpp read.cpp)
+set(families bfs.cpp components.cpp sssp.cpp pagerank.cpp triangles.cpp cores.cpp incremental.cpp
+  read.cpp)
 if(VESPID_WITH_CUDA)
   find_package(CUDAToolkit 12.8 REQUIRED)  # The baseline uses cub::DeviceMerge.
   set(families updates.cpp build.cpp ${families} leiden.cu kmeans.cu heap.cu queue.cu sort.cu)
@@ -7,7 +8,8 @@ endif()
 
 find_package(benchmark REQUIRED)
 
-add_executable(vespid-bench ${families} support/main.cpp support/workloads.cpp)
+add_executable(vespid-bench ${families} support/changing_graph.cpp support/main.cpp
+  support/workloads.cpp)
 vespid_add_kernels(vespid-bench cpu support/pairs.cpp)
 if(VESPID_WITH_CUDA)
   target_sources(vespid-bench PRIVATE support/csr_baseline.cu support/cusparse_baseline.cpp)

@@ -1,29 +1,14 @@
 // sssp/: distances from one source, left on the device. The weights are whole numbers up to 255.
-#include <algorithm>
 #include <cmath>
 #include <string>
-#include <vector>
 
 #include <vespid/algorithms/shortest_paths.hpp>
-#include <vespid/datasets/detail/workloads.hpp>
 
 #include "cases.hpp"
 #include "workloads.hpp"
 
 namespace vespid::bench {
 namespace {
-
-graph build_weighted(const workload& load) {
-  const pairs edges = pairs_of(load);
-  std::vector<float> weights(edges.sources.size());
-  std::ranges::transform(edges.sources.to_host(), edges.targets.to_host(), weights.begin(),
-                         detail::workloads::weight);
-  return graph(edge_batch{.sources = edges.sources,
-                          .targets = edges.targets,
-                          .weights = weights,
-                          .drop_loops = true},
-               {.num_vertices = load.vertices(), .device = edges.sources.device()});
-}
 
 void add_paths(const workload& load, vertex_id source, std::uint64_t sum_of_distances,
                double must) {

@@ -69,7 +69,7 @@ class table final : public benchmark::BenchmarkReporter {
  private:
   static void print_line(std::string_view name, std::string_view figure, std::string_view baseline,
                          std::string_view must, std::string_view remarks) {
-    fmt::print("{:<27}{:>9}{:>9}{:>9}{}\n", name, figure, baseline, must, remarks);
+    fmt::print("{:<37}{:>9}{:>9}{:>9}{}\n", name, figure, baseline, must, remarks);
     std::fflush(stdout);
   }
 };

@@ -1,6 +1,10 @@
 #include "workloads.hpp"
 
+#include <algorithm>
 #include <map>
+#include <vector>
+
+#include <vespid/datasets/detail/workloads.hpp>
 
 namespace vespid::bench {
 namespace {
@@ -23,6 +27,18 @@ pairs pairs_of(const workload& load, device where) {
 
 graph build_undirected(const workload& load, const pairs& edges) {
   return graph(edge_batch{.sources = edges.sources, .targets = edges.targets, .drop_loops = true},
+               {.num_vertices = load.vertices(), .device = edges.sources.device()});
+}
+
+graph build_weighted(const workload& load) {
+  const pairs edges = pairs_of(load);
+  std::vector<float> weights(edges.sources.size());
+  std::ranges::transform(edges.sources.to_host(), edges.targets.to_host(), weights.begin(),
+                         detail::workloads::weight);
+  return graph(edge_batch{.sources = edges.sources,
+                          .targets = edges.targets,
+                          .weights = weights,
+                          .drop_loops = true},
                {.num_vertices = load.vertices(), .device = edges.sources.device()});
 }
 

@@ -52,6 +52,8 @@ pairs draw_pairs(const pair_recipe& recipe, device where = device::cuda());
 pairs pairs_of(const workload& load, device where = device::cuda());
 
 graph build_undirected(const workload& load, const pairs& edges);
+/// The same, with whole numbers up to 255 as weights.
+graph build_weighted(const workload& load);
 
 /// Built once for all cases.
 const graph& cached_graph(const workload& load, device where = device::cuda());

@@ -1,0 +1,45 @@
+// The interface that all incremental algorithms share.
+//
+//   incremental::components parts(g);
+//   parts.update(g.insert_edges(sources, targets));
+//   std::cout << parts.result().count;
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include <vespid/algorithms/detail/incremental/follower.hpp>
+
+namespace vespid::incremental {
+
+/// A result that is kept up with one graph, which must outlive it and must not be moved. An update
+/// counts as reading the graph. One that has been moved from may only be assigned to or destroyed.
+template <class Result>
+class live_result {
+ public:
+  /// Takes the changes of each batch, in order, before the graph takes the next. It also covers
+  /// vertices that were added since the last. Throws invalid_input, and does nothing, if `made` is
+  /// another graph's or out of order.
+  ///
+  /// After any other exception there is no result until an update succeeds. That one is given the
+  /// graph's latest changes, whichever they are, and starts afresh.
+  void update(const changes& made, stream work = {}) { follower_->update(made, work); }
+
+  /// As of the last update. Its arrays may move at the next. Throws error if the last one failed.
+  [[nodiscard]] const Result& result() const {
+    follower_->require_result();
+    return follower_->result;
+  }
+
+  /// Whether result() was computed afresh, as it is at first and whenever a repair would cost more.
+  [[nodiscard]] bool recomputed() const noexcept { return follower_->recomputed(); }
+
+ protected:
+  explicit live_result(std::unique_ptr<detail::result_follower<Result>> follower)
+      : follower_(std::move(follower)) {}
+
+ private:
+  std::unique_ptr<detail::result_follower<Result>> follower_;
+};
+
+}  // namespace vespid::incremental
