@@ -1,0 +1,24 @@
+// Counts of triangles and clustering coefficients that stay current as the graph changes.
+#pragma once
+
+#include <memory>
+
+#include <vespid/algorithms/incremental/live_result.hpp>
+#include <vespid/algorithms/triangles.hpp>
+
+namespace vespid::detail {
+template <device_kind Kind>
+std::unique_ptr<result_follower<clustering_result>> follow_triangles(backend<Kind>, const graph& g);
+}  // namespace vespid::detail
+
+namespace vespid::incremental {
+
+/// Always equal to vespid::clustering_coefficients, but for the last digits of the two averages.
+class triangles : public live_result<clustering_result> {
+ public:
+  explicit triangles(const graph& g, stream work = {})
+      : live_result(detail::dispatch(g.device(), work,
+                                     [&](auto on) { return detail::follow_triangles(on, g); })) {}
+};
+
+}  // namespace vespid::incremental
