@@ -24,6 +24,7 @@
 #include <vespid/datasets/generate.hpp>
 #include <vespid/datasets/read_graph.hpp>
 #include <vespid/datasets/read_table.hpp>
+#include <vespid/datasets/replay.hpp>
 #include <vespid/datasets/update_reader.hpp>
 #include <vespid/datasets/write_graph.hpp>
 #include <vespid/graph/graph.hpp>

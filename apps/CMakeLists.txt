@@ -7,7 +7,7 @@ add_executable(vespid_program
   betweenness.cpp cores.cpp jaccard.cpp katz.cpp modularity.cpp multiply.cpp pagerank.cpp
   propagate.cpp sssp.cpp triangles.cpp truss.cpp
   support/plain_graph.cpp support/scores.cpp support/source.cpp support/vertex_files.cpp
-  support/weights.cpp
+  support/stop_signals.cpp support/weights.cpp
   support/analysis.cpp support/arguments.cpp support/parse_arguments.cpp support/report.cpp
   support/settings.cpp support/verify.cpp)
 set_target_properties(vespid_program PROPERTIES OUTPUT_NAME vespid)

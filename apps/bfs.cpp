@@ -44,6 +44,9 @@ class bfs_analysis final : public analysis {
         source_.as_fact(labels), {"reached", reached}, {"max_depth", deepest}, {"sum_depth", sum}};
   }
 
+  void save(replay_notes& notes) const override { source_.save(notes); }
+  void restore(const replay_notes& notes) override { source_.restore(notes); }
+
   void verify(const graph& /*g*/, const edge_list& edges) const override {
     if (const auto source = source_.vertex()) verify_depths(edges, *source, max_depth_, depth_);
   }

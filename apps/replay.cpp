@@ -1,14 +1,22 @@
 #include <algorithm>
+#include <filesystem>
 
-#include <vespid/datasets/update_reader.hpp>
+#include <vespid/datasets/replay.hpp>
 
 #include "commands.hpp"
 #include "support/edge_model.hpp"
+#include "support/scores.hpp"
 #include "support/settings.hpp"
+#include "support/status_line.hpp"
+#include "support/stop_signals.hpp"
+#include "support/time_histogram.hpp"
 #include "support/verify.hpp"
 
 namespace vespid::app {
 namespace {
+
+using clock = std::chrono::steady_clock;
+using seconds = std::chrono::duration<double>;
 
 analysis_list tracked_by(const arguments& given) {
   analysis_list jobs;
@@ -23,144 +31,219 @@ analysis_list tracked_by(const arguments& given) {
   return jobs;
 }
 
-batch_options batch_options_from(const arguments& given) {
+replay_options replay_options_from(const arguments& given, const analysis_list& jobs) {
   given.refuse_together("batch", "step");
-  batch_options batches{.step = given.duration("step"), .window = given.duration("window")};
-  batches.size = given.whole_number("batch", 1, max_batch_size).value_or(batches.size);
-  return batches;
+  replay_options options{
+      .reading = read_options_from(given),
+      .batches = {.size =
+                      given.whole_number("batch", 1, max_batch_size).value_or(batch_options().size),
+                  .step = given.duration("step"),
+                  .window = given.duration("window")},
+      .building = graph_options_from(given),
+      .checkpoint = given.text("checkpoint").value_or(""),
+      .resume = given.has("resume"),
+      .should_stop = stop_was_signalled};
+  if (const auto every = given.duration("checkpoint-every")) {
+    options.checkpoint_interval = seconds(*every);
+  }
+  options.notes = [&jobs] {
+    replay_notes notes;
+    for (const auto& job : jobs) job->save(notes);
+    return notes;
+  };
+  options.building.in_edges = !jobs.empty();
+  // Weights cost time and memory, so they are kept only if something can tell.
+  const bool needs_weights = std::ranges::any_of(jobs, &analysis::uses_weights) ||
+                             given.has("step") || given.has("checkpoint");
+  if (!needs_weights) options.building.weights = weight_type::none;
+  return options;
 }
 
 // --format, --columns and --separator are the stream's.
-graph_data read_start(const arguments& given, const update_reader& stream, read_options options) {
+std::optional<graph_data> read_start(const arguments& given, read_options options) {
   const std::optional<std::string> file = given.text("graph");
-  if (!file) return {.edges = {.directed = stream.directed()}};
+  if (!file) return std::nullopt;
   options.format = format_from(given, "graph-format");
   options.columns.clear();
   options.separator.reset();
-  graph_data start = read_input(*file, options);
-  if (stream.directed() && !start.edges.directed) {
-    print_notice("the stream is directed, but the graph is not; --directed keeps the directions");
-  }
-  return start;
+  return read_input(*file, options);
 }
 
-class replay {
+replay open_replay(const arguments& given, const analysis_list& jobs) {
+  replay_options options = replay_options_from(given, jobs);
+  std::optional<graph_data> start = read_start(given, options.reading);
+  const std::size_t edges_listed = start ? start->edges.sources.size() : 0;
+  options.reading.progress = show_progress();
+  replay opened(given.operands[0], std::move(options), std::move(start));
+  print_notices(opened.notices());
+  if (opened.resumed()) {
+    print_notice(fmt::format("resuming after batch {}", opened.totals().last_batch));
+  } else {
+    note_merged(edges_listed, opened.current());
+  }
+  return opened;
+}
+
+class tracked_replay {
  public:
-  explicit replay(const arguments& given)
-      : given_(given),
-        jobs_(tracked_by(given)),
-        reading_(read_options_from(given)),
-        batches_(batch_options_from(given)),
-        building_(graph_options_from(given)),
-        stream_(given.operands[0], reading_, batches_),
-        start_(read_start(given, stream_, reading_)),
-        graph_(build_start()) {
-    print_notices(stream_.notices());
-    if (given.has("verify")) model_.emplace(start_.edges);
-    const bool unread = (stream_.has_unread_columns() && !stream_.weighted()) ||
-                        (start_.has_unread_columns && !detail::has_weights(start_.edges));
-    start_.edges = {};
+  explicit tracked_replay(const arguments& given)
+      : given_(given), jobs_(tracked_by(given)), replay_(open_replay(given, jobs_)) {
+    if (given.has("verify")) model_.emplace(export_graph(replay_.current()).edges);
     for (const auto& job : jobs_) {
-      if (unread) job->check_unread_columns();
-      job->prepare(graph_, start_.labels);
+      if (replay_.has_unread_columns()) job->check_unread_columns();
+      job->restore(replay_.saved_notes());
     }
+    stopwatch unused;
+    follow({}, unused);
   }
 
   void run() {
-    stopwatch whole;
-    update_batch batch;
-    for (stopwatch clock; stream_.read(batch, start_.labels); clock = {}) {
-      clock.lap("read");
-      apply(batch, clock);
-    }
-    whole.lap("replay");
-    if (const auto file = given_.text("output")) write_values(*file);
-    summarize(whole);
+    catch_stop_signals();
+    began_ = clock::now();
+    while (const std::optional<replay_step> step = replay_.next()) report(*step);
+    status_.wipe();
+    const bool stopped = stop_was_signalled();
+    const facts all = summary();
+    if (const auto file = given_.text("output"); file && !stopped) write_values(*file);
+
+    const bool json = given_.has("json");
+    if (!json && has_printed_) std::ignore = std::putchar('\n');
+    print_summary(all, json ? stderr : stdout);
+    if (!stopped) return;
+    print_notice(fmt::format("stopped after batch {}{}", replay_.totals().last_batch,
+                             given_.has("checkpoint") ? "; --resume goes on from there" : ""));
+    die_of_stop_signal();
   }
 
  private:
-  // Weights cost time and memory, so they are kept only if something can tell.
-  graph build_start() {
-    const bool used = std::ranges::any_of(jobs_, &analysis::uses_weights);
-    const bool given = stream_.weighted() || detail::has_weights(start_.edges);
-    building_.weights = given && (used || batches_.step) ? weight_type::float64 : weight_type::none;
-    return build_input(start_, building_);
+  void report(const replay_step& step) {
+    stopwatch times;
+    times.add("read", step.wait_time);
+    times.add("update", step.update_time);
+    const clock::time_point applied = clock::now();
+    follow(step.made, times);
+    const facts results = step.idle ? facts() : summarize_jobs();
+    if (!step.idle) batch_times_.add(step.update_time + (clock::now() - applied));
+    updates_ += step.batch.kinds.size();
+
+    if (model_) verify(*model_, step);
+    if (!step.idle) print(step, results, times);
+    if (status_.is_due()) show_status(step);
   }
 
-  void apply(const update_batch& batch, stopwatch& clock) {
-    const vertex_id vertices = graph_.num_vertices();
-    const changes made = batch.apply_to(graph_);
-    clock.lap("update");
-    updates_ += batch.kinds.size();
-    if (model_) model_->apply(batch);
-    const bool idle = made.inserted() + made.erased() + made.changed() == 0;
-    if (batches_.step && idle && graph_.num_vertices() == vertices) return;
-
-    facts line{{"batch", batch.number}, {"inserted", made.inserted()}, {"erased", made.erased()}};
-    append(line, facts_about(graph_));
-    append(line, track(clock));
-    if (model_) verify(model_->edges());
-    print(std::move(line), clock);
+  void follow(const changes& made, stopwatch& times) {
+    for (const auto& job : jobs_) {
+      job->prepare(replay_.current(), replay_.labels());
+      times.restart();
+      job->follow(replay_.current(), made);
+      times.lap(job->name());
+    }
   }
 
-  facts track(stopwatch& clock) {
+  facts summarize_jobs() {
     facts results;
     for (const auto& job : jobs_) {
-      job->prepare(graph_, start_.labels);
-      clock.restart();
-      job->run(graph_);
-      clock.lap(job->name());
-      results.emplace_back(job->name(), job->summarize(graph_, start_.labels));
+      results.emplace_back(job->name(), job->summarize(replay_.current(), replay_.labels()));
     }
     return results;
   }
 
-  void verify(const edge_list& edges) const {
-    verify_edges(graph_, edges);
-    for (const auto& job : jobs_) job->verify(graph_, edges);
+  void verify(edge_model& model, const replay_step& step) {
+    model.apply(step.batch);
+    const edge_list edges = model.edges();
+    verify_edges(replay_.current(), edges);
+    if (step.idle) return;
+    for (const auto& job : jobs_) {
+      job->fetch();
+      job->verify(replay_.current(), edges);
+    }
   }
 
-  void print(facts line, const stopwatch& clock) {
+  void print(const replay_step& step, const facts& results, const stopwatch& times) {
+    facts line{{"batch", step.batch.number}};
+    if (step.batch.end_of_step) line.emplace_back("end_of_step", *step.batch.end_of_step);
+    append(line, {{"inserted", step.made.inserted()}, {"erased", step.made.erased()}});
+    append(line, facts_about(replay_.current()));
+    append(line, results);
+    if (shares_terminal_) status_.wipe();
     if (given_.has("json")) {
-      line.push_back(clock.times());
+      line.push_back(times.times());
       print_json(line);
     } else {
       std::erase_if(line, [](const fact& f) { return f.key == "directed" || f.key == "device"; });
-      print_row(line, printed_ == 0);
+      print_row(line, !has_printed_);
     }
-    ++printed_;
+    has_printed_ = true;
+  }
+
+  [[nodiscard]] std::uint64_t updates_per_second() const {
+    const seconds took = std::max<seconds>(clock::now() - began_, std::chrono::microseconds(1));
+    return static_cast<std::uint64_t>(static_cast<double>(updates_) / took.count());
+  }
+
+  void show_status(const replay_step& step) {
+    const std::string share =
+        step.share_read ? fmt::format(" ({:.0f}%)", 100 * *step.share_read) : "";
+    status_.show(fmt::format("replaying: batch {}{}, {} updates a second", step.batch.number, share,
+                             updates_per_second()));
   }
 
   void write_values(const std::string& file) {
-    stopwatch unused;
-    if (printed_ == 0) track(unused);
-    std::erase_if(start_.erased, [this](vertex_id v) { return graph_.has_vertex(v); });
-    write_csv(file, start_.labels, start_.erased, jobs_);
+    summarize_jobs();
+    for (const auto& job : jobs_) job->fetch();
+    const graph& g = replay_.current();
+    std::vector<vertex_id> erased;
+    if (g.num_vertices() < g.id_bound()) erased = export_graph(g).erased;
+    write_csv(file, replay_.labels(), erased, jobs_);
   }
 
-  void summarize(const stopwatch& whole) const {
-    facts all{{"batches", printed_}, {"updates", updates_}};
-    if (stream_.late_records() > 0) all.emplace_back("late_records", stream_.late_records());
-    append(all, facts_about(graph_));
+  [[nodiscard]] facts summary() const {
+    const replay_totals totals = replay_.totals();
+    facts all{{"batches", totals.batches}, {"updates", totals.updates}};
+    if (totals.late_records > 0) all.emplace_back("late_records", totals.late_records);
+    append(all, facts_about(replay_.current()));
     if (model_) all.emplace_back("verified", true);
+    if (!batch_times_.empty()) {
+      append(all, {{"updates_per_second", updates_per_second()},
+                   {"batch_ms", facts{{"median", batch_times_.percentile_ms(50)},
+                                      {"p99", batch_times_.percentile_ms(99)}}}});
+    }
+    stopwatch whole;
+    whole.add("replay", clock::now() - began_);
     all.push_back(whole.times());
-    const bool json = given_.has("json");
-    if (!json && printed_ > 0) std::ignore = std::putchar('\n');
-    print_summary(all, json ? stderr : stdout);
+    return all;
   }
 
   const arguments& given_;
   analysis_list jobs_;
-  read_options reading_;
-  batch_options batches_;
-  graph_options building_;
-  update_reader stream_;
-  graph_data start_;  // Its labels grow with the stream.
-  graph graph_;
+  replay replay_;
   std::optional<edge_model> model_;
-  std::uint64_t printed_ = 0;
+
+  status_line status_;
+  bool shares_terminal_ = ::isatty(STDOUT_FILENO) != 0;
+  bool has_printed_ = false;
+
+  // Of this run alone.
+  clock::time_point began_;
   std::uint64_t updates_ = 0;
+  time_histogram batch_times_;
 };
+
+void check_checkpoint_options(const arguments& given) {
+  const std::optional<std::string> file = given.text("checkpoint");
+  for (const char* name : {"resume", "checkpoint-every"}) {
+    if (!file && given.has(name))
+      throw usage_error(fmt::format("--{} needs --checkpoint FILE", name));
+  }
+  if (!file) return;
+  if (file->empty() || file == "-") given.refuse("checkpoint", "the name of a file");
+  const auto resolved = [](const std::string& name) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(name));
+  };
+  if (const auto output = given.text("output"); output && resolved(*output) == resolved(*file)) {
+    throw usage_error("-o would write over the checkpoint");
+  }
+}
 
 void run(const arguments& given) {
   if (given.operands[0] == "-" && given.text("graph") == "-") {
@@ -172,7 +255,8 @@ void run(const arguments& given) {
   if (given.text("output") == "-")
     throw usage_error("standard output has the batches; -o needs a file");
   check_csv_output(given);
-  replay(given).run();
+  check_checkpoint_options(given);
+  tracked_replay(given).run();
 }
 
 }  // namespace
@@ -187,6 +271,19 @@ command replay_command() {
        {"window", "T", "Erase the edges last seen more than T before a batch's end"},
        {"track", "NAMES",
         "After each batch: any of bfs,sssp,components,pagerank,triangles,cores,cluster"}}};
+  const option_group checkpoints{
+      "Checkpoint",
+      {{"checkpoint", "FILE",
+        "Save the graph and the place in the stream every so often, and when stopped"},
+       {"checkpoint-every", "T",
+        "Seconds between checkpoints, or such as 10m (default: 5, or more for a large graph)"},
+       {"resume", "", "Go on from the checkpoint, if there is one"}}};
+  const option_group tracking{
+      "Tracking",
+      {{"strong", "", "For components: follow directions"},
+       {"damping", "D", "For pagerank: the chance of following an edge (default: 0.85)"},
+       {"tolerance", "T", "For pagerank: the change in all at which it stops (default: 1e-6)"},
+       top_option}};
   return {
       .name = "replay",
       .operands = {"STREAM"},
@@ -199,9 +296,10 @@ command replay_command() {
       .examples =
           "  vespid replay updates.txt --graph power.graph --track bfs,components\n"
           "  vespid replay mail.txt --columns src,dst,time --step 1d --window 30d --track cluster\n"
-          "  tail -f links.log | vespid replay - --batch 100 --track components --json\n",
-      .groups = {own, bfs_option_group(), cluster_option_group(), reading_options(),
-                 result_options(), machine_options()},
+          "  tail -f links.log | vespid replay - --batch 100 --track components --json\n"
+          "  vespid replay year.txt.gz --track triangles --checkpoint year.checkpoint --resume\n",
+      .groups = {own, checkpoints, tracking, bfs_option_group(), cluster_option_group(),
+                 reading_options(), result_options(), machine_options()},
       .run = run};
 }
 

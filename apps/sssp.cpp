@@ -83,6 +83,9 @@ class sssp_analysis final : public analysis {
             {"sum_distance", static_cast<double>(sum)}};
   }
 
+  void save(replay_notes& notes) const override { source_.save(notes); }
+  void restore(const replay_notes& notes) override { source_.restore(notes); }
+
   void verify(const graph& /*g*/, const edge_list& edges) const override {
     const auto source = source_.vertex();
     if (!source) return;

@@ -13,7 +13,8 @@ namespace vespid {
 enum class column_role : std::uint8_t { source, target, weight, time, skip };
 
 /// Is given the bytes read so far and, unless it is a pipe, the file's size. It is called often,
-/// from any thread but from one at a time.
+/// also while a pipe is silent, from any thread but from one at a time. If it throws, so does the
+/// read.
 using progress_callback = std::function<void(std::uint64_t, std::optional<std::uint64_t>)>;
 
 struct read_options {

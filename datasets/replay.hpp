@@ -29,7 +29,8 @@ struct replay_options {
   /// The stream's. Its progress is reported only by the constructor, which it may end by throwing.
   read_options reading;
   batch_options batches;
-  /// Unless this says otherwise, weights are float64 if the stream or the start can give any.
+  /// Unless this says otherwise, weights are float64 if the stream or the start can give any. Its
+  /// num_vertices is not used: every vertex needs a label.
   graph_options building;
 
   /// Where the graph and the place in the stream are saved: every so often, and whenever next()
@@ -60,8 +61,9 @@ struct replay_step {
 
 /// From the beginning of the stream, over all the runs that it took.
 struct replay_totals {
-  std::uint64_t batches = 0;  ///< Idle ones do not count.
-  std::uint64_t updates = 0;  ///< With the erasures of a window.
+  std::uint64_t last_batch = 0;  ///< Its number.
+  std::uint64_t batches = 0;     ///< Idle ones do not count.
+  std::uint64_t updates = 0;     ///< With the erasures of a window.
   std::uint64_t late_records = 0;
 };
 

@@ -17,6 +17,9 @@
 #include <vespid/graph/graph.hpp>
 
 namespace vespid {
+namespace detail {
+class batch_cutter;
+}
 
 /// Each array has an entry for each update.
 struct update_batch {
@@ -26,6 +29,7 @@ struct update_batch {
   std::vector<update_kind> kinds;
   vertex_id num_vertices = 0;  ///< How many the stream and its starting graph have named so far.
   std::uint64_t number = 0;    ///< From 1. Steps in which nothing happens are counted but not read.
+  std::optional<double> end_of_step;  ///< With a step: the time at which the next one begins.
 
   /// Also adds the vertices that no insertion brings. A graph without weights ignores the batch's.
   changes apply_to(graph& g, stream work = {}) const {
@@ -60,7 +64,7 @@ class update_reader {
   ~update_reader();
 
   /// Refills `batch`, and says whether there was one. Ids are looked up in `labels`, the starting
-  /// graph's, and new ones are added to it.
+  /// graph's and the same at every call, and new ones are added to it.
   bool read(update_batch& batch, vertex_labels& labels);
 
   /// As the options say, else as the file says.
@@ -75,8 +79,7 @@ class update_reader {
   [[nodiscard]] const std::vector<std::string>& notices() const noexcept;
 
  private:
-  class state;
-  std::unique_ptr<state> state_;
+  std::unique_ptr<detail::batch_cutter> cutter_;
 };
 
 }  // namespace vespid

@@ -60,6 +60,7 @@ void analyse_file(const arguments& given, std::unique_ptr<analysis> job) {
   append(all, job->summarize(g, data.labels));
 
   clock.restart();
+  if (given.has("verify") || given.has("output")) job->fetch();
   if (given.has("verify")) {
     job->verify(g, data.edges);
     clock.lap("verify");

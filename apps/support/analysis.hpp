@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <vespid/datasets/graph_data.hpp>
+#include <vespid/datasets/replay.hpp>
 
 #include "command.hpp"
 #include "report.hpp"
@@ -29,10 +30,18 @@ class analysis {
   virtual void prepare(const graph& /*g*/, const vertex_labels& /*labels*/) {}
   /// The timed part.
   virtual void run(const graph& g) = 0;
-  /// Brings the last run's result to the host, and sums it up.
+  /// What a replay calls in its place: first with no changes, and then with those of every batch.
+  virtual void follow(const graph& g, const changes& /*made*/) { run(g); }
+  /// Sums up the last result.
   virtual facts summarize(const graph& g, const vertex_labels& labels) = 0;
+  /// Brings the last result to the host, if summarize did without it.
+  virtual void fetch() {}
 
-  // These follow summarize.
+  /// What a replay's checkpoint must keep for it, beside the graph.
+  virtual void save(replay_notes& /*notes*/) const {}
+  virtual void restore(const replay_notes& /*notes*/) {}
+
+  // These follow summarize and fetch.
 
   /// Throws error unless a serial method agrees, on `edges` as they were read.
   virtual void verify(const graph& g, const edge_list& edges) const = 0;

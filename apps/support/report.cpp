@@ -3,7 +3,6 @@
 #include "report.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -12,6 +11,8 @@
 #include <system_error>
 
 #include <vespid/parallel/error.hpp>
+
+#include "status_line.hpp"
 
 namespace vespid::app {
 namespace {
@@ -85,33 +86,6 @@ void put_line(std::string line, std::FILE* to) {
   std::ignore = std::fwrite(line.data(), 1, line.size(), to);
 }
 
-class progress_line {
- public:
-  progress_line() = default;
-  progress_line(const progress_line&) = delete;
-  progress_line& operator=(const progress_line&) = delete;
-  ~progress_line() {
-    if (shown_) std::ignore = std::fputs("\r\033[K", stderr);
-  }
-
-  void show(std::uint64_t done, std::optional<std::uint64_t> total) {
-    const clock::time_point now = clock::now();
-    if (now < next_) return;
-    next_ = now + std::chrono::milliseconds(100);
-    shown_ = true;
-    const std::string share = total ? fmt::format(" of {} ({}%)", *total >> 20,
-                                                  100 * done / std::max<std::uint64_t>(*total, 1))
-                                    : "";
-    fmt::print(stderr, "\r\033[Kreading: {} MiB{}", done >> 20, share);
-  }
-
- private:
-  using clock = std::chrono::steady_clock;
-
-  clock::time_point next_ = clock::now() + std::chrono::milliseconds(500);
-  bool shown_ = false;
-};
-
 }  // namespace
 
 void print_json(const facts& all) {
@@ -157,9 +131,13 @@ void print_notices(std::span<const std::string> notices) {
 }
 
 progress_callback show_progress() {
-  if (::isatty(STDERR_FILENO) == 0) return {};
-  return [line = std::make_shared<progress_line>()](auto done, auto total) {
-    line->show(done, total);
+  return [line = std::make_shared<status_line>()](std::uint64_t done,
+                                                  std::optional<std::uint64_t> total) {
+    if (!line->is_due()) return;
+    const std::string share = total ? fmt::format(" of {} ({}%)", *total >> 20,
+                                                  100 * done / std::max<std::uint64_t>(*total, 1))
+                                    : "";
+    line->show(fmt::format("reading: {} MiB{}", done >> 20, share));
   };
 }
 

@@ -56,9 +56,13 @@ class stopwatch {
   /// Ends a phase, which began when the last one ended.
   void lap(std::string_view phase) {
     const auto now = std::chrono::steady_clock::now();
-    const auto took = std::chrono::duration_cast<std::chrono::microseconds>(now - start_);
-    laps_.emplace_back(phase, static_cast<double>(took.count()) / 1000);
+    add(phase, now - start_);
     start_ = now;
+  }
+  /// A phase that was timed elsewhere.
+  void add(std::string_view phase, std::chrono::duration<double> took) {
+    const auto whole = std::chrono::duration_cast<std::chrono::microseconds>(took);
+    laps_.emplace_back(phase, static_cast<double>(whole.count()) / 1000);
   }
   /// What has happened since the last lap is not counted.
   void restart() { start_ = std::chrono::steady_clock::now(); }

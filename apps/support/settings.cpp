@@ -119,11 +119,15 @@ graph_data read_input(const std::string& file, read_options options) {
 
 graph build_input(const graph_data& data, const graph_options& options) {
   graph g = build_graph(data, options);
-  if (const std::uint64_t merged = data.edges.sources.size() - g.num_edges(); merged > 0) {
+  note_merged(data.edges.sources.size(), g);
+  return g;
+}
+
+void note_merged(std::uint64_t edges_listed, const graph& g) {
+  if (const std::uint64_t merged = edges_listed - g.num_edges(); merged > 0) {
     print_notice(fmt::format("{} repeated edge{} merged{}", merged, merged == 1 ? " was" : "s were",
                              g.weights() == weight_type::none ? "" : ", keeping the least weight"));
   }
-  return g;
 }
 
 facts facts_about(const graph& g) {

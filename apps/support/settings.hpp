@@ -29,6 +29,7 @@ graph_options graph_options_from(const arguments& given);
 graph_data read_input(const std::string& file, read_options options);
 /// Builds the graph, with a notice if edges were merged.
 graph build_input(const graph_data& data, const graph_options& options);
+void note_merged(std::uint64_t edges_listed, const graph& g);
 
 /// `vertices`, `edges`, `directed` and `device`.
 facts facts_about(const graph& g);

@@ -35,6 +35,15 @@ void source_choice::look_in(const graph& g, const vertex_labels& labels) {
   if (!vertex_ && (label_ || g.num_edges() > 0)) choose(g, labels);
 }
 
+void source_choice::save(replay_notes& notes) const {
+  if (label_) notes["source"] = *label_;
+}
+
+void source_choice::restore(const replay_notes& notes) {
+  if (const auto saved = notes.find("source"); !label_ && saved != notes.end())
+    label_ = saved->second;
+}
+
 fact source_choice::as_fact(const vertex_labels& labels) const {
   return {"source", label_ ? label_value(*label_, labels) : fact::value_type()};
 }

@@ -21,6 +21,10 @@ class source_choice {
   /// For a graph that may yet grow. The source is chosen once.
   void look_in(const graph& g, const vertex_labels& labels);
 
+  /// A resumed replay keeps its source, unless --source names another.
+  void save(replay_notes& notes) const;
+  void restore(const replay_notes& notes);
+
   /// Nothing until it exists.
   [[nodiscard]] std::optional<vertex_id> vertex() const { return vertex_; }
   [[nodiscard]] fact as_fact(const vertex_labels& labels) const;

@@ -1,17 +1,13 @@
 // Runs the vespid program that lies beside the test program, as a user would.
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <nlohmann/json.hpp>
 
 #include "corpus_table.hpp"
-#include "scratch_folder.hpp"
+#include "running_program.hpp"
 #include "test_device.hpp"
 
 namespace vespid::test {
@@ -19,20 +15,6 @@ namespace {
 
 using nlohmann::json;
 using testing::HasSubstr;
-using words = std::vector<std::string>;
-
-struct outcome {
-  int status = -1;
-  std::string out;
-  std::string err;
-};
-
-words split(const std::string& line, const words& more) {
-  std::istringstream in(line);
-  words all{std::istream_iterator<std::string>(in), {}};
-  all.insert(all.end(), more.begin(), more.end());
-  return all;
-}
 
 // Each test has a folder of its own, in which the program runs.
 class program : public testing::Test {
@@ -42,31 +24,7 @@ class program : public testing::Test {
   }
 
   [[nodiscard]] outcome run_exactly(words arguments, std::string_view input = "") const {
-    const scratch_folder streams;
-    const std::string in = streams.write("in", input);
-    const std::string out = streams / "out";
-    const std::string err = streams / "err";
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addchdir_np(&actions, (folder / ".").c_str());
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, in.c_str(), O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out.c_str(), O_WRONLY | O_CREAT,
-                                     0600);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err.c_str(), O_WRONLY | O_CREAT,
-                                     0600);
-
-    arguments.insert(arguments.begin(),
-                     std::filesystem::read_symlink("/proc/self/exe").replace_filename("vespid"));
-    std::vector<char*> argv;
-    for (std::string& word : arguments) argv.push_back(word.data());
-    argv.push_back(nullptr);
-    pid_t child = 0;
-    int status = -1;
-    const int failure = posix_spawn(&child, argv[0], &actions, nullptr, argv.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    EXPECT_EQ(failure, 0) << "cannot run " << argv[0];
-    if (failure == 0) waitpid(child, &status, 0);
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, contents_of(out), contents_of(err)};
+    return run_program(std::move(arguments), folder, input);
   }
 
   /// On the suite's device.

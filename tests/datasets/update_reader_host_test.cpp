@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <array>
 #include <map>
 #include <random>
@@ -7,6 +5,7 @@
 #include <vespid/datasets/update_reader.hpp>
 
 #include "reading.hpp"
+#include "test_pipe.hpp"
 
 namespace vespid::test {
 namespace {
@@ -37,26 +36,6 @@ std::string batches_of(std::string_view text, const read_options& options,
   for (std::string next; !(next = next_batch(reader, labels)).empty();) all += next;
   return all;
 }
-
-class test_pipe {
- public:
-  test_pipe() { EXPECT_EQ(::pipe(ends_.data()), 0); }
-  test_pipe(const test_pipe&) = delete;
-  test_pipe& operator=(const test_pipe&) = delete;
-  ~test_pipe() {
-    close();
-    ::close(ends_[0]);
-  }
-
-  [[nodiscard]] std::string path() const { return fmt::format("/proc/self/fd/{}", ends_[0]); }
-  void send(std::string_view text) const {
-    EXPECT_EQ(::write(ends_[1], text.data(), text.size()), text.size());
-  }
-  void close() { ::close(std::exchange(ends_[1], -1)); }
-
- private:
-  std::array<int, 2> ends_{};
-};
 
 TEST(update_reader, cuts_batches_by_count) {
   EXPECT_EQ(batches_of("+ a b\n# c\n- b a\n+ c c\n", {}, {.size = 2}), "1: +a,b -b,a;2: +c,c;");

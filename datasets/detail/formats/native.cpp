@@ -1,27 +1,20 @@
-// The .vespid file: a signature, and then arrays as they lie in memory, each with its length and a
-// checksum. docs/formats.md gives the layout, which version 1 files keep for ever.
+// The .vespid file. docs/formats.md gives the layout, which version 1 files keep for ever.
 
 #include <algorithm>
-#include <bit>
-#include <cstring>
-#include <span>
 
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/formats/formats.hpp>
+#include <vespid/datasets/detail/io/checked_arrays.hpp>
 #include <vespid/datasets/detail/labels/label_text.hpp>
 #include <vespid/datasets/detail/limits.hpp>
-#include <vespid/parallel/detail/arithmetic.hpp>
+#include <vespid/datasets/detail/streams/checkpoint.hpp>
 
 namespace vespid::detail {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
-
 using word = std::uint64_t;
 
-constexpr std::string_view signature = "\x89VESPID\n";
-constexpr word version = 1;
-constexpr std::size_t stretch = std::size_t{1} << 18;  // Summed while it is still in the cache.
+constexpr array_format native{.name = "a .vespid file", .signature = "\x89VESPID\n", .version = 1};
 
 enum class label_form : std::uint8_t { consecutive, numbers, texts };
 
@@ -32,125 +25,6 @@ struct contents {
   word labels;  // A label_form.
   word first_label;
   word columns;
-};
-
-// mix is a bijection, so a change within any one word always changes the sum.
-class checksum {
- public:
-  explicit checksum(word array_number) : place_(mix(array_number)) {}
-
-  // Only the last call may end within a word.
-  void add(std::string_view bytes) {
-    word place = place_;
-    word sum = sum_;
-    const auto add_word = [&](std::size_t at, std::size_t size) {
-      word value = 0;
-      std::memcpy(&value, bytes.data() + at, size);
-      sum += mix(value ^ place);
-      place += 0x9E3779B97F4A7C15ULL;
-    };
-    const std::size_t rest = bytes.size() % sizeof(word);
-    for (std::size_t at = 0; at < bytes.size() - rest; at += sizeof(word))
-      add_word(at, sizeof(word));
-    if (rest > 0) add_word(bytes.size() - rest, rest);
-    place_ = place;
-    sum_ = sum;
-  }
-  [[nodiscard]] word value() const { return sum_; }
-
- private:
-  word place_;
-  word sum_ = 0;
-};
-
-template <class T>
-std::string_view bytes_of(const T* values, std::size_t count) {
-  return {reinterpret_cast<const char*>(values), count * sizeof(T)};
-}
-
-class array_writer {
- public:
-  explicit array_writer(output_file& out) : out_(out) { out_.write(signature); }
-
-  template <class Array>
-  void write(const Array& values) {
-    const std::string_view bytes = bytes_of(values.data(), values.size());
-    write_word(bytes.size());
-    write_word(~word{bytes.size()});
-    checksum sum(arrays_++);
-    for (std::size_t at = 0; at < bytes.size(); at += stretch) {
-      sum.add(bytes.substr(at, stretch));
-      out_.write(bytes.substr(at, stretch));
-    }
-    write_word(sum.value());
-  }
-
-  template <class T>
-  void write_one(const T& value) {
-    write(std::span(&value, 1));
-  }
-
- private:
-  void write_word(word value) { out_.write(bytes_of(&value, 1)); }
-
-  output_file& out_;
-  word arrays_ = 0;
-};
-
-class array_reader {
- public:
-  explicit array_reader(byte_source& source) : source_(source) {
-    std::string start(signature.size(), '\0');
-    fill(start.data(), start.size());
-    check(start == signature, "it does not start as a .vespid file does");
-  }
-
-  void check(bool holds, std::string_view otherwise) const {
-    if (!holds) throw invalid_input(fmt::format("{} is damaged: {}", source_.name(), otherwise));
-  }
-
-  template <class Array>
-  Array read() {
-    constexpr std::size_t width = sizeof(typename Array::value_type);
-    const word size = read_word();
-    check(read_word() == ~size && size % width == 0, "the length of an array is wrong");
-    Array values;
-    values.reserve(std::min(size, source_.stored_size().value_or(0)) / width);
-    checksum sum(arrays_++);
-    while (values.size() < size / width) {
-      const std::size_t done = values.size();
-      const std::size_t count = std::min<word>(stretch / width, (size / width) - done);
-      values.resize(done + count);
-      fill(values.data() + done, count);
-      sum.add(bytes_of(values.data() + done, count));
-    }
-    check(read_word() == sum.value(), "a checksum does not match");
-    return values;
-  }
-
-  template <class T>
-  T read_one() {
-    const auto values = read<std::vector<T>>();
-    check(values.size() == 1, "the length of an array is wrong");
-    return values.front();
-  }
-
-  void expect_end() { check(source_.peek(1).empty(), "it goes on past its end"); }
-
- private:
-  template <class T>
-  void fill(T* values, std::size_t count) {
-    const std::span<char> bytes(reinterpret_cast<char*>(values), count * sizeof(T));
-    check(source_.fill(bytes) == bytes.size(), "it is cut off");
-  }
-  word read_word() {
-    word value = 0;
-    fill(&value, 1);
-    return value;
-  }
-
-  byte_source& source_;
-  word arrays_ = 0;
 };
 
 vertex_labels read_text_labels(array_reader& in) {
@@ -212,6 +86,8 @@ void write_text_labels(array_writer& arrays, const vertex_labels& labels) {
 }  // namespace
 
 bool is_native(byte_source& source) {
+  if (is_checkpoint(source)) return true;
+  const std::string_view signature = native.signature;
   const std::string_view start = source.peek(signature.size());
   if (start.empty()) return format_by_extension(source.path()) == file_format::vespid;
   if (start.size() < signature.size()) return signature.starts_with(start);
@@ -221,11 +97,8 @@ bool is_native(byte_source& source) {
 }
 
 graph_data read_native(byte_source& source) {
-  array_reader in(source);
-  if (const auto found = in.read_one<word>(); found != version) {
-    throw invalid_input(fmt::format("{} has version {} of the format, and needs a newer Vespid",
-                                    source.name(), found));
-  }
+  if (is_checkpoint(source)) read_bookmark(source);
+  array_reader in(source, native);
   const auto facts = in.read_one<contents>();
   in.check(facts.vertices <= no_vertex && facts.directed <= 1 && facts.first_label <= no_vertex &&
                facts.weight_bytes <= 8 && facts.weight_bytes % 4 == 0 &&
@@ -264,8 +137,7 @@ void write_native(graph_output& out, const graph_data& data) {
                  .columns = data.columns.size()};
   visit_array(data.edges.weights, [&](const auto& all) { facts.weight_bytes = sizeof(all[0]); });
 
-  array_writer arrays(out);
-  arrays.write_one(version);
+  array_writer arrays(out, native);
   arrays.write_one(facts);
   arrays.write(data.edges.sources);
   arrays.write(data.edges.targets);

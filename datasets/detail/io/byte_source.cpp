@@ -1,6 +1,7 @@
 #include <vespid/datasets/detail/io/byte_source.hpp>
 
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -65,6 +66,11 @@ bool byte_source::peekable::starts_with(std::string_view signature) {
 }
 
 std::size_t byte_source::read_stored(std::span<char> into) {
+  if (progress_ && is_pipe()) {
+    constexpr int patience_ms = 50;
+    pollfd input{.fd = descriptor_, .events = POLLIN};
+    while (::poll(&input, 1, patience_ms) <= 0) progress_(stored_read_, stored_size_);
+  }
   ssize_t count = -1;
   while ((count = ::read(descriptor_, into.data(), into.size())) < 0) {
     if (errno != EINTR) fail();

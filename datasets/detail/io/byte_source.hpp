@@ -37,6 +37,7 @@ class byte_source {
   [[nodiscard]] bool is_pipe() const { return !stored_size_; }
   /// The size on disk, which a pipe does not have.
   [[nodiscard]] std::optional<std::uint64_t> stored_size() const { return stored_size_; }
+  [[nodiscard]] std::uint64_t stored_bytes_read() const { return stored_read_; }
 
  private:
   struct peekable {

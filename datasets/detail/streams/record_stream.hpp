@@ -23,6 +23,11 @@ class record_stream {
   /// The next record, or null at the end. It lasts until the first call after pop().
   const record* peek();
   void pop() { peeked_ = false; }
+  /// Whether the record peeked at is a pipe's last and has no line end: its writer may have died.
+  [[nodiscard]] bool may_be_cut_off() const { return may_be_cut_off_; }
+
+  /// From 0 to 1. A pipe has none.
+  [[nodiscard]] std::optional<double> share_read() const;
 
  private:
   struct stored_record {
@@ -41,10 +46,13 @@ class record_stream {
   text_file file_;
   record_layout layout_;
   record_parser parser_;
+  bool may_be_plain_;
   std::string storage_;
   std::optional<lines> piece_;
+  bool piece_is_cut_ = false;
   record next_;
   bool peeked_ = false;
+  bool may_be_cut_off_ = false;
 
   bool sorted_ = false;
   std::vector<stored_record> stored_;

@@ -1,9 +1,10 @@
-#include <vespid/datasets/detail/record_stream.hpp>
+#include <vespid/datasets/detail/streams/record_stream.hpp>
 
 #include <utility>
 
 #include <vespid/datasets/detail/formats/detect.hpp>
 #include <vespid/datasets/detail/formats/formats.hpp>
+#include <vespid/datasets/detail/formats/plain_row.hpp>
 #include <vespid/datasets/detail/parallel_sort.hpp>
 
 namespace vespid::detail {
@@ -41,7 +42,8 @@ record_stream::record_stream(const std::filesystem::path& file, const read_optio
     : source_(file, options.progress),
       file_(as_text(source_, options), source_.is_pipe() ? pace::live : pace::bulk),
       layout_(layout_of(file_, options)),
-      parser_(layout_) {}
+      parser_(layout_),
+      may_be_plain_(plain_row::suits(layout_)) {}
 
 void record_stream::sort_by_time() {
   const auto store = [this](std::string_view label) {
@@ -66,11 +68,27 @@ const record* record_stream::peek() {
   return peeked_ ? &next_ : nullptr;
 }
 
+std::optional<double> record_stream::share_read() const {
+  const auto share = [](std::uint64_t part, std::uint64_t all) {
+    return part >= all ? 1 : static_cast<double>(part) / static_cast<double>(all);
+  };
+  if (sorted_) return share(recalled_, stored_.size());
+  const std::optional<std::uint64_t> size = source_.stored_size();
+  return size ? std::optional(share(source_.stored_bytes_read(), *size)) : std::nullopt;
+}
+
 bool record_stream::parse_next() {
+  if (plain_record plain; may_be_plain_ && piece_ && plain_row::take(*piece_, layout_, plain)) {
+    next_ = static_cast<const record&>(plain);
+    return true;
+  }
   while (!piece_ || !parser_.next(*piece_, next_)) {
     piece_ = file_.next_piece(storage_);
     if (!piece_) return false;
+    piece_is_cut_ =
+        source_.is_pipe() && !piece_->rest().ends_with('\n') && !piece_->rest().ends_with('\r');
   }
+  may_be_cut_off_ = piece_is_cut_ && piece_->rest().empty();
   return true;
 }
 

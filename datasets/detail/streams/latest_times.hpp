@@ -1,4 +1,7 @@
 // Remembers each edge's latest time, and hands out the edges that have grown too old.
+//
+// With it a reader writes a window into the stream, as plain erasures. Unlike a sliding_window, it
+// knows them before the batch is applied, and the graph needs no column of times.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +16,7 @@
 namespace vespid::detail {
 
 /// Its memory follows the edges in the window, however often they are repeated.
-class sliding_window {
+class latest_times {
  public:
   void touch(std::uint64_t edge, double time) {
     const auto [place, is_new] = latest_.try_emplace(edge, time);

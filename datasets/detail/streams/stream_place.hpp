@@ -1,0 +1,49 @@
+// How far a stream has been read, and a way to know the same stream again.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <string_view>
+#include <vector>
+
+#include <vespid/parallel/detail/arithmetic.hpp>
+
+namespace vespid::detail {
+
+/// A hash of a sequence of values. Checkpoints hold these, so it never changes.
+struct digest {
+  std::uint64_t value = 0;
+
+  void add_word(std::uint64_t word) { value = mix(value ^ word); }
+  void add_number(double number) { add_word(std::bit_cast<std::uint64_t>(number)); }
+  void add_text(std::string_view text) {
+    add_word(text.size());
+    for (std::size_t at = 0; at < text.size(); at += sizeof(std::uint64_t)) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, text.data() + at, std::min(sizeof word, text.size() - at));
+      add_word(word);
+    }
+  }
+
+  friend bool operator==(digest, digest) = default;
+};
+
+/// The place after a batch. It counts records and not bytes, so it holds for the same stream in any
+/// compression, from a file or a pipe, and after lines have been added to its end.
+struct stream_place {
+  std::uint64_t batch = 0;
+  std::uint64_t records = 0;
+  std::uint64_t late_records = 0;
+  double first_time = 0;
+  double latest_time = std::numeric_limits<double>::lowest();
+  bool sorted = false;  ///< Whether the records were taken in order of time, and not as they came.
+
+  digest of_records;
+  /// What that was after 1, 2, 4, 8... records, so that another stream is soon found out.
+  std::vector<digest> milestones;
+};
+
+}  // namespace vespid::detail

@@ -1,0 +1,218 @@
+#include <vespid/datasets/replay.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include <vespid/datasets/detail/edge_arrays.hpp>
+#include <vespid/datasets/detail/streams/checkpoint.hpp>
+#include <vespid/datasets/detail/streams/read_ahead.hpp>
+#include <vespid/datasets/detail/streams/replay_settings.hpp>
+#include <vespid/parallel/error.hpp>
+
+namespace vespid {
+namespace {
+
+using namespace std::chrono_literals;
+using clock = std::chrono::steady_clock;
+using seconds = std::chrono::duration<double>;
+
+// What a replay begins from: a checkpoint, the graph that it was given, or nothing.
+struct beginning {
+  std::optional<graph_data> graph;
+  detail::bookmark mark;
+  bool resumed = false;
+};
+
+beginning find_beginning(const replay_options& options, std::optional<graph_data> start) {
+  if (options.building.directed && start) start->edges.directed = *options.building.directed;
+  if (start && start->labels.size() == 0) start->labels = {0, start->edges.num_vertices};
+  if (start && start->labels.size() != start->edges.num_vertices) {
+    throw invalid_input(fmt::format("the start has {} labels for {} vertices", start->labels.size(),
+                                    start->edges.num_vertices));
+  }
+  if (options.checkpoint.empty()) {
+    if (options.resume) throw invalid_input("resuming needs a checkpoint");
+    return {.graph = std::move(start)};
+  }
+  if (!options.resume) {
+    detail::require_unused(options.checkpoint);
+  } else if (auto saved = detail::read_checkpoint(options.checkpoint)) {
+    detail::require_same_settings(*saved, options, start);
+    return {.graph = std::move(saved->graph), .mark = std::move(saved->mark), .resumed = true};
+  }
+  const detail::digest of_start = start ? detail::digest_of(*start) : detail::digest();
+  return {.graph = std::move(start),
+          .mark = {.of_start = of_start, .settings = detail::settings_of(options)}};
+}
+
+// A window must know the graph's direction, to tell which records are one edge.
+read_options reading_for(replay_options& options, const beginning& from) {
+  read_options reading = std::exchange(options.reading, {});
+  if (options.building.directed) reading.directed = options.building.directed;
+  if (from.graph) reading.directed = from.graph->edges.directed;
+  return reading;
+}
+
+}  // namespace
+
+class replay::state {
+ public:
+  state(const std::filesystem::path& stream, replay_options options, beginning from)
+      : options_(std::move(options)),
+        direction_given_(options_.reading.directed || options_.building.directed),
+        reader_(stream, reading_for(options_, from), options_.batches),
+        mark_(std::move(from.mark)),
+        resumed_(from.resumed),
+        saved_notes_(mark_.notes),
+        graph_(build(std::move(from.graph))) {
+    detail::batch_cutter& cutter = reader_.cutter();
+    if (!options_.checkpoint.empty()) cutter.keep_digests();
+    vertex_labels readers_labels = labels_;
+    if (resumed_) cutter.skip_to(mark_.place, readers_labels, options_.checkpoint.string());
+    reader_.start(std::move(readers_labels));
+    last_saved_ = clock::now();
+  }
+
+  std::optional<replay_step> next() {
+    const clock::time_point asked = clock::now();
+    if (wait()) {
+      if (auto step = apply_next(asked)) return step;
+    }
+    save();
+    return std::nullopt;
+  }
+
+  void save() {
+    if (options_.checkpoint.empty() || saved_ || past_saving_) return;
+    const clock::time_point began = clock::now();
+    if (options_.notes) mark_.notes = options_.notes();
+    detail::write_checkpoint(options_.checkpoint, mark_, export_graph(graph_, labels_));
+    saved_ = true;
+    last_saved_ = clock::now();
+    time_to_save_ = last_saved_ - began;
+  }
+
+ private:
+  friend replay;
+
+  graph build(std::optional<graph_data> given) {
+    detail::batch_cutter& cutter = reader_.cutter();
+    const detail::record_layout& layout = cutter.records().layout();
+    graph_data start =
+        std::move(given).value_or(graph_data{.edges = {.directed = cutter.directed()}});
+    const bool start_has_weights = detail::has_weights(start.edges);
+    has_unread_columns_ = (layout.has_unread_columns && !cutter.weighted()) ||
+                          (start.has_unread_columns && !start_has_weights);
+    notices_ = cutter.notices();
+    if (layout.directed && !cutter.directed() && !direction_given_) {
+      notices_.emplace_back(
+          "the stream is directed, but the graph is not; --directed keeps the directions");
+    }
+    if (options_.resume && !resumed_) {
+      notices_.push_back(
+          fmt::format("there is no checkpoint in {} yet, so the replay begins afresh",
+                      options_.checkpoint.string()));
+    }
+
+    graph_options building = options_.building;
+    const bool weighted = cutter.weighted() || start_has_weights;
+    building.weights =
+        building.weights.value_or(weighted ? weight_type::float64 : weight_type::none);
+    labels_ = std::move(start.labels);
+    if (!resumed_) cutter.add_declared(labels_);
+    building.num_vertices = labels_.size();
+    return build_graph(start, building);
+  }
+
+  // False if it was told to stop. Saving happens here, when the caller is done with a batch.
+  bool wait() {
+    for (bool ready = false;; ready = reader_.wait_for(50ms)) {
+      if (options_.should_stop && options_.should_stop()) return false;
+      const seconds interval =
+          options_.checkpoint_interval.value_or(std::max<seconds>(5s, 20 * time_to_save_));
+      if (mark_.place.records > 0 && clock::now() - last_saved_ >= interval) save();
+      if (ready) return true;
+    }
+  }
+
+  std::optional<replay_step> apply_next(clock::time_point asked) {
+    replay_step step;
+    const vertex_id vertices = graph_.num_vertices();
+    try {
+      const detail::ready_batch* next = reader_.front();
+      if (next == nullptr) return std::nullopt;
+      // If the line was cut off, no later run would be fed it, and the checkpoint would be useless.
+      if (next->has_cut_off_line) save();
+      const clock::time_point began = clock::now();
+      step.made = next->batch.apply_to(graph_);
+      step.wait_time = began - asked;
+      step.update_time = clock::now() - began;
+    } catch (const error&) {
+      if (mark_.place.records > 0) save();
+      throw;
+    }
+    const bool changed = step.made.inserted() + step.made.erased() + step.made.changed() > 0;
+    step.idle = options_.batches.step && !changed && graph_.num_vertices() == vertices;
+    move_on(reader_.pop(), step);
+    return step;
+  }
+
+  void move_on(detail::ready_batch applied, replay_step& step) {
+    for (std::size_t i = 0; i < applied.new_labels.size(); ++i) labels_.add(applied.new_labels[i]);
+    const bool completes_last = applied.place.batch == mark_.place.batch;
+    if (!step.idle && !completes_last) ++mark_.batches;
+    mark_.updates += applied.batch.kinds.size();
+    mark_.place = std::move(applied.place);
+    saved_ = false;
+    past_saving_ = applied.has_cut_off_line;
+    step.batch = std::move(applied.batch);
+    step.share_read = applied.share_read;
+  }
+
+  replay_options options_;
+  bool direction_given_;
+  detail::read_ahead reader_;
+  detail::bookmark mark_;
+  bool resumed_;
+  replay_notes saved_notes_;
+  bool has_unread_columns_ = false;
+  std::vector<std::string> notices_;
+  vertex_labels labels_;
+  graph graph_;
+
+  bool saved_ = resumed_;
+  bool past_saving_ = false;
+  clock::time_point last_saved_;
+  seconds time_to_save_{};
+};
+
+replay::replay(const std::filesystem::path& stream, replay_options options,
+               std::optional<graph_data> start) {
+  beginning from = find_beginning(options, std::move(start));
+  state_ = std::make_unique<state>(stream, std::move(options), std::move(from));
+}
+replay::replay(replay&&) noexcept = default;
+replay& replay::operator=(replay&&) noexcept = default;
+replay::~replay() = default;
+
+std::optional<replay_step> replay::next() { return state_->next(); }
+void replay::save() { state_->save(); }
+
+const graph& replay::current() const noexcept { return state_->graph_; }
+const vertex_labels& replay::labels() const noexcept { return state_->labels_; }
+bool replay::resumed() const noexcept { return state_->resumed_; }
+const replay_notes& replay::saved_notes() const noexcept { return state_->saved_notes_; }
+bool replay::has_unread_columns() const noexcept { return state_->has_unread_columns_; }
+const std::vector<std::string>& replay::notices() const noexcept { return state_->notices_; }
+
+replay_totals replay::totals() const noexcept {
+  const detail::bookmark& mark = state_->mark_;
+  return {.last_batch = mark.place.batch,
+          .batches = mark.batches,
+          .updates = mark.updates,
+          .late_records = mark.place.late_records};
+}
+
+}  // namespace vespid
