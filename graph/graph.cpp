@@ -132,6 +132,9 @@ graph::graph(const edge_batch& edges, const graph_options& options, stream work)
   engine_->release_scratch();
 }
 
+graph::graph(const graph& original, std::unique_ptr<detail::graph_engine> frozen)
+    : engine_(std::move(frozen)), version_(original.version_) {}
+
 graph::graph(graph&&) noexcept = default;
 graph& graph::operator=(graph&&) noexcept = default;
 graph::~graph() = default;
@@ -178,11 +181,16 @@ void graph::compact() {
   dispatch(device(), nullptr, [&](auto) { engine_->compact(); });
 }
 
+graph graph::snapshot() const {
+  return {*this, dispatch(device(), nullptr, [&](auto) { return engine_->snapshot(); })};
+}
+
 void graph::validate() const {
   dispatch(device(), nullptr, [&](auto) { engine_->validate(); });
 }
 
 device graph::device() const noexcept { return engine_->shape().where; }
+bool graph::is_snapshot() const noexcept { return engine_->is_snapshot(); }
 bool graph::directed() const noexcept { return engine_->shape().directed; }
 weight_type graph::weights() const noexcept { return engine_->shape().weights; }
 const std::vector<column_spec>& graph::columns() const noexcept { return engine_->shape().columns; }

@@ -2,6 +2,7 @@
 // change together, so that all of them change or none does. docs/architecture.md has the picture.
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <numeric>
 #include <string>
 #include <utility>
@@ -11,6 +12,8 @@
 #include <vespid/graph/detail/compact.hpp>
 #include <vespid/graph/detail/erased_vertices.hpp>
 #include <vespid/graph/detail/graph_engine.hpp>
+#include <vespid/graph/detail/shared_stores.hpp>
+#include <vespid/graph/detail/snapshot_engine.hpp>
 #include <vespid/graph/detail/validate.hpp>
 
 namespace vespid::detail {
@@ -33,7 +36,7 @@ class engine final : public graph_engine {
  public:
   explicit engine(graph_shape shape)
       : shape_(std::move(shape)),
-        stores_(empty_stores()),
+        shared_(empty_stores()),
         counters_(make_array<batch_counters>(1)) {
     budget().require(0);
   }
@@ -42,8 +45,8 @@ class engine final : public graph_engine {
   [[nodiscard]] const graph_counts& counts() const noexcept override { return counts_; }
 
   [[nodiscard]] graph_view view() const noexcept override {
-    return {.out = stores_.front().view(),
-            .in = stores_.back().view(),
+    return {.out = stores().front().view(),
+            .in = stores().back().view(),
             .erased = erased_.view(),
             .arcs = counts_.arcs,
             .id_bound = counts_.id_bound,
@@ -53,20 +56,30 @@ class engine final : public graph_engine {
   }
 
   [[nodiscard]] memory_usage memory() const noexcept override {
-    const value_layout& layout = stores_.front().layout();
+    const value_layout& layout = stores().front().layout();
     const std::size_t arc_bytes =
         std::accumulate(layout.widths, layout.widths + layout.count, sizeof(vertex_id));
-    memory_usage usage;
-    for (const row_store& store : stores_) {
-      usage.used += counts_.id_bound * sizeof(row_record) + counts_.arcs * arc_bytes;
-      usage.held += store.held_bytes();
-    }
+    memory_usage usage{.used = stores().size() *
+                               (counts_.id_bound * sizeof(row_record) + counts_.arcs * arc_bytes),
+                       .held = shared_->held_bytes()};
+    if (const auto unweighted = unweighted_.lock()) usage.held += unweighted->held_bytes();
     for (const store_pass& pass : passes_) usage.scratch += pass.scratch_bytes();
     return usage;
   }
 
+  [[nodiscard]] bool is_snapshot() const noexcept override { return false; }
+
+  [[nodiscard]] std::unique_ptr<graph_engine> snapshot() const override {
+    return std::make_unique<snapshot_engine>(
+        *this, shared_->freeze(counts_.id_bound, erased_, [this] { return budget(); }));
+  }
+
   void validate() const override {
-    for (std::size_t i = 0; i < stores_.size(); ++i) validate_store(stores_[i], lists(i), counts_);
+    const auto guard = shared_->lock();
+    for (std::size_t i = 0; i < stores().size(); ++i) {
+      validate_blocks(stores()[i], counts_.id_bound, shared_->history(i));
+      validate_lists(lists(i), shape_.values(), counts_);
+    }
   }
 
   changes apply(const batch_view& batch) override {
@@ -103,9 +116,11 @@ class engine final : public graph_engine {
 
   void compact() override {
     release_scratch();
-    for (std::size_t i = 0; i < stores_.size(); ++i) {
-      row_store copy = compact_copy(stores_[i], lists(i));
-      if (copy.held_bytes() <= stores_[i].held_bytes()) stores_[i] = std::move(copy);
+    const auto guard = shared_->lock();
+    // A snapshot would keep the old copy, so a new one could only add to what is held.
+    for (std::size_t i = 0; i < stores().size() && !shared_->has_snapshots(); ++i) {
+      row_store copy = compact_copy(stores()[i], lists(i));
+      if (copy.held_bytes() <= stores()[i].held_bytes()) stores()[i] = std::move(copy);
     }
     runtime_of(shape_.where).release_cache();
   }
@@ -113,12 +128,11 @@ class engine final : public graph_engine {
   void release_scratch() noexcept override { passes_ = {}; }
 
  private:
-  [[nodiscard]] std::vector<row_store> empty_stores() const {
-    std::vector<row_store> stores;
-    stores.emplace_back(shape_.values());
-    if (shape_.in_edges) stores.emplace_back(shape_.values());
-    return stores;
+  [[nodiscard]] std::shared_ptr<shared_stores> empty_stores() const {
+    return std::make_shared<shared_stores>(shape_.values(), shape_.in_edges ? 2 : 1);
   }
+
+  [[nodiscard]] std::vector<row_store>& stores() const { return shared_->stores; }
 
   /// The graph whose out-edges are store `index`.
   [[nodiscard]] graph_ref lists(std::size_t index) const {
@@ -128,20 +142,21 @@ class engine final : public graph_engine {
   [[nodiscard]] memory_budget budget() const { return {shape_.max_memory, memory().held}; }
 
   [[nodiscard]] std::size_t row_capacity() const {
-    return std::min(stores_.front().row_capacity(), stores_.back().row_capacity());
+    return std::min(stores().front().row_capacity(), stores().back().row_capacity());
   }
 
   void cover_rows(vertex_id bound) {
-    for (row_store& store : stores_) store.cover_rows(bound, budget());
+    for (row_store& store : stores()) store.cover_rows(bound, budget());
   }
 
   template <class Grow>
   void shrink_if_refused(Grow grow) {
-    const std::array before = {stores_.front().size(), stores_.back().size()};
+    const std::array before = {stores().front().size(), stores().back().size()};
     try {
       grow();
     } catch (const out_of_memory&) {
-      for (std::size_t i = 0; i < stores_.size(); ++i) stores_[i].shrink_to(before[i]);
+      for (std::size_t i = 0; i < stores().size(); ++i) stores()[i].shrink_to(before[i]);
+      runtime_of(shape_.where).finish();
       throw;
     }
   }
@@ -152,31 +167,34 @@ class engine final : public graph_engine {
       throw invalid_input(
           "the batch has weights, but the graph's edges have none; set graph_options::weights");
     }
-    std::vector<row_store> unweighted = std::move(stores_);
+    const std::shared_ptr<shared_stores> unweighted = shared_;
     try {
       shape_.weights = batch.given_weights;
-      stores_ = empty_stores();
+      shared_ = empty_stores();
       cover_vertices(counts_.id_bound);
-      return apply_to_stores(batch);
+      changes made = apply_to_stores(batch);
+      unweighted_ = unweighted;
+      return made;
     } catch (...) {
       shape_.weights = weight_type::none;
-      stores_ = std::move(unweighted);
+      shared_ = unweighted;
       throw;
     }
   }
 
   changes apply_to_stores(const batch_view& batch) {
+    const auto guard = shared_->lock();
     fill_bytes(counters_.data(), 1, 0);
-    for (std::size_t i = 0; i < stores_.size(); ++i) {
+    for (std::size_t i = 0; i < stores().size(); ++i) {
       const orientation way = i == 1            ? orientation::backward
                               : shape_.directed ? orientation::forward
                                                 : orientation::both;
-      passes_[i].find_changes(batch, way, stores_[i], counts_, counters_.data(), i);
+      passes_[i].find_changes(batch, way, stores()[i], counts_, counters_.data(), i);
     }
 
     std::array<bool, 2> swept{};
     // A heap without chunks is sure to run short, so it is not worth an attempt.
-    batch_status status = stores_.front().heap().chunks() > 0 ? attempt() : ask_for_room();
+    batch_status status = stores().front().heap().chunks() > 0 ? attempt() : ask_for_room();
     shrink_if_refused([&] {
       while (!status.can_commit(row_capacity())) {
         throw_if_faulty(status.faults, batch);
@@ -191,17 +209,17 @@ class engine final : public graph_engine {
 
   /// Steps 3 to 5. In the usual case this is the one place where the host waits.
   batch_status attempt() {
-    for (std::size_t i = 0; i < stores_.size(); ++i) {
-      passes_[i].aim_at(stores_[i], row_capacity());
+    for (std::size_t i = 0; i < stores().size(); ++i) {
+      passes_[i].aim_at(stores()[i], row_capacity(), shared_->newest(i));
       passes_[i].plan();
     }
-    for (std::size_t i = 0; i < stores_.size(); ++i) passes_[i].merge_and_commit(stores_[i]);
+    for (std::size_t i = 0; i < stores().size(); ++i) passes_[i].merge_and_commit(stores()[i]);
     return read_back(&counters_.data()->status);
   }
 
   batch_status ask_for_room() {
     batch_status status = read_back(&counters_.data()->status);
-    for (std::size_t i = 0; i < stores_.size(); ++i) {
+    for (std::size_t i = 0; i < stores().size(); ++i) {
       status.short_of_room[i] = status.stores[i].total.inserted;
     }
     return status;
@@ -210,14 +228,14 @@ class engine final : public graph_engine {
   /// The first time that a store runs short it may find room within; after that it must grow.
   void make_room(const batch_status& status, std::array<bool, 2>& swept) {
     cover_rows(status.id_bound);
-    for (std::size_t i = 0; i < stores_.size(); ++i) {
+    for (std::size_t i = 0; i < stores().size(); ++i) {
       if (status.short_of_room[i] == 0) continue;
-      passes_[i].aim_at(stores_[i], row_capacity());
+      passes_[i].aim_at(stores()[i], row_capacity(), shared_->newest(i));
       const std::int64_t words = passes_[i].words_needed(status.stores[i].total.rows);
       if (std::exchange(swept[i], true)) {
-        stores_[i].add_room(words, budget());
+        stores()[i].add_room(words, budget());
       } else {
-        stores_[i].make_room(words, budget());
+        stores()[i].make_room(words, budget());
       }
     }
   }
@@ -245,7 +263,8 @@ class engine final : public graph_engine {
 
   graph_shape shape_;
   graph_counts counts_;
-  std::vector<row_store> stores_;
+  std::shared_ptr<shared_stores> shared_;
+  std::weak_ptr<shared_stores> unweighted_;  ///< What snapshots keep from before the first weights.
   vertex_set erased_;
   device_array<batch_counters> counters_;
   std::array<store_pass, 2> passes_;

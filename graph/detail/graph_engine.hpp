@@ -51,6 +51,8 @@ class graph_engine {
   [[nodiscard]] virtual const graph_counts& counts() const noexcept = 0;
   [[nodiscard]] virtual graph_view view() const noexcept = 0;
   [[nodiscard]] virtual memory_usage memory() const noexcept = 0;
+  [[nodiscard]] virtual bool is_snapshot() const noexcept = 0;
+  [[nodiscard]] virtual std::unique_ptr<graph_engine> snapshot() const = 0;
   virtual void validate() const = 0;
 
   virtual changes apply(const batch_view& batch) = 0;

@@ -1,5 +1,5 @@
-// Step 5 of a batch: point the vertex records at the new lists, and free the old blocks. If the
-// plan ran short of memory, free the new ones instead.
+// Step 5 of a batch: point the vertex records at the new lists, and free the old blocks that no
+// snapshot has. If the plan ran short of memory, free the new ones instead.
 #pragma once
 
 #include <cstddef>
@@ -20,6 +20,10 @@ inline void commit_rows(const store_update& update) {
       if (run.row(lanes, i) < run.end_row) plan = update.plans[run.row(lanes, i)];
       unused[i] = commits ? plan.old_block : plan.new_block;
       if (plan.old_block == plan.new_block) unused[i] = no_block;
+      if (update.frozen.bound > 0 && unused[i] != no_block) {
+        const vertex_id vertex = update.changes.rows[run.row(lanes, i)].vertex;
+        if (update.frozen.block_of(vertex) == unused[i]) unused[i] = no_block;
+      }
     }
     free_each(lanes, update.allocator, unused);
 

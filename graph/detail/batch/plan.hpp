@@ -9,6 +9,7 @@
 #include <cstdint>
 
 #include <vespid/graph/detail/batch/search.hpp>
+#include <vespid/graph/detail/frozen_rows.hpp>
 #include <vespid/graph/detail/row_store.hpp>
 
 namespace vespid::detail {
@@ -35,6 +36,7 @@ inline constexpr std::uint32_t tile_arcs = group::size == 1 ? 1024 : 256;
 /// All that the last three steps share for one store.
 struct store_update {
   row_record* records;
+  frozen_rows frozen;  ///< The newest snapshot's. Its blocks are neither written nor freed.
   slot_allocator allocator;
   change_list changes;
   row_plan* plans;
@@ -90,7 +92,7 @@ struct row_facts {
   std::uint32_t inserted = 0;
   std::uint32_t erased = 0;
   std::uint32_t first_position = 0;
-  std::uint32_t tag = 0;  ///< Of its block's slab; 0 if it has no block or does not change.
+  std::uint32_t tag = 0;  ///< Of its block's slab; 0 if it changes no block that it may write.
 
   row_facts() = default;
   VESPID_DEVICE row_facts(const store_update& update, std::size_t row, bool exists) {
@@ -102,6 +104,7 @@ struct row_facts {
     if (changes) old = update.records[own.vertex];
     first_position = update.changes.placements[own.first_change].position;
     if (old.degree > 0) tag = update.allocator.pool.tags()[old.block / chunk_units];
+    if (update.frozen.block_of(own.vertex) == old.block) tag = 0;
   }
 };
 
@@ -164,7 +167,7 @@ inline void plan_rows(const store_update& update) {
     block_id blocks[most_bundles];
     allocate_each(lanes, update.allocator, units, blocks);
 
-    // A list that only wanted a smaller block can stay: erasing never needs memory.
+    // A list that only wanted a smaller block can stay: erasing needs no memory of its own.
     bool is_short = false;
     std::uint32_t arcs[most_bundles];
     VESPID_UNROLL

@@ -48,8 +48,9 @@ class store_pass {
   }
 
   /// Must be called again whenever the store has grown or been swept.
-  void aim_at(const row_store& store, std::size_t row_capacity) {
+  void aim_at(const row_store& store, std::size_t row_capacity, frozen_rows frozen = {}) {
     update_.records = store.records();
+    update_.frozen = frozen;
     update_.allocator = store.heap().ref();
     update_.row_capacity = row_capacity;
   }

@@ -1,0 +1,20 @@
+// The records of one store as a snapshot saw them.
+#pragma once
+
+#include <vespid/graph/detail/rows.hpp>
+#include <vespid/memory/detail/size_class.hpp>
+
+namespace vespid::detail {
+
+/// By default it has no rows, and so holds no block.
+struct frozen_rows {
+  const row_record* records = nullptr;
+  vertex_id bound = 0;
+
+  /// no_block if the row has none.
+  [[nodiscard]] VESPID_HOST_DEVICE block_id block_of(vertex_id row) const {
+    return row < bound && records[row].degree > 0 ? records[row].block : no_block;
+  }
+};
+
+}  // namespace vespid::detail
