@@ -6,6 +6,7 @@
 #include <atomic>
 #include <limits>
 
+#include <vespid/graph/detail/graph_access.hpp>
 #include <vespid/graph/detail/graph_engine.hpp>
 #include <vespid/graph/detail/queries.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
@@ -93,6 +94,14 @@ edge_pairs list_changes(const detail::change_log* log, detail::change_kind kind)
 }
 
 }  // namespace
+
+const detail::graph_shape& detail::graph_access::shape(const graph& g) {
+  return g.engine_->shape();
+}
+
+changes detail::graph_access::apply(graph& g, const batch_view& batch) {
+  return g.numbered(g.engine_->apply(batch));
+}
 
 edge_pairs changes::inserted_edges() const {
   return list_changes(log_.get(), detail::change_kind::inserted);

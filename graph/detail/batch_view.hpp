@@ -8,6 +8,7 @@
 
 namespace vespid::detail {
 
+/// Weights and columns are read only for insertions.
 struct batch_view {
   std::size_t count = 0;
   std::size_t first_number = 0;  ///< What error messages call its first update.

@@ -6,11 +6,18 @@
 
 namespace vespid::detail {
 
+struct batch_view;
+struct graph_shape;
+
 struct graph_access {
   static graph_version version(const graph& g) { return g.version_; }
   static graph_version version(const changes& made) { return made.version_; }
   /// Null if no arc changed.
   static const change_log* log(const changes& made) { return made.log_.get(); }
+
+  static const graph_shape& shape(const graph& g);
+  /// graph::apply for a batch that is already staged. The graph's device must be current.
+  static changes apply(graph& g, const batch_view& batch);
 };
 
 }  // namespace vespid::detail

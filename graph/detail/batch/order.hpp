@@ -2,6 +2,7 @@
 // the updates of one arc stay in the order in which they were given.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
@@ -37,9 +38,7 @@ VESPID_DEVICE inline void check_update(const batch_view& batch, std::size_t i, v
                                        batch_faults& faults) {
   if (larger_id == no_vertex) report_fault(faults.id, i);
   if (batch.kinds != nullptr && batch.kinds[i] > update_kind::insert) report_fault(faults.kind, i);
-  if (const double weight = batch.weight(i); weight != weight && batch.inserts(i)) {
-    report_fault(faults.weight, i);
-  }
+  if (batch.inserts(i) && std::isnan(batch.weight(i))) report_fault(faults.weight, i);
 }
 
 inline void pack_keys(const batch_view& batch, orientation way, vertex_id id_bound,
