@@ -14,6 +14,7 @@
 #include <vespid/memory/detail/queues/array_queue.hpp>
 #include <vespid/memory/detail/queues/list_queue.hpp>
 #include <vespid/memory/detail/queues/standard_queue.hpp>
+#include <vespid/parallel/detail/peers.hpp>
 #include <vespid/parallel/error.hpp>
 #include <vespid/parallel/groups.hpp>
 
@@ -52,6 +53,9 @@ using manager_for =
 
 inline namespace VESPID_BACKEND {
 
+template <class Heap, class Members>
+class warp_arena;
+
 /// A handle to pass by value into kernels.
 template <heap_manager Manager = heap_manager::page,
           heap_queue Queue = heap_queue::virtualized_array>
@@ -65,10 +69,10 @@ class heap_ref {
 
   /// Aligned to 16 bytes. Null if `bytes` is 0, or if the heap has no room for it.
   [[nodiscard]] VESPID_DEVICE void* allocate(std::size_t bytes) const {
-    return allocate(detail::active_lanes(), bytes);
+    return allocate(peers(), bytes);
   }
   /// Takes null, or what allocate() gave to any thread. It never fails.
-  VESPID_DEVICE void free(void* block) const { free(detail::active_lanes(), block); }
+  VESPID_DEVICE void free(void* block) const { free(peers(), block); }
 
   // Every lane of a warp_group calls these together, with 0 or null if it needs nothing.
 
@@ -86,6 +90,11 @@ class heap_ref {
   }
 
  private:
+  template <class Heap, class Members>
+  friend class warp_arena;
+
+  [[nodiscard]] VESPID_DEVICE auto peers() const { return detail::peers_at(memory_); }
+
   [[nodiscard]] VESPID_DEVICE detail::block_id id_of(void* block) const {
     const std::size_t offset = static_cast<std::byte*>(block) - memory_;
     return static_cast<detail::block_id>(offset / detail::unit_bytes);

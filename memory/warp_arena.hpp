@@ -69,8 +69,8 @@ inline namespace VESPID_BACKEND {
 template <class Heap, class Members = decltype(detail::active_lanes())>
 class warp_arena {
  public:
-  /// The members are the lanes that happen to be here together: any subset of a warp.
-  VESPID_DEVICE explicit warp_arena(const Heap& heap) : warp_arena(detail::active_lanes(), heap) {}
+  /// The members are the lanes that happen to be here with one heap: any subset of a warp.
+  VESPID_DEVICE explicit warp_arena(const Heap& heap) : warp_arena(heap.peers(), heap) {}
 
   /// The members are a whole warp_group. Starting takes 8 KiB from the heap; if it has no room for
   /// that, every allocation gives null.

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include <vespid/parallel/detail/crew.hpp>
+#include <vespid/parallel/detail/peers.hpp>
 #include <vespid/parallel/groups.hpp>
 #include <vespid/queue/detail/broker.hpp>
 #include <vespid/queue/detail/ticket_ring.hpp>
@@ -43,10 +44,10 @@ class broker_queue_ref {
   // Any thread may call these at any time. They return false if the queue is full, or empty.
 
   [[nodiscard]] VESPID_DEVICE bool enqueue(const T& item) const {
-    return enqueue_if(detail::active_lanes(), true, item);
+    return enqueue_if(detail::peers_at(broker_), true, item);
   }
   [[nodiscard]] VESPID_DEVICE bool dequeue(T& item) const {
-    return dequeue_if(detail::active_lanes(), true, item);
+    return dequeue_if(detail::peers_at(broker_), true, item);
   }
 
   // Every lane of a warp_group calls these together; those that pass false only help.

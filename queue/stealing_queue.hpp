@@ -32,7 +32,7 @@ class stealing_queue_ref {
   }
 
   [[nodiscard]] VESPID_DEVICE bool enqueue(const T& item) const {
-    return enqueue_if(detail::active_lanes(), true, item);
+    return enqueue_if(detail::peers_at(queues_.first_ring.cells), true, item);
   }
   [[nodiscard]] VESPID_DEVICE bool dequeue(T& item) const {
     for (std::uint32_t turn = 0; turn < count_; ++turn) {

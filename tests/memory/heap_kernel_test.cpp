@@ -146,6 +146,15 @@ TYPED_TEST(heaps, blocks_survive_while_others_come_and_go) {
   EXPECT_GT(this->churn_and_empty(std::size_t{48} << 20), 100'000U);
 }
 
+// Lanes that call by themselves form groups by chance, and it takes many tries for two such groups
+// of one warp to meet.
+TYPED_TEST(heaps, blocks_survive_again_and_again) {
+  if (this_device() == device::cpu()) GTEST_SKIP() << "only a GPU's lanes meet by chance";
+  for (int tries = 0; tries < 30 && !this->HasFailure(); ++tries) {
+    this->churn_and_empty(std::size_t{48} << 20);
+  }
+}
+
 // On a GPU all threads ask at once, for twice what there is, so chance decides how much stays.
 TYPED_TEST(heaps, blocks_survive_in_a_heap_that_runs_out) {
   this->churn_and_empty(this->heap_bytes);
@@ -183,6 +192,22 @@ TYPED_TEST(heaps, every_hole_can_hold_a_run_of_chunks_again) {
 TYPED_TEST(heaps, a_block_larger_than_the_heap_is_refused) {
   EXPECT_EQ(this->fill_and_empty(1 << 30), 0U);
   EXPECT_EQ(this->fill_and_empty(2 << 20), 2U << 20);
+}
+
+void allocate_by_turns(heap<>& even, heap<>& odd, std::size_t blocks) {
+  for_each(blocks, [first = even.ref(), second = odd.ref()] VESPID_DEVICE(std::size_t i) {
+    const heap_ref<> own = i % 2 == 0 ? first : second;
+    void* const block = own.allocate(64);
+    if (i % 4 < 2) own.free(block);
+  });
+}
+
+TEST(heap, neighboring_threads_may_use_different_heaps) {
+  heap<> even(min_heap_bytes);
+  heap<> odd(min_heap_bytes);
+  allocate_by_turns(even, odd, 4000);
+  EXPECT_EQ(even.used_bytes(), 1000U * 64);
+  EXPECT_EQ(odd.used_bytes(), 1000U * 64);
 }
 
 TEST(heap, impossible_sizes_are_refused) {

@@ -106,6 +106,16 @@ TEST_P(warp_arena_stress, blocks_never_overlap_and_nothing_leaks) {
   EXPECT_EQ(memory.used_bytes(), 0U);
 }
 
+// Members that have diverged form groups by chance, and it takes many tries for two to meet.
+TEST_P(warp_arena_stress, stays_sound_again_and_again) {
+  if (this_device() == device::cpu()) GTEST_SKIP() << "only a GPU's lanes meet by chance";
+  for (int tries = 0; tries < 60; ++tries) {
+    heap<> memory(256 * mebibyte);
+    ASSERT_EQ(stress(memory, GetParam(), 8192).overwritten, 0U);
+    ASSERT_EQ(memory.used_bytes(), 0U);
+  }
+}
+
 TEST_P(warp_arena_stress, a_crowded_heap_stays_sound) {
   heap<> memory(min_heap_bytes);
   const findings found = stress(memory, GetParam(), test::on_emulated_warps() ? 512 : 8192);

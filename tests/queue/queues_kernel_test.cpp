@@ -115,6 +115,14 @@ std::vector<std::uint32_t> visits_of_a_tree(Ref queue, std::uint32_t limit) {
   return visits.to_host();
 }
 
+template <class Ref>
+void enqueue_by_turns(Ref even, Ref odd, std::size_t items) {
+  for_each(items, [=] VESPID_DEVICE(std::size_t i) {
+    const Ref own = i % 2 == 0 ? even : odd;
+    while (!own.enqueue(item::numbered(i))) pause();
+  });
+}
+
 template <class Queue>
 class queues : public testing::Test {};
 using kinds = testing::Types<broker_queue<item>, work_distributor<item>, four_stealing_queues>;
@@ -123,6 +131,14 @@ TYPED_TEST_SUITE(queues, kinds);
 TYPED_TEST(queues, no_item_is_lost_or_repeated) {
   TypeParam queue(64);
   expect_each_item_once(queue.ref());
+}
+
+TYPED_TEST(queues, neighboring_threads_may_use_different_queues) {
+  TypeParam even(1024);
+  TypeParam odd(1024);
+  enqueue_by_turns(even.ref(), odd.ref(), 600);
+  EXPECT_EQ(successes(even.ref(), false, 1000), 300U);
+  EXPECT_EQ(successes(odd.ref(), false, 1000), 300U);
 }
 
 TYPED_TEST(queues, full_and_empty_are_both_reached) {

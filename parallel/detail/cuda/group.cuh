@@ -11,16 +11,18 @@ inline namespace VESPID_BACKEND {
 
 __device__ inline void pause() { __nanosleep(32); }
 
+__device__ inline unsigned lane_in_warp() {
+  unsigned lane = 0;
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  return lane;
+}
+
 /// Some lanes of one warp. A lane's rank is its place in the warp, so ranks may have gaps.
 class lane_subset {
  public:
   __device__ explicit lane_subset(std::uint32_t mask) : mask_(mask) {}
 
-  [[nodiscard]] __device__ unsigned rank() const {
-    unsigned lane = 0;
-    asm("mov.u32 %0, %%laneid;" : "=r"(lane));
-    return lane;
-  }
+  [[nodiscard]] __device__ unsigned rank() const { return lane_in_warp(); }
   __device__ void sync() const { __syncwarp(mask_); }
   [[nodiscard]] __device__ std::uint32_t ballot(bool vote) const {
     return __ballot_sync(mask_, vote);
@@ -45,7 +47,13 @@ class lane_subset {
 };
 
 /// The lanes that happen to be at this instruction together.
-__device__ inline lane_subset active_lanes() { return lane_subset(__activemask()); }
+///
+/// The lane's own bit is in the mask already. Adding it stops ptxas from taking the mask for one
+/// that all running lanes share. That is false once two such sets, which came here at different
+/// times, have fallen into step: each would then count the other's votes.
+__device__ inline lane_subset active_lanes() {
+  return lane_subset(__activemask() | 1U << lane_in_warp());
+}
 
 /// A whole warp of a one-dimensional block.
 class group {
