@@ -20,10 +20,12 @@ list(TRANSFORM formats REPLACE ".+" "detail/formats/\\0.cpp")
 vespid_layer(datasets USES algorithms
   SOURCES file_format.cpp generate.cpp graph_data.cpp labels.cpp read_graph.cpp update_reader.cpp
           read_table.cpp write_graph.cpp ${formats} ${compression}
-          detail/edge_arrays.cpp detail/last_updates.cpp detail/random_updates.cpp
+          detail/edge_arrays.cpp detail/large_arrays.cpp detail/last_updates.cpp
+          detail/random_updates.cpp
           replay.cpp detail/streams/batch_cutter.cpp detail/streams/checkpoint.cpp
           detail/streams/read_ahead.cpp detail/streams/record_stream.cpp
-          detail/io/byte_source.cpp detail/io/output_file.cpp detail/labels/label_interner.cpp
+          detail/io/byte_source.cpp detail/io/output_file.cpp
+          detail/labels/label_interner.cpp detail/labels/label_order.cpp
           detail/text/parse_in_parallel.cpp detail/text/row.cpp detail/text/text_file.cpp
           detail/text/values.cpp
   KERNELS generate_kernel.cpp

@@ -40,12 +40,13 @@ void move_to_end(edge_list& piece, edge_list& all, double pieces) {
   move_to_end(piece.targets, all.targets, pieces);
 }
 
-void keep_edges(graph_data& data, const std::vector<bool>& chosen) {
-  if (std::ranges::find(chosen, false) == chosen.end()) return;
+void keep_edges(graph_data& data, const edge_choice& chosen) {
+  if (std::ranges::find(chosen, 0) == chosen.end()) return;
   const auto keep = [&](auto& values) {
     std::size_t kept = 0;
     for (std::size_t i = 0; i < values.size(); ++i) {
-      if (chosen[i]) values[kept++] = values[i];
+      values[kept] = values[i];
+      kept += chosen[i];
     }
     values.resize(kept);
   };

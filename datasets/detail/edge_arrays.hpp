@@ -1,6 +1,7 @@
 // Builds and reshapes edge lists in host memory.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -11,6 +12,7 @@
 #include <variant>
 #include <vector>
 
+#include <vespid/datasets/detail/large_arrays.hpp>
 #include <vespid/datasets/graph_data.hpp>
 #include <vespid/graph/edge_list.hpp>
 
@@ -79,7 +81,9 @@ inline void add_edge(edge_list& edges, vertex_id u, vertex_id v, std::optional<d
 template <class T>
 void move_to_end(std::vector<T>& piece, std::vector<T>& all, double pieces) {
   if (all.empty() && pieces > 2) {
-    all.reserve(static_cast<std::size_t>(1.1 * pieces * static_cast<double>(piece.size())));
+    reserve_large(all, static_cast<std::size_t>(1.1 * pieces * static_cast<double>(piece.size())));
+  } else if (all.size() + piece.size() > all.capacity()) {
+    reserve_large(all, all.size() + std::max(all.size(), piece.size()));
   }
   all.insert(all.end(), piece.begin(), piece.end());
   piece.clear();
@@ -87,15 +91,18 @@ void move_to_end(std::vector<T>& piece, std::vector<T>& all, double pieces) {
 
 void move_to_end(edge_list& piece, edge_list& all, double pieces);
 
+/// 1 for each edge that is chosen, else 0. Threads may write bytes side by side, but not bits.
+using edge_choice = std::vector<std::uint8_t>;
+
 /// Keeps the chosen edges, with their weights, times and columns.
-void keep_edges(graph_data& data, const std::vector<bool>& chosen);
+void keep_edges(graph_data& data, const edge_choice& chosen);
 
 /// The same for those where keep(source, target) holds.
 template <class Keep>
 void keep_edges_if(graph_data& data, Keep keep) {
-  std::vector<bool> chosen(data.edges.sources.size());
+  edge_choice chosen(data.edges.sources.size());
   for (std::size_t i = 0; i < chosen.size(); ++i) {
-    chosen[i] = keep(data.edges.sources[i], data.edges.targets[i]);
+    chosen[i] = keep(data.edges.sources[i], data.edges.targets[i]) ? 1 : 0;
   }
   keep_edges(data, chosen);
 }

@@ -1,79 +1,113 @@
-// Going backwards, an edge's last update is the first one met. The edges are shared out by hash, so
-// that each thread has a set of its own.
+// Going backwards, an edge's last update is the first one met. One set of all edges would miss the
+// cache at every step, so the updates are first dealt by hash into piles, each in the stream's
+// order and small enough for the cache. Dealing them again then finds each one's verdict.
 
 #include <vespid/datasets/detail/last_updates.hpp>
 
 #include <omp.h>
 
 #include <algorithm>
-#include <array>
-#include <memory>
+#include <bit>
 #include <span>
 
 #include <vespid/datasets/detail/edge_arrays.hpp>
-#include <vespid/datasets/detail/prefetch.hpp>
+#include <vespid/datasets/detail/for_each_part.hpp>
+#include <vespid/datasets/detail/large_arrays.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
 
 namespace vespid::detail {
 namespace {
 
-// mix is a bijection, so the hash stands for the edge.
-std::uint64_t hash_at(const edge_list& updates, std::size_t i) {
-  return mix(edge_key(updates.sources[i], updates.targets[i], updates.directed));
-}
+constexpr std::size_t usual_pile = std::size_t{1} << 16;
 
-std::size_t share_of(std::uint64_t hash, std::size_t shares) { return (hash >> 48) * shares >> 16; }
-
-// `met` must have more slots than the share has updates.
-void cancel_earlier(const edge_list& updates, std::size_t share, std::size_t shares,
-                    std::span<std::uint64_t> met, std::span<update_kind> kinds) {
-  constexpr std::uint64_t vacant = mix(~std::uint64_t{0});  // No vertex has that id.
-  struct visit {
-    std::uint64_t hash;
-    std::size_t index;
-    std::size_t slot;
-  };
-  std::ranges::fill(met, vacant);
-  std::array<visit, 64> block{};
-  for (std::size_t i = kinds.size(); i > 0;) {
-    std::size_t count = 0;
-    while (i > 0 && count < block.size()) {
-      block[count].hash = hash_at(updates, --i);
-      block[count].index = i;
-      count += share_of(block[count].hash, shares) == share ? 1 : 0;
-    }
-    for (visit& next : std::span(block).first(count)) {
-      next.slot = next.hash % met.size();
-      prefetch(&met[next.slot]);
-    }
-    for (auto [hash, index, at] : std::span(block).first(count)) {
-      while (met[at] != vacant && met[at] != hash) at = at + 1 == met.size() ? 0 : at + 1;
-      if (std::exchange(met[at], hash) == hash) kinds[index] = update_kind::erase;
+class dealer {
+ public:
+  explicit dealer(const edge_list& updates)
+      : updates_(updates),
+        piles_(std::bit_ceil(
+            std::clamp<std::size_t>(updates.sources.size() * 2 / usual_pile, 1, 4096))),
+        hands_(std::min<std::size_t>(omp_get_max_threads(), piles_)),
+        starts_(hands_ * piles_) {
+    starts_ = deal([](std::size_t, std::uint64_t, std::size_t) {});
+    std::size_t total = 0;
+    for (std::size_t pile = 0; pile < piles_; ++pile) {
+      for (std::size_t hand = 0; hand < hands_; ++hand) {
+        total += std::exchange(starts_[(hand * piles_) + pile], total);
+      }
     }
   }
+
+  [[nodiscard]] std::size_t piles() const { return piles_; }
+  [[nodiscard]] std::size_t start_of(std::size_t pile) const {
+    return pile < piles_ ? starts_[pile] : updates_.sources.size();
+  }
+
+  /// Calls visit(update, hash, place among the piles) for all; returns where each hand got to.
+  template <class Visit>
+  std::vector<std::size_t> deal(Visit visit) const {  // NOLINT(modernize-use-nodiscard)
+    const std::size_t count = updates_.sources.size();
+    std::vector<std::size_t> places = starts_;
+#pragma omp parallel for if (hands_ > 1)
+    for (std::size_t hand = 0; hand < hands_; ++hand) {
+      const std::span next = std::span(places).subspan(hand * piles_, piles_);
+      const std::size_t end = count * (hand + 1) / hands_;
+      for (std::size_t i = count * hand / hands_; i < end; ++i) {
+        const std::uint64_t hash = hash_at(i);
+        visit(i, hash, next[(hash >> 48) & (next.size() - 1)]++);
+      }
+    }
+    return places;
+  }
+
+ private:
+  // mix is a bijection, so the hash stands for the edge; 0 stands for one that no graph has.
+  [[nodiscard]] std::uint64_t hash_at(std::size_t i) const {
+    return mix(edge_key(updates_.sources[i], updates_.targets[i], updates_.directed)) ^
+           mix(~std::uint64_t{0});
+  }
+
+  const edge_list& updates_;
+  std::size_t piles_;
+  std::size_t hands_;                // Each deals one stretch of the stream.
+  std::vector<std::size_t> starts_;  // By hand and pile.
+};
+
+// Makes 0 of each hash that comes again later. Gives up if a set of so many slots gets too full.
+bool cancel_earlier(std::span<std::uint64_t> pile, std::size_t slots) {
+  std::vector<std::uint64_t> met(slots);
+  std::size_t distinct = 0;
+  for (std::size_t i = pile.size(); i-- > 0;) {
+    std::size_t at = pile[i] & (slots - 1);
+    while (met[at] != 0 && met[at] != pile[i]) at = (at + 1) & (slots - 1);
+    if (std::exchange(met[at], pile[i]) == pile[i]) {
+      pile[i] = 0;
+    } else if (2 * ++distinct > slots) {
+      return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace
 
-std::vector<bool> lasting_insertions(const edge_list& updates, std::vector<update_kind> kinds) {
-  const std::size_t shares = std::min<std::size_t>(omp_get_max_threads(), 1 + (kinds.size() >> 14));
-  std::vector<std::size_t> starts(shares + 1);
-  std::size_t* const sizes = &starts[1];
-#pragma omp parallel for reduction(+ : sizes[ : shares]) if (shares > 1)
-  for (std::size_t i = 0; i < kinds.size(); ++i) ++sizes[share_of(hash_at(updates, i), shares)];
-  for (std::size_t share = 0; share < shares; ++share) {
-    sizes[share] += starts[share] + (sizes[share] / 3) + 1;
-  }
+edge_choice lasting_insertions(const edge_list& updates, std::vector<update_kind> kinds) {
+  const dealer cards(updates);
+  const zeroed_array<std::uint64_t> memory(kinds.size(), filling::dense);
+  const std::span<std::uint64_t> hashes = memory.span();
+  cards.deal([hashes](std::size_t, std::uint64_t hash, std::size_t at) { hashes[at] = hash; });
 
-  // NOLINTNEXTLINE(*-avoid-c-arrays): a vector would have one thread write all of it first.
-  const auto met = std::make_unique_for_overwrite<std::uint64_t[]>(starts.back());
-#pragma omp parallel for if (shares > 1)
-  for (std::size_t share = 0; share < shares; ++share) {
-    cancel_earlier(updates, share, shares, {&met[starts[share]], starts[share + 1] - starts[share]},
-                   kinds);
-  }
-  std::vector<bool> lasts(kinds.size());
-  for (std::size_t i = 0; i < kinds.size(); ++i) lasts[i] = kinds[i] == update_kind::insert;
+  for_each_part(cards.piles(), cards.piles() > 1, [&](std::size_t pile) {
+    const std::size_t start = cards.start_of(pile);
+    const std::size_t size = cards.start_of(pile + 1) - start;
+    // A tall pile may be one edge many times over, so its set starts small.
+    std::size_t slots = std::bit_ceil(2 * std::clamp<std::size_t>(size, 2, usual_pile));
+    while (!cancel_earlier(hashes.subspan(start, size), slots)) slots *= 4;
+  });
+
+  edge_choice lasts(kinds.size());
+  cards.deal([&](std::size_t i, std::uint64_t, std::size_t at) {
+    lasts[i] = kinds[i] == update_kind::insert && hashes[at] != 0 ? 1 : 0;
+  });
   return lasts;
 }
 

@@ -163,6 +163,33 @@ TEST(long_files, give_the_first_error_with_its_line) {
   EXPECT_THAT(error_of([&] { read_text(text); }), HasSubstr("line 180002: expected 2 columns"));
 }
 
+TEST(long_files, of_updates_give_the_graph_that_they_end_with) {
+  std::mt19937_64 random(1);
+  std::string text;
+  std::map<std::uint64_t, bool> present;
+  for (int i = 0; i < 100'000; ++i) {
+    const vertex_id u = random() % 300;
+    const vertex_id v = random() % 300;
+    const bool inserts = present[detail::edge_key(u, v, false)] = random() % 3 != 0;
+    text += fmt::format("{} {} {}\n", inserts ? '+' : '-', u, v);
+  }
+  std::vector<std::uint64_t> expected;
+  for (const auto& [key, lasts] : present) {
+    if (lasts) expected.push_back(key);
+  }
+  for (const int threads : {1, 4}) {
+    set_cpu_threads(threads);
+    const edge_list edges = read_text(text).edges;
+    std::vector<std::uint64_t> found(edges.sources.size());
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      found[i] = detail::edge_key(edges.sources[i], edges.targets[i], false);
+    }
+    detail::sort_distinct(found);
+    EXPECT_EQ(edges.sources.size(), expected.size());
+    EXPECT_TRUE(found == expected);
+  }
+}
+
 TEST(long_files, widen_their_weights_wherever_that_is_needed) {
   std::string text;
   for (int i = 0; i < 60'000; ++i) text += fmt::format("+ {} 1000000\n", i);

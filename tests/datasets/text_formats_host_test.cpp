@@ -286,6 +286,53 @@ TEST(edge_list, plain_rows_read_like_any_others) {
   }
 }
 
+// A blank in front sends a row the long way.
+TEST(edge_list, plain_names_read_like_any_others) {
+  std::vector<std::string> names{
+      "a b",   "a ",       "#a",        "%",      "\"a\"",    "\"a,b\"",
+      "\"\"",  "\"'=a\"",  "\"a\"\"\"", "\"a\"b", "a\"b",     "\"a\nb\"",
+      "\"7\"", "7a",       "a\rb",      "a\tb",   "\xC3\xA9", "2024-01-01 12:30",
+      "src",   "12345678", "123456789"};
+  names.emplace_back(detail::longest_label + 1, 'a');
+  const scratch_folder folder;
+  const auto outcome = [&](const std::string& text, char separator) {
+    std::string graph;
+    const std::string problem = error_of(
+        [&] { graph = describe(read_graph(folder.write("g", text), {.separator = separator})); });
+    return graph + problem.substr(0, problem.find('\''));
+  };
+  for (const char separator : {',', ' ', '\t'}) {
+    const std::string head = fmt::format("src{0}note{0}dst\n", separator);
+    const std::string tail = fmt::format("first{0}second{0}third\n", separator);
+    for (const std::string& name : names) {
+      for (const std::string& row : {fmt::format("{1}{0}x{0}y\n", separator, name),
+                                     fmt::format("x{0}{1}{0}y\n", separator, name),
+                                     fmt::format("x{0}y{0}{1}\r\n", separator, name)}) {
+        EXPECT_EQ(outcome(fmt::format("{}{}{}{}", head, row, head, tail), separator),
+                  outcome(fmt::format("{} {}{}", head, row, tail), separator));
+      }
+    }
+  }
+}
+
+TEST(edge_list, tells_apart_names_that_differ_in_any_one_letter) {
+  std::set<std::string> names;
+  for (std::size_t length = 1; length <= 33; ++length) {
+    names.emplace(length, 'a');
+    for (std::size_t at = 0; at < length; ++at)
+      names.insert(std::string(length, 'a').replace(at, 1, "b"));
+  }
+  std::string text;
+  for (const std::string& name : names) text += fmt::format("{0},{0}\n{0},a\n", name);
+  const graph_data data = read_text(text);
+  ASSERT_EQ(data.labels.size(), names.size());
+  for (vertex_id v = 0; const std::string& name : names) {
+    EXPECT_EQ(data.labels[v], name);
+    EXPECT_EQ(data.edges.sources.at((2 * v) + 1), v);
+    ++v;
+  }
+}
+
 TEST(edge_list, takes_float_only_when_that_loses_nothing) {
   const auto is_float = [](std::string_view weight) {
     const graph_data data = read_text(fmt::format("src dst weight\n1 2 1\n2 3 {}\n", weight));

@@ -20,7 +20,12 @@ class adjacency_parser final : public piece_parser {
       if (!head.quoted && head.text.ends_with(':')) head.text.remove_suffix(1);
       heads_.add(label_from(in, head, scratch_));
       for (degrees_.push_back(0); !cells->empty(); ++degrees_.back()) {
-        neighbours_.add(label_from(in, take_cell(in, *cells), scratch_));
+        std::string_view number;
+        if (std::uint64_t value = 0; cells->next_natural(number, value)) {
+          neighbours_.add(number, value);
+        } else {
+          neighbours_.add(label_from(in, take_cell(in, *cells), scratch_));
+        }
       }
     }
     heads_.resolve(all_.labels, mentioned_);

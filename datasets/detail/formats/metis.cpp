@@ -37,8 +37,8 @@ struct vertex_lines {
 };
 
 void reserve_like(edge_list& list, const edge_list& model) {
-  list.sources.reserve(model.sources.capacity());
-  list.targets.reserve(model.targets.capacity());
+  reserve_large(list.sources, model.sources.capacity());
+  reserve_large(list.targets, model.targets.capacity());
 }
 
 class metis_parser final : public piece_parser {

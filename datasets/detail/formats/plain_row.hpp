@@ -1,7 +1,8 @@
-// The short way through the usual row: numbers only, with one separator between them. It reads each
-// byte once. Whatever it does not take goes to record_parser, which would read these rows the same.
+// The short way through the usual row: numbers and simple names, with one separator between them.
+// Whatever it does not take goes to record_parser, which would read these rows the same.
 #pragma once
 
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
@@ -26,8 +27,12 @@ class plain_row {
   /// Takes the next line if it is plain, and says whether it was.
   static bool take(lines& in, const record_layout& layout, plain_record& found) {
     plain_row cells(in.rest(), layout.separator);
-    return (layout.is_stream ? cells.update(layout, found) : cells.columns(layout, found)) &&
-           in.skip_line(static_cast<std::size_t>(cells.at_ - in.rest().data()));
+    if (!(layout.is_stream ? cells.update(layout, found) : cells.columns(layout, found))) {
+      return false;
+    }
+    const std::string_view line(in.rest().data(), cells.at_);
+    const bool may_be_special = line[0] == '#' || line[0] == '%' || line[0] == byte_order_mark[0];
+    return !may_be_special && line != layout.header && in.skip_line(line.size());
   }
 
  private:
@@ -40,9 +45,11 @@ class plain_row {
       if (!std::exchange(first, false) && !separator()) return false;
       double value = 0;
       if (role == column_role::source) {
-        if (!natural(found.source, found.source_value)) return false;
+        if (!label(found.source, found.source_value)) return false;
       } else if (role == column_role::target) {
-        if (!natural(found.target, found.target_value)) return false;
+        if (!label(found.target, found.target_value)) return false;
+      } else if (role == column_role::skip) {
+        if (std::string_view unread; !name(unread)) return false;
       } else if (!number(value)) {
         return false;
       }
@@ -58,8 +65,8 @@ class plain_row {
     if (!inserts && sign != '-' && (sign != '0' || !layout.allows_bits)) return false;
     found.kind = inserts ? update_kind::insert : update_kind::erase;
     found.weight.reset();
-    if (!separator() || !natural(found.source, found.source_value) || !separator() ||
-        !natural(found.target, found.target_value)) {
+    if (!separator() || !label(found.source, found.source_value) || !separator() ||
+        !label(found.target, found.target_value)) {
       return false;
     }
     if (!inserts || !separator()) return true;
@@ -76,22 +83,59 @@ class plain_row {
     return found;
   }
 
-  // As natural_value.
-  bool natural(std::string_view& text, std::uint64_t& value) {
-    const char* stop = at_;
-    std::uint64_t sum = 0;
-    for (; stop != end_ && is_digit(*stop); ++stop) sum = (sum * 10) + (*stop - '0');
-    text = {std::exchange(at_, stop), stop};
-    value = sum;
-    return text.size() == 1 || (!text.empty() && text.size() <= 18 && text[0] != '0');
+  [[nodiscard]] std::string_view rest() const { return {at_, end_}; }
+
+  // The value is as natural_value gives it.
+  bool label(std::string_view& text, std::uint64_t& value) {
+    const digit_run run = leading_digits(rest());
+    const char* const stop = at_ + run.length;
+    if (is_natural(run, rest()) && stop != end_ && (*stop == separator_ || is_control(*stop))) {
+      text = {std::exchange(at_, stop), stop};
+      value = run.value;
+      return true;
+    }
+    if (!name(text)) return false;
+    value = natural_value(text);
+    return true;
   }
+
+  // One that stands for itself: it has no padding, no doubled quote and no mark of a formula.
+  bool name(std::string_view& text) {
+    if (rest().starts_with('"')) {
+      ++at_;
+      text = up_to('"');
+      return !text.empty() && text[0] != '\'' && *at_++ == '"';
+    }
+    text = up_to(separator_);
+    const bool may_be_date = separator_ == blanks && text.size() == 10 && text[4] == '-';
+    return !text.empty() && text.front() != ' ' && text.back() != ' ' && !may_be_date;
+  }
+
+  // Takes all before `mark` or a control character. Empty if neither is found in good time.
+  std::string_view up_to(char mark) {
+    const std::string_view text = rest().substr(0, longest_label);
+    const auto bytes_below = [](std::uint64_t word, unsigned bound) {
+      return (word - (bound * each_byte)) & ~word & (0x80 * each_byte);  // Exact up to the first.
+    };
+    for (std::size_t at = 0; at + 8 <= text.size(); at += 8) {
+      const std::uint64_t word = word_at(&text[at]);
+      const std::uint64_t stops =
+          bytes_below(word, ' ') | bytes_below(word ^ (mark * each_byte), 1);
+      if (stops == 0) continue;
+      at_ += at + (std::countr_zero(stops) / 8);
+      return {text.data(), at_};
+    }
+    return {};
+  }
+
+  static bool is_control(char c) { return static_cast<unsigned char>(c) < ' '; }
 
   bool number(double& value) {
     const char* const start = at_;
-    std::string_view digits;
-    std::uint64_t whole = 0;
-    if (natural(digits, whole) && (at_ == end_ || *at_ != '.')) {
-      value = static_cast<double>(static_cast<std::int64_t>(whole));
+    const digit_run run = leading_digits(rest());
+    if (is_natural(run, rest()) && !rest().substr(run.length).starts_with('.')) {
+      at_ += run.length;
+      value = static_cast<double>(static_cast<std::int64_t>(run.value));
       return true;
     }
     const auto [stop, problem] = std::from_chars(start, end_, value);

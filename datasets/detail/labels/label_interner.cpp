@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <cstdlib>
-#include <memory>
 #include <string>
 #include <utility>
 
-#include <vespid/datasets/detail/parallel_sort.hpp>
+#include <vespid/datasets/detail/for_each_part.hpp>
+#include <vespid/datasets/detail/labels/label_order.hpp>
+#include <vespid/datasets/detail/large_arrays.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
@@ -32,12 +32,9 @@ void for_each_token(token_arrays arrays, Visit visit) {
 // The small numbers that occur, and each one's rank among them.
 class number_set {
  public:
-  explicit number_set(token_arrays arrays) {
-    // calloc leaves the pages alone, so wide gaps between the numbers take no memory.
-    const std::size_t count = (bound_of(arrays) / 32) + 1;
-    memory_.reset(static_cast<word*>(std::calloc(count, sizeof(word))));
-    if (!memory_) throw std::bad_alloc();
-    words_ = {memory_.get(), count};
+  explicit number_set(token_arrays arrays)
+      : memory_(divide_up(bound_of(arrays), 32), filling::sparse) {
+    if (words_.empty()) return;
     for_each_token(arrays, [words = words_.data()](vertex_id token) {
       if (token >= first_listed) return;
       const std::atomic_ref bits(words[token / 32].bits);
@@ -86,8 +83,8 @@ class number_set {
     return bound;
   }
 
-  std::unique_ptr<word, void (*)(void*)> memory_{nullptr, std::free};
-  std::span<word> words_;
+  zeroed_array<word> memory_;
+  std::span<word> words_ = memory_.span();
   vertex_id size_ = 0;
 };
 
@@ -103,129 +100,71 @@ label_base rank_numbers(token_arrays arrays, const number_set& set) {
   return ascending_numbers{std::move(numbers)};
 }
 
-struct sort_entry {
-  std::uint64_t key;  // Never against the labels' order, so that only ties need look at the text.
-  std::uint32_t list;
-  vertex_id index;
-};
-
-std::uint64_t key_of_integer(std::string_view label) {
-  if (label.starts_with('-')) {
-    const std::uint64_t size = natural_value(label.substr(1));
-    return size == not_natural ? 0 : (std::uint64_t{1} << 60) - size;
-  }
-  // The length, and then the first digits.
-  constexpr std::size_t longest_told_apart = 31;
-  if (label.size() > longest_told_apart) return not_natural;
-  return std::uint64_t{1} << 63 | label.size() << 58 | natural_value(label.substr(0, 17));
-}
-
-std::uint64_t key_of_name(std::string_view label) {
-  std::uint64_t key = 0;
-  for (std::size_t i = 0; i < 8; ++i) {
-    key = key << 8 | (i < label.size() ? static_cast<unsigned char>(label[i]) : 0U);
-  }
-  return key;
-}
-
-// Sorts the labels of all lists into one, and says in `ranks` where each went.
-ascending_texts rank_texts(const std::vector<text_list>& lists,
-                           std::vector<std::vector<vertex_id>>& ranks) {
-  const auto text_of = [&](const sort_entry& entry) { return lists[entry.list][entry.index]; };
-  std::size_t count = 0;
-  std::size_t bytes = 0;
-  for (const text_list& list : lists) {
-    count += list.size();
-    bytes += list.bytes.size();
-  }
-  std::vector<sort_entry> entries;
-  entries.reserve(count);
-  for (std::uint32_t list = 0; list < lists.size(); ++list) {
-    ranks.emplace_back(lists[list].size());
-    for (vertex_id i = 0; i < lists[list].size(); ++i) {
-      entries.push_back({.key = 0, .list = list, .index = i});
-    }
-  }
-
-  ascending_texts sorted{.all_integers = true};
-  std::string_view shared_start = text_of(entries.front());
-  for (const sort_entry& entry : entries) {
-    const std::string_view label = text_of(entry);
-    sorted.all_integers = sorted.all_integers && is_integer(label);
-    shared_start = {shared_start.begin(), std::ranges::mismatch(shared_start, label).in1};
-  }
-  for (sort_entry& entry : entries) {
-    entry.key = sorted.all_integers ? key_of_integer(text_of(entry))
-                                    : key_of_name(text_of(entry).substr(shared_start.size()));
-  }
-  parallel_sort(entries, [&](const sort_entry& a, const sort_entry& b) {
-    if (a.key != b.key) return a.key < b.key;
-    return label_precedes(text_of(a), text_of(b), sorted.all_integers);
-  });
-
-  sorted.texts.bytes.reserve(bytes);
-  sorted.texts.ends.reserve(count);
-  for (const sort_entry& entry : entries) {
-    ranks[entry.list][entry.index] = sorted.size();
-    sorted.texts.push_back(text_of(entry));
-  }
-  return sorted;
-}
-
 }  // namespace
 
 void label_interner::batch::defer(std::string_view label) {
+  const auto position = static_cast<std::uint32_t>(tokens_.size());
+  const name_key key(label, long_texts_);
   // Most files have a vertex's edges together.
-  const bool follows_text = std::exchange(after_last_text_, tokens_.size() + 1) == tokens_.size();
-  if (follows_text && texts_.size() > 0 && texts_[texts_.size() - 1] == label) {
-    repeats_.push_back(static_cast<std::uint32_t>(tokens_.size()));
+  if (std::exchange(after_last_name_, position + 1) == position &&
+      key.equals(long_texts_, last_name_, long_texts_)) {
+    repeats_.push_back(position);
     return;
   }
-  const std::uint64_t hash = label_table::hash_of(label);
+  last_name_ = key;
+  const std::uint64_t hash = key.hash(long_texts_);
   by_table_[hash >> (64 - table_bits)].push_back(
-      {.hash = hash,
-       .text = static_cast<std::uint32_t>(texts_.size()),
-       .position = static_cast<std::uint32_t>(tokens_.size())});
-  texts_.push_back(label);
+      {.key = key, .hash = static_cast<std::uint32_t>(hash), .position = position});
+}
+
+void label_interner::batch::resolve_in(name_table& table, std::size_t which) {
+  std::vector<deferred>& names = by_table_[which];
+  for (const deferred& name : names) table.prefetch_slot(name.hash);
+  for (const deferred& name : names) {
+    if (name.key.is_long()) table.prefetch_text(name.hash);
+  }
+  for (const deferred& name : names) {
+    const vertex_id index = table.add(name.key, name.hash, long_texts_);
+    if (index >= most_in_table) {
+      throw invalid_input("a file may have at most 4,000,000,000 different names or large ids");
+    }
+    tokens_[name.position] = static_cast<vertex_id>(first_listed + (index * table_count) + which);
+  }
+  names.clear();
 }
 
 void label_interner::batch::resolve(label_interner& labels, std::vector<vertex_id>& tokens) {
-  // Threads start at different tables, or they would queue behind each other all the way.
-  const std::size_t start = texts_.size() == 0 ? 0 : label_table::hash_of(texts_[0]);
-  for (std::size_t step = 0; step < table_count; ++step) {
-    const std::size_t which = (start + step) % table_count;
-    if (by_table_[which].empty()) continue;
-    auto& [lock, table] = labels.tables_[which];
-    const std::scoped_lock held(lock);
-    table.prefetch_for(by_table_[which]);
-    for (const deferred& label : by_table_[which]) {
-      const vertex_id index = table.add(texts_[label.text], label.hash);
-      if (index >= most_in_table) {
-        throw invalid_input("a file may have at most 4,000,000,000 different names or large ids");
-      }
-      tokens_[label.position] =
-          static_cast<vertex_id>(first_listed + (index * table_count) + which);
+  // Sleeping on a lock takes longer than all the work behind it, so at first a busy table is left
+  // for later. Threads start at different tables, or they would keep meeting.
+  constexpr int patient_rounds = 3;
+  const std::size_t start = last_name_.hash(long_texts_);
+  for (int round = 0; round <= patient_rounds; ++round) {
+    for (std::size_t step = 0; step < table_count; ++step) {
+      const std::size_t which = (start + step) % table_count;
+      if (by_table_[which].empty()) continue;
+      std::unique_lock held(labels.tables_[which].lock, std::try_to_lock);
+      if (!held && round == patient_rounds) held.lock();
+      if (held) resolve_in(labels.tables_[which].table, which);
     }
-    by_table_[which].clear();
   }
   for (const std::uint32_t position : repeats_) tokens_[position] = tokens_[position - 1];
   repeats_.clear();
-  texts_.bytes.clear();
-  texts_.ends.clear();
+  long_texts_.clear();
+  last_name_ = {};
   tokens.swap(tokens_);
   tokens_.clear();
 }
 
 vertex_labels label_interner::finish(token_arrays arrays) && {
   const number_set small(arrays);
-  std::vector<text_list> lists;
-  lists.reserve(table_count + 1);
-  for (locked_table& next : tables_) lists.push_back(std::move(next.table).take_texts());
-  if (std::ranges::all_of(lists, [](const text_list& list) { return list.size() == 0; })) {
-    return label_access::make(rank_numbers(arrays, small));
-  }
+  std::size_t names = 0;
+  for (const locked_table& next : tables_) names += next.table.size();
+  if (names == 0) return label_access::make(rank_numbers(arrays, small));
 
-  lists.emplace_back();
+  std::vector<text_list> lists(table_count + 1);
+  for_each_part(table_count, names > worth_threads, [&](std::size_t which) {
+    lists[which] = std::move(tables_[which].table).take_texts();
+  });
   for (const std::uint32_t number : small.ascending()) {
     lists.back().push_back(std::to_string(number));
   }

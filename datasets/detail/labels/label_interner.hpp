@@ -12,11 +12,12 @@
 #include <initializer_list>
 #include <mutex>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
-#include <vespid/datasets/detail/labels/label_table.hpp>
 #include <vespid/datasets/detail/labels/label_text.hpp>
+#include <vespid/datasets/detail/labels/name_table.hpp>
 #include <vespid/datasets/labels.hpp>
 
 namespace vespid::detail {
@@ -43,16 +44,18 @@ class label_interner {
 
    private:
     struct deferred {
-      std::uint64_t hash;
-      std::uint32_t text;
+      name_key key;
+      std::uint32_t hash;
       std::uint32_t position;
     };
     void defer(std::string_view label);
+    void resolve_in(name_table& table, std::size_t which);
 
     std::vector<vertex_id> tokens_;
-    text_list texts_;
+    std::string long_texts_;
     std::vector<std::uint32_t> repeats_;  // Positions with the same label as the one before.
-    std::size_t after_last_text_ = 0;
+    name_key last_name_;
+    std::uint32_t after_last_name_ = 0;
     std::array<std::vector<deferred>, table_count> by_table_;
   };
 
@@ -62,7 +65,7 @@ class label_interner {
  private:
   struct alignas(64) locked_table {
     std::mutex lock;
-    label_table table;
+    name_table table;
   };
 
   std::array<locked_table, table_count> tables_;

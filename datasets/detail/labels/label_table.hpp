@@ -5,13 +5,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include <vespid/datasets/detail/prefetch.hpp>
 #include <vespid/graph/types.hpp>
 
 namespace vespid::detail {
@@ -39,10 +37,6 @@ class label_table {
   }
 
   [[nodiscard]] const text_list& texts() const { return texts_; }
-  text_list take_texts() && {
-    slots_ = std::vector<slot>();
-    return std::move(texts_);
-  }
 
   /// no_vertex if it is absent.
   [[nodiscard]] vertex_id find(std::string_view text, std::uint64_t hash) const {
@@ -58,26 +52,6 @@ class label_table {
                .number = static_cast<vertex_id>(texts_.size() - 1)};
     }
     return place.number;
-  }
-
-  /// A look-up is three reads, each of which waits for the last. This makes them for many texts at
-  /// once, so that the waits overlap and the look-ups then find everything in the cache.
-  template <class Items>
-  void prefetch_for(const Items& items) const {
-    if (slots_.empty()) return;
-    for (const auto& item : items) prefetch(&slots_[home_of(item.hash)]);
-    for (const auto& item : items) {
-      const vertex_id number = likely_number(item.hash);
-      if (number != no_vertex) prefetch(&texts_.ends[number]);
-    }
-    for (const auto& item : items) {
-      const vertex_id number = likely_number(item.hash);
-      if (number == no_vertex) continue;
-      // Comparing reads whole vectors, so it may touch the next cache line too.
-      const std::size_t start = texts_.start(number);
-      prefetch(&texts_.bytes[start]);
-      prefetch(&texts_.bytes[std::min(start + 31, texts_.bytes.size())]);
-    }
   }
 
  private:
@@ -101,9 +75,6 @@ class label_table {
   }
   [[nodiscard]] std::size_t place_of(std::string_view text, std::uint64_t hash) const {
     return probe(hash, [&](vertex_id number) { return texts_[number] == text; });
-  }
-  [[nodiscard]] vertex_id likely_number(std::uint64_t hash) const {
-    return slots_[probe(hash, [](vertex_id) { return true; })].number;
   }
 
   void grow() {

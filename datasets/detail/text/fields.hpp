@@ -2,9 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +20,44 @@ inline std::string_view trim(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
   return text;
+}
+
+/// Eight letters at once, the first in the lowest byte.
+inline std::uint64_t word_at(const char* text) {
+  static_assert(std::endian::native == std::endian::little);
+  std::uint64_t word = 0;
+  std::memcpy(&word, text, sizeof(word));
+  return word;
+}
+inline constexpr std::uint64_t each_byte = 0x0101'0101'0101'0101;
+
+struct digit_run {
+  std::uint64_t value = 0;  ///< Wraps around past 19 digits.
+  std::size_t length = 0;
+};
+
+/// The digits that `text` starts with. The first eight take no branch that depends on their number.
+inline digit_run leading_digits(std::string_view text) {
+  digit_run run;
+  if (text.size() >= 8 && is_digit(text[0])) {
+    std::uint64_t digits = word_at(text.data()) ^ ('0' * each_byte);
+    const std::uint64_t past_nine = (digits | (digits + (0x76 * each_byte))) & (0x80 * each_byte);
+    run.length = std::countr_zero(past_nine) / 8;
+    digits <<= 64 - (8 * run.length);
+    digits = ((digits * 10) + (digits >> 8)) & 0x00FF'00FF'00FF'00FF;
+    digits = ((digits * 100) + (digits >> 16)) & 0x0000'FFFF'0000'FFFF;
+    run.value = ((digits * 10'000) + (digits >> 32)) & 0xFFFF'FFFF;
+    if (run.length < 8) return run;
+  }
+  for (; run.length < text.size() && is_digit(text[run.length]); ++run.length) {
+    run.value = (run.value * 10) + (text[run.length] - '0');
+  }
+  return run;
+}
+
+/// Whether the run that `text` starts with is a label with a natural_value.
+inline bool is_natural(digit_run run, std::string_view text) {
+  return run.length == 1 || (run.length > 1 && run.length <= 18 && text[0] != '0');
 }
 
 /// Hands out a line's fields, which spaces and tabs separate.
@@ -37,6 +77,16 @@ class fields {
     rest_.remove_prefix(length);
     skip_blanks();
     return field;
+  }
+
+  /// Takes the next only if it is all digits, and its value from 1 to `most`. Else 0.
+  std::uint64_t next_ordinal(std::uint64_t most) {
+    const digit_run run = leading_digits(rest_);
+    const bool is_whole = run.length == rest_.size() || is_blank(rest_[run.length]);
+    if (!is_whole || !is_natural(run, rest_) || run.value == 0 || run.value > most) return 0;
+    rest_.remove_prefix(run.length);
+    skip_blanks();
+    return run.value;
   }
 
   /// How many remain.

@@ -1,10 +1,13 @@
 #include <vespid/datasets/detail/text/parse_in_parallel.hpp>
 
+#include <omp.h>
+
 #include <atomic>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
 #include <optional>
+#include <vector>
 
 namespace vespid::detail {
 namespace {
@@ -13,31 +16,34 @@ class pipeline {
  public:
   using parser_maker = std::function<std::unique_ptr<piece_parser>()>;
 
-  pipeline(text_file& file, const parser_maker& make) : file_(file), make_(make) {}
+  pipeline(text_file& file, const parser_maker& make)
+      : file_(file), make_(make), waiting_(2 * static_cast<std::size_t>(omp_get_max_threads())) {
+    idle_.reserve(waiting_.size());
+  }
 
   void work() noexcept {
-    std::unique_ptr<piece_parser> parser;
     std::string storage;
     while (true) {
       std::unique_lock taking(taking_);
       if (stopped_) return;
       const std::uint64_t turn = taken_++;
+      outcome found{.parser = wait_for_room(turn)};
       try {
         std::optional<lines> piece = file_.next_piece(storage);
         if (!piece) {
           stopped_ = true;
           return;
         }
-        if (!parser) parser = make_();
-        parser->begin(*piece);
+        if (!found.parser) found.parser = make_();
+        found.parser->begin(*piece);
         taking.unlock();
-        const auto size = static_cast<double>(piece->rest().size());
-        parser->parse(*piece);
-        in_turn(turn, [&] { parser->hand_over(file_size() / size); });
+        found.pieces = file_size() / static_cast<double>(piece->rest().size());
+        found.parser->parse(*piece);
       } catch (...) {
         stopped_ = true;
-        in_turn(turn, [] { throw; });
+        found.failure = std::current_exception();
       }
+      deliver(turn, std::move(found));
     }
   }
 
@@ -46,23 +52,48 @@ class pipeline {
   }
 
  private:
+  struct outcome {
+    std::unique_ptr<piece_parser> parser;
+    double pieces = 0;
+    std::exception_ptr failure;
+  };
+
   [[nodiscard]] double file_size() const {
     return static_cast<double>(file_.source().stored_size().value_or(0));
   }
+  std::optional<outcome>& place_of(std::uint64_t turn) { return waiting_[turn % waiting_.size()]; }
 
-  // Runs `step` after those of all earlier pieces, unless one of them has failed.
-  template <class Step>
-  void in_turn(std::uint64_t turn, Step step) {
+  // Returns an idle parser, if there is one.
+  std::unique_ptr<piece_parser> wait_for_room(std::uint64_t turn) {
     std::unique_lock handing(handing_);
-    next_turn_.wait(handing, [&] { return handed_ == turn; });
-    try {
-      if (!failure_) step();
-    } catch (...) {
-      failure_ = std::current_exception();
-      stopped_ = true;
+    room_.wait(handing, [&] { return turn - handed_ < waiting_.size(); });
+    if (idle_.empty()) return nullptr;
+    std::unique_ptr<piece_parser> parser = std::move(idle_.back());
+    idle_.pop_back();
+    return parser;
+  }
+
+  // While one thread hands an outcome over, its place is empty, so the others pass on.
+  void deliver(std::uint64_t turn, outcome found) {
+    std::unique_lock handing(handing_);
+    place_of(turn) = std::move(found);
+    while (std::optional<outcome> next = std::exchange(place_of(handed_), std::nullopt)) {
+      handing.unlock();
+      hand_over(*next);
+      handing.lock();
+      if (!failure_) idle_.push_back(std::move(next->parser));
+      ++handed_;
+      room_.notify_one();
     }
-    ++handed_;
-    next_turn_.notify_all();
+  }
+
+  void hand_over(const outcome& next) try {
+    if (failure_) return;
+    if (next.failure) std::rethrow_exception(next.failure);
+    next.parser->hand_over(next.pieces);
+  } catch (...) {
+    failure_ = std::current_exception();
+    stopped_ = true;
   }
 
   text_file& file_;
@@ -73,7 +104,9 @@ class pipeline {
   std::uint64_t taken_ = 0;
 
   std::mutex handing_;
-  std::condition_variable next_turn_;
+  std::condition_variable room_;
+  std::vector<std::optional<outcome>> waiting_;  // A ring, which bounds how far parsing runs ahead.
+  std::vector<std::unique_ptr<piece_parser>> idle_;
   std::uint64_t handed_ = 0;
   std::exception_ptr failure_;
 };

@@ -1,7 +1,8 @@
 // Parses a file on all cores, with the result and the first error that one core would give.
 //
-// Each thread takes a piece, parses it, and hands the outcome over when its turn comes. Taking and
-// handing over go on beside each other and beside the parsing, and a thread holds only one piece.
+// Each thread takes a piece and parses it. Outcomes are handed over in the file's order, by
+// whichever thread finds that the next is ready, so that no thread sleeps until its turn. Taking
+// and handing over go on beside each other and beside the parsing.
 #pragma once
 
 #include <functional>
@@ -11,7 +12,8 @@
 
 namespace vespid::detail {
 
-/// One thread's parser. Both begin and hand_over are called for one piece at a time, in file order.
+/// Works on one piece at a time. Across all parsers, begin is called in the file's order, and so is
+/// hand_over, by which time the piece's text is gone.
 class piece_parser {
  public:
   virtual ~piece_parser() = default;
@@ -24,7 +26,7 @@ class piece_parser {
 
 void parse_pieces(text_file& file, const std::function<std::unique_ptr<piece_parser>()>& make);
 
-/// Each thread gets a Parser(shared...).
+/// Each parser is a Parser(shared...).
 template <class Parser, class... Shared>
 void parse_in_parallel(text_file& file, Shared&... shared) {
   parse_pieces(file, [&] { return std::make_unique<Parser>(shared...); });

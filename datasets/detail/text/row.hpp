@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -41,6 +42,17 @@ class row {
     const cell found{.text = trim(rest_.substr(0, length))};
     pass(length);
     return found;
+  }
+
+  /// Takes the next only if it is just a label with a natural_value, and then sets both.
+  bool next_natural(std::string_view& text, std::uint64_t& value) {
+    const digit_run run = leading_digits(rest_);
+    const bool is_whole = run.length == rest_.size() || separates(rest_[run.length]);
+    if (!is_whole || !is_natural(run, rest_) || is_digit(separator_)) return false;
+    text = rest_.substr(0, run.length);
+    value = run.value;
+    pass(run.length);
+    return true;
   }
 
  private:

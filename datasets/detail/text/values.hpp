@@ -36,6 +36,7 @@ vertex_id take_vertex_count(const lines& in, fields& line,
 
 /// A vertex of a file that counts them from 1.
 inline vertex_id take_vertex(const lines& in, fields& line, vertex_id vertices) {
+  if (const std::uint64_t id = line.next_ordinal(vertices)) return static_cast<vertex_id>(id - 1);
   const auto id = take_number<std::int64_t>(in, line, "a vertex id");
   if (id < 1 || id > std::int64_t{vertices}) {
     in.fail("vertex {} is out of range: the header declares {}, counted from 1", id, vertices);

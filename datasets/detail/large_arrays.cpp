@@ -1,0 +1,32 @@
+#include <vespid/datasets/detail/large_arrays.hpp>
+
+#include <sys/mman.h>
+
+#include <new>
+
+namespace vespid::detail {
+namespace {
+
+constexpr std::size_t huge_page = std::size_t{2} << 20;
+
+}  // namespace
+
+void prefer_huge_pages(void* start, std::size_t bytes) {
+  if (std::align(huge_page, huge_page, start, bytes) == nullptr) return;
+  ::madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+}
+
+void page_release::operator()(void* start) const { ::munmap(start, bytes); }
+
+std::unique_ptr<void, page_release> map_zeros(std::size_t bytes, filling use) {
+  if (bytes == 0) return nullptr;
+  // One call for all of its small pages costs less than a fault for each.
+  const int at_once = use == filling::dense && bytes < 2 * huge_page ? MAP_POPULATE : 0;
+  void* const start =
+      ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | at_once, -1, 0);
+  if (start == MAP_FAILED) throw std::bad_alloc();
+  if (use == filling::dense && at_once == 0) prefer_huge_pages(start, bytes);
+  return {start, {bytes}};
+}
+
+}  // namespace vespid::detail

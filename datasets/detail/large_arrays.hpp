@@ -1,0 +1,52 @@
+// Host arrays that are too large for the cache, where the first touch of a page is the main cost.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace vespid::detail {
+
+/// A hint for memory that is about to be filled: it then takes a fault every 2 MiB, not every 4
+/// KiB.
+void prefer_huge_pages(void* start, std::size_t bytes);
+
+/// values.reserve(count), for an array that will be filled from the front.
+template <class T>
+void reserve_large(std::vector<T>& values, std::size_t count) {
+  if (count <= values.capacity()) return;
+  std::vector<T> larger;
+  larger.reserve(count);
+  prefer_huge_pages(larger.data(), count * sizeof(T));
+  larger.assign(values.begin(), values.end());
+  values.swap(larger);
+}
+
+/// How much of an array will be written.
+enum class filling : std::uint8_t { sparse, dense };
+
+struct page_release {
+  std::size_t bytes;
+  void operator()(void* start) const;
+};
+std::unique_ptr<void, page_release> map_zeros(std::size_t bytes, filling use);
+
+/// Zeros, straight from the system and straight back to it, where malloc would keep what each
+/// thread frees. Pages of a sparse array take no memory until they are written.
+template <class T>
+class zeroed_array {
+ public:
+  zeroed_array() = default;
+  zeroed_array(std::size_t size, filling use) : pages_(map_zeros(size * sizeof(T), use)) {}
+
+  [[nodiscard]] std::span<T> span() const {
+    return {static_cast<T*>(pages_.get()), pages_ ? pages_.get_deleter().bytes / sizeof(T) : 0};
+  }
+
+ private:
+  std::unique_ptr<void, page_release> pages_;
+};
+
+}  // namespace vespid::detail
