@@ -16,6 +16,8 @@
 #include <vespid/algorithms/modularity.hpp>
 #include <vespid/algorithms/multiply.hpp>
 #include <vespid/algorithms/pagerank.hpp>
+#include <vespid/algorithms/random_walks.hpp>
+#include <vespid/algorithms/sample_neighbors.hpp>
 #include <vespid/algorithms/shortest_paths.hpp>
 #include <vespid/algorithms/strong_components.hpp>
 #include <vespid/algorithms/triangles.hpp>
@@ -28,6 +30,7 @@
 #include <vespid/datasets/update_reader.hpp>
 #include <vespid/datasets/write_graph.hpp>
 #include <vespid/graph/graph.hpp>
+#include <vespid/graph/sliding_window.hpp>
 #include <vespid/parallel/device.hpp>
 #include <vespid/parallel/device_array.hpp>
 #include <vespid/parallel/error.hpp>

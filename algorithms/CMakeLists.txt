@@ -8,7 +8,7 @@ vespid_layer(algorithms USES graph
     detail/mining/normalized_adjacency.cpp detail/mining/table_passes.cpp
     betweenness.cpp bfs.cpp components.cpp cores.cpp jaccard.cpp katz.cpp label_propagation.cpp
     leiden.cpp modularity.cpp multiply.cpp pagerank.cpp shortest_paths.cpp strong_components.cpp
-    triangles.cpp truss.cpp)
+    random_walks.cpp sample_neighbors.cpp triangles.cpp truss.cpp)
 
 # Eigen is only headers, and one source includes them: users of the library do not need it.
 find_package(Eigen3 3.3 REQUIRED NO_MODULE)
