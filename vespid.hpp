@@ -31,6 +31,7 @@
 #include <vespid/datasets/write_graph.hpp>
 #include <vespid/graph/graph.hpp>
 #include <vespid/graph/sliding_window.hpp>
+#include <vespid/parallel/capabilities.hpp>
 #include <vespid/parallel/device.hpp>
 #include <vespid/parallel/device_array.hpp>
 #include <vespid/parallel/error.hpp>

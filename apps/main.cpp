@@ -7,6 +7,7 @@
 #include <new>
 
 #include <vespid/config.hpp>
+#include <vespid/parallel/capabilities.hpp>
 #include <vespid/parallel/error.hpp>
 
 #include "commands.hpp"
@@ -29,7 +30,20 @@ void print_overview(const std::vector<command>& commands) {
       "  vespid generate road map.graph --scale 16\n"
       "  vespid bfs map.graph\n"
       "  vespid cluster map.graph -o communities.csv\n\n"
-      "'vespid COMMAND --help' explains a command, and 'vespid --version' gives the version.\n");
+      "'vespid COMMAND --help' explains a command, and 'vespid --version' lists the devices.\n");
+}
+
+void print_version() {
+  const capabilities found = find_capabilities();
+  fmt::print("vespid {}\ncpu back end: OpenMP, {} threads\n", VESPID_VERSION, found.cpu_threads);
+  if (found.cuda_version.empty()) return fmt::print("cuda back end: not in this build\n");
+  fmt::print("cuda back end: CUDA {}, for architectures {}\n", found.cuda_version,
+             found.gpu_architectures);
+  if (found.gpus.empty()) fmt::print("no GPU: {}\n", found.why_no_gpu);
+  for (const gpu_description& gpu : found.gpus) {
+    fmt::print("cuda:{}: {}, sm_{}, {} GiB{}{}\n", gpu.index, gpu.name, gpu.architecture,
+               gpu.memory >> 30, gpu.obstacle.empty() ? "" : "; unusable: ", gpu.obstacle);
+  }
 }
 
 // `help_topic` is set to what the user should read if the arguments turn out to be wrong.
@@ -42,7 +56,7 @@ void run(word_list words, std::string& help_topic) {
       convert_command(),    generate_command(), mine_command()};
   if (words.empty()) throw usage_error("a command is missing");
   std::string_view name = words[0];
-  if (name == "--version") return fmt::print("vespid {}\n", VESPID_VERSION);
+  if (name == "--version") return print_version();
   const std::array<const char*, 2> asking{"vespid", "--help"};
   if (name == "help" || name == "--help" || name == "-h") {
     if (words.size() == 1) return print_overview(commands);

@@ -39,6 +39,7 @@ function(vespid_layer name)
   target_include_directories(vespid_${name} INTERFACE ${include_root} ${PROJECT_BINARY_DIR}/config)
   target_link_libraries(vespid_${name} INTERFACE ${arg_USES} ${arg_LIBRARIES})
   set_property(GLOBAL APPEND PROPERTY vespid_libraries ${arg_LIBRARIES})
+  set_property(GLOBAL APPEND PROPERTY vespid_layers ${name})
 
   set(parts host cpu)
   if(VESPID_WITH_CUDA)
@@ -84,7 +85,8 @@ function(vespid_library target cpu_backend)
   set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PUBLIC
-    ${PROJECT_BINARY_DIR}/include ${PROJECT_BINARY_DIR}/config)
+    $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include> $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/config>)
+  target_compile_options(${target} INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:${vespid_nvcc_dialect}>")
   target_link_libraries(${target} PUBLIC ${libraries})
 endfunction()
 

@@ -38,15 +38,17 @@ endif()
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(fmt REQUIRED)
 
+# What the device headers need, in users' kernels too. CMake 3.25 drops the standard for nvcc.
+set(vespid_nvcc_dialect -std=c++20 --extended-lambda --expt-relaxed-constexpr)
+
 add_library(vespid_flags INTERFACE)
 target_compile_options(vespid_flags INTERFACE
   # Options are aggregates, so an initializer that leaves fields out is the normal case.
   $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wno-missing-field-initializers>
   $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${VESPID_WERROR}>>:-Werror>
-  # CMake 3.25 drops the standard for nvcc. A host call in device code is only a warning, and the
-  # kernel then compiles to nothing, so nvcc's warnings are always errors.
-  $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20 --extended-lambda --expt-relaxed-constexpr
-                             --Werror=all-warnings -lineinfo>)
+  # A host call in device code is only a warning, and the kernel then compiles to nothing, so
+  # nvcc's warnings are always errors.
+  $<$<COMPILE_LANGUAGE:CUDA>:${vespid_nvcc_dialect} --Werror=all-warnings -lineinfo>)
 
 # Parsing the standard headers is a third of a short file's time, so targets with many files parse
 # them once. ccache does better than that, and would not cache those files.

@@ -1,10 +1,14 @@
 set(libraries OpenMP::OpenMP_CXX fmt::fmt ${CMAKE_DL_LIBS})
 if(VESPID_WITH_CUDA)
-  list(APPEND libraries CUDA::cudart_static)
+  # The installed package chooses a runtime for itself.
+  list(APPEND libraries $<BUILD_INTERFACE:CUDA::cudart_static>)
+  list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
+  set_source_files_properties(capabilities.cpp PROPERTIES
+    COMPILE_DEFINITIONS VESPID_GPU_ARCHITECTURES="${architectures}")
 endif()
 
 vespid_layer(parallel
-  SOURCES device.cpp detail/runtime.cpp detail/cpu/runtime.cpp
+  SOURCES capabilities.cpp device.cpp detail/runtime.cpp detail/cpu/runtime.cpp
   CPU detail/cpu/sort.cpp
   CUDA detail/cuda/runtime.cpp detail/cuda/sort.cu
   LIBRARIES ${libraries})

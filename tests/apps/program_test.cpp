@@ -346,7 +346,17 @@ TEST_F(program_on_cpu, explains_every_command) {
     EXPECT_THAT(help.out, HasSubstr("Examples:\n  vespid " + name));
     EXPECT_EQ(help.out, run_exactly({"help", name}).out);
   }
-  EXPECT_EQ(run_exactly({"--version"}).out, "vespid " VESPID_VERSION "\n");
+}
+
+TEST_F(program, names_its_version_and_devices) {
+  const std::string text = run_exactly({"--version"}).out;
+  EXPECT_THAT(text, testing::StartsWith("vespid " VESPID_VERSION "\ncpu back end: OpenMP"));
+  EXPECT_THAT(text, HasSubstr(VESPID_WITH_CUDA ? "cuda back end: CUDA 1" : "not in this build"));
+  if (device::automatic() != device::cpu()) {
+    EXPECT_THAT(text, HasSubstr("\ncuda:0: "));
+  } else if (VESPID_WITH_CUDA) {
+    EXPECT_THAT(text, testing::ContainsRegex("no GPU: |unusable: "));
+  }
 }
 
 TEST_F(program, mines_a_table) {
