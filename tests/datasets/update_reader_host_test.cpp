@@ -43,6 +43,22 @@ TEST(update_reader, cuts_batches_by_count) {
   EXPECT_EQ(batches_of("", {}, {}), "");
 }
 
+TEST(update_reader, gives_labels_of_every_kind_their_vertices) {
+  const std::vector<std::string> kinds{
+      "", "0", "-", "900000", "999999999999999999999", std::string(30, 'x')};
+  std::string text = "src dst time\n";
+  std::string expected = "1:";
+  for (int i = 0; i < 500; ++i) {
+    const auto label = [&](int k) {
+      return kinds[k % kinds.size()] + std::to_string(1 + (k % 47));
+    };
+    text += fmt::format("{} {} {}\n", label(i), label(i / 3), i);
+    expected += fmt::format(" +{},{}", label(i), label(i / 3));
+  }
+  EXPECT_EQ(batches_of(text, {}, {}), expected + ';');
+  EXPECT_EQ(batches_of(text, {}, {.step = 500}), expected + ';');
+}
+
 TEST(update_reader, goes_in_order_of_time_and_counts_empty_steps) {
   EXPECT_EQ(batches_of("c d 135\na b 105\nb c 115\nb a 114\n", timed, {.step = 10}),
             "1: +a,b +b,a;2: +b,c;4: +c,d;");
@@ -54,16 +70,17 @@ TEST(update_reader, goes_in_order_of_time_and_counts_empty_steps) {
 }
 
 TEST(update_reader, a_window_holds_the_edges_that_its_definition_says) {
-  for (int seed = 0; seed < 30; ++seed) {
+  for (int seed = 0; seed < 20; ++seed) {
     std::mt19937 random(seed);
     const auto below = [&](int bound) { return static_cast<int>(random() % bound); };
     const int step = 1 + below(9);
     const int window = 1 + below(25);
+    const int vertices = 5 + seed;
     std::vector<std::array<int, 3>> records{{0, 1, 7}};
     std::string text = "0 1 7\n";
-    for (int i = 0; i < 40; ++i) {
+    for (int i = 0; i < 40 + (10 * seed); ++i) {
       const auto [u, v, time] =
-          records.emplace_back(std::array{below(5), below(5), 7 + below(200)});
+          records.emplace_back(std::array{below(vertices), below(vertices), 7 + below(200)});
       text += fmt::format("{} {} {}\n", u, v, time);
     }
     const auto expected_after = [&](std::uint64_t batch) {
@@ -77,7 +94,7 @@ TEST(update_reader, a_window_holds_the_edges_that_its_definition_says) {
 
     const scratch_folder folder;
     update_reader reader(folder.write("stream", text), timed, {.step = step, .window = window});
-    vertex_labels labels(0, 5);
+    vertex_labels labels(0, vertices);
     std::set<std::pair<int, int>> edges;
     std::uint64_t done = 0;
     for (update_batch batch; reader.read(batch, labels);) {

@@ -25,6 +25,14 @@ batch_options checked(const batch_options& options) {
   return options;
 }
 
+void clear(update_batch& batch) {
+  batch.sources.clear();
+  batch.targets.clear();
+  batch.weights.clear();
+  batch.kinds.clear();
+  batch.end_of_step.reset();
+}
+
 void push(update_batch& batch, update_kind kind, vertex_id u, vertex_id v, double weight) {
   if (batch.kinds.size() == max_batch_size) {
     throw invalid_input(
@@ -102,18 +110,15 @@ void batch_cutter::skip_to(const stream_place& saved, vertex_labels& labels,
             .first_time = saved.first_time,
             .latest_time = saved.latest_time,
             .sorted = sorted};
+  update_batch applied;
   for (std::uint64_t agreed = 0; place_.records < saved.records;) {
     const record* next = records_.peek();
     if (next == nullptr) {
       return refuse(fmt::format("it ends after {} records, and {} had been replayed",
                                 place_.records, saved.records));
     }
-    if (batches_.window && next->kind == update_kind::insert && !has_expired(next->time)) {
-      const vertex_id u = id_of(next->source, labels);
-      const vertex_id v = id_of(next->target, labels);
-      if (u != v || !drop_loops_) window_.touch(edge_key(u, v, directed_), next->time);
-    }
-    pass(*next);
+    batches_.window && !has_expired(next->time) ? take(*next, applied, labels) : pass(*next);
+    clear(applied);
 
     const bool is_last = place_.records == saved.records;
     if (!is_last && !std::has_single_bit(place_.records)) continue;
@@ -125,18 +130,16 @@ void batch_cutter::skip_to(const stream_place& saved, vertex_labels& labels,
     }
     agreed = place_.records;
   }
+  add_taken(applied, labels);
 }
 
 bool batch_cutter::read(update_batch& batch, vertex_labels& labels) {
   add_declared(labels);
-  batch.sources.clear();
-  batch.targets.clear();
-  batch.weights.clear();
-  batch.kinds.clear();
-  batch.end_of_step.reset();
+  clear(batch);
   if (records_.peek() == nullptr) return false;
 
   batches_.step ? read_step(batch, labels) : read_count(batch, labels);
+  add_taken(batch, labels);
   window_.expire([this](double time) { return has_expired(time); },
                  [&](std::uint64_t edge) {
                    const auto [u, v] = ends_of(edge);
@@ -176,15 +179,27 @@ void batch_cutter::read_step(update_batch& batch, vertex_labels& labels) {
 }
 
 void batch_cutter::take(const record& next, update_batch& batch, vertex_labels& labels) {
-  const vertex_id u = id_of(next.source, labels);
-  const vertex_id v = id_of(next.target, labels);
-  const bool inserts = next.kind == update_kind::insert;
-  if (!inserts || u != v || !drop_loops_) {
-    push(batch, next.kind, u, v, next.weight.value_or(1));
-    if (inserts && batches_.window) window_.touch(edge_key(u, v, directed_), next.time);
-  }
+  constexpr std::size_t looked_up_together = 32;
+  ids_.ask(next.source);
+  ids_.ask(next.target);
+  taken_.push_back({.kind = next.kind, .weight = next.weight.value_or(1), .time = next.time});
   place_.latest_time = std::max(place_.latest_time, next.time);
   pass(next);
+  if (taken_.size() == looked_up_together) add_taken(batch, labels);
+}
+
+void batch_cutter::add_taken(update_batch& batch, vertex_labels& labels) {
+  const std::span<const vertex_id> ends = ids_.answer(labels);
+  for (std::size_t i = 0; i < taken_.size(); ++i) {
+    const auto [kind, weight, time] = taken_[i];
+    const vertex_id u = ends[2 * i];
+    const vertex_id v = ends[(2 * i) + 1];
+    const bool inserts = kind == update_kind::insert;
+    if (inserts && u == v && drop_loops_) continue;
+    push(batch, kind, u, v, weight);
+    if (inserts && batches_.window) window_.touch(edge_key(u, v, directed_), time);
+  }
+  taken_.clear();
 }
 
 void batch_cutter::pass(const record& next) {
@@ -200,20 +215,6 @@ void batch_cutter::pass(const record& next) {
     if (std::has_single_bit(place_.records)) place_.milestones.push_back(place_.of_records);
   }
   records_.pop();
-}
-
-vertex_id batch_cutter::id_of(std::string_view label, vertex_labels& labels) {
-  const std::uint64_t number = natural_value(label);
-  if (number >= id_of_number_.size()) {
-    // So that the table follows the number of vertices, however sparse their ids.
-    if (number >= (std::uint64_t{1} << 22) + (std::uint64_t{8} * labels.size())) {
-      return labels.add(label);
-    }
-    id_of_number_.resize(number + 1, no_vertex);
-  }
-  vertex_id& id = id_of_number_[number];
-  if (id == no_vertex) id = labels.add(label);
-  return id;
 }
 
 // The k of the step that holds `time` + `later`.

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include <vespid/datasets/detail/streams/label_lookup.hpp>
 #include <vespid/datasets/detail/streams/latest_times.hpp>
 #include <vespid/datasets/detail/streams/record_stream.hpp>
 #include <vespid/datasets/detail/streams/stream_place.hpp>
@@ -38,12 +39,19 @@ class batch_cutter {
   [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
 
  private:
+  // One whose ids are being looked up.
+  struct taken_record {
+    update_kind kind;
+    double weight;
+    double time;
+  };
+
   void require_times();
   void read_count(update_batch& batch, vertex_labels& labels);
   void read_step(update_batch& batch, vertex_labels& labels);
   void take(const record& next, update_batch& batch, vertex_labels& labels);
+  void add_taken(update_batch& batch, vertex_labels& labels);
   void pass(const record& next);
-  vertex_id id_of(std::string_view label, vertex_labels& labels);
 
   [[nodiscard]] double step_of(double time, double later = 0) const;
   [[nodiscard]] bool has_expired(double time) const;
@@ -55,8 +63,9 @@ class batch_cutter {
   vertex_id declared_;  // Until they have been added.
   std::vector<std::string> notices_;
 
-  std::vector<vertex_id> id_of_number_;  // Spares small numbers the labels' hash table.
-  latest_times window_;                  // Stays empty without a window.
+  label_lookup ids_;
+  std::vector<taken_record> taken_;
+  latest_times window_;  // Stays empty without a window.
   stream_place place_;
   bool keeps_digests_ = false;
   bool took_cut_off_line_ = false;

@@ -6,12 +6,12 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
+#include <deque>
 #include <optional>
 #include <queue>
-#include <unordered_map>
-#include <utility>
 #include <vector>
+
+#include <vespid/datasets/detail/streams/edge_times.hpp>
 
 namespace vespid::detail {
 
@@ -19,37 +19,71 @@ namespace vespid::detail {
 class latest_times {
  public:
   void touch(std::uint64_t edge, double time) {
-    const auto [place, is_new] = latest_.try_emplace(edge, time);
-    if (is_new) queue_.emplace(time, edge);
-    place->second = std::max(place->second, time);
+    latest_.fetch(edge);
+    touched_.push_back({time, edge});
+    if (touched_.size() == fetched_ahead) settle();
   }
 
   /// No edge's latest time is before this.
-  [[nodiscard]] std::optional<double> earliest() const {
-    return queue_.empty() ? std::nullopt : std::optional(queue_.top().first);
+  [[nodiscard]] std::optional<double> earliest() {
+    settle();
+    if (in_order_.empty() && others_.empty()) return std::nullopt;
+    if (in_order_.empty()) return others_.top().time;
+    return std::min(in_order_.front().time,
+                    (others_.empty() ? in_order_.front() : others_.top()).time);
   }
 
   /// Forgets the edges whose latest time is_too_old, and calls erase(edge) for each.
   template <class IsTooOld, class Erase>
   void expire(IsTooOld is_too_old, Erase erase) {
-    while (!queue_.empty() && is_too_old(queue_.top().first)) {
-      const auto place = latest_.find(queue_.top().second);
-      queue_.pop();
-      if (is_too_old(place->second)) {
-        erase(place->first);
-        latest_.erase(place);
-      } else {
-        queue_.emplace(place->second, place->first);
-      }
+    settle();
+    const auto review = [&](timed_edge queued) {
+      const double time = *latest_.find(queued.edge);
+      if (time != queued.time && !is_too_old(time)) return enqueue({time, queued.edge});
+      erase(queued.edge);
+      latest_.erase(queued.edge);
+    };
+    while (!in_order_.empty() && is_too_old(in_order_.front().time)) {
+      if (in_order_.size() > fetched_ahead) latest_.fetch(in_order_[fetched_ahead].edge);
+      review(in_order_.front());
+      in_order_.pop_front();
+    }
+    while (!others_.empty() && is_too_old(others_.top().time)) {
+      const timed_edge first = others_.top();
+      others_.pop();
+      review(first);
     }
   }
 
  private:
-  using timed_edge = std::pair<double, std::uint64_t>;
+  static constexpr std::size_t fetched_ahead = 16;
 
-  std::unordered_map<std::uint64_t, double> latest_;
-  // Each edge once, under one of its times. It moves back only when it comes to the front.
-  std::priority_queue<timed_edge, std::vector<timed_edge>, std::greater<>> queue_;
+  struct is_later {
+    bool operator()(timed_edge a, timed_edge b) const { return a.time > b.time; }
+  };
+
+  void settle() {
+    for (const timed_edge next : touched_) {
+      if (double* const known = latest_.find(next.edge)) {
+        *known = std::max(*known, next.time);
+      } else {
+        latest_.add(next);
+        enqueue(next);
+      }
+    }
+    touched_.clear();
+  }
+
+  void enqueue(timed_edge next) {
+    const bool fits = in_order_.empty() || in_order_.back().time <= next.time;
+    fits ? in_order_.push_back(next) : others_.push(next);
+  }
+
+  std::vector<timed_edge> touched_;  // Their slots are on the way to the cache.
+  edge_times latest_;
+  // Each edge is in one of these, under one of its times. It moves back when it comes to the front.
+  std::deque<timed_edge> in_order_;
+  std::priority_queue<timed_edge, std::vector<timed_edge>, is_later> others_;
 };
 
 }  // namespace vespid::detail

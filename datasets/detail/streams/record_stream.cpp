@@ -1,5 +1,7 @@
 #include <vespid/datasets/detail/streams/record_stream.hpp>
 
+#include <algorithm>
+#include <charconv>
 #include <utility>
 
 #include <vespid/datasets/detail/formats/detect.hpp>
@@ -46,9 +48,6 @@ record_stream::record_stream(const std::filesystem::path& file, const read_optio
       may_be_plain_(plain_row::suits(layout_)) {}
 
 void record_stream::sort_by_time() {
-  const auto store = [this](std::string_view label) {
-    return stored_labels_.add(label, label_table::hash_of(label));
-  };
   while (parse_next()) {
     stored_.push_back({.time = next_.time,
                        .place = stored_.size(),
@@ -57,10 +56,28 @@ void record_stream::sort_by_time() {
                        .target = store(next_.target),
                        .kind = next_.kind});
   }
-  parallel_sort(stored_, [](const stored_record& a, const stored_record& b) {
+  const auto precedes = [](const stored_record& a, const stored_record& b) {
     return std::pair(a.time, a.place) < std::pair(b.time, b.place);
-  });
+  };
+  if (!std::ranges::is_sorted(stored_, precedes)) parallel_sort(stored_, precedes);
   sorted_ = true;
+}
+
+std::uint32_t record_stream::store(std::string_view label) {
+  if (const std::uint64_t number = natural_value(label); number < first_stored_text) {
+    return static_cast<std::uint32_t>(number);
+  }
+  const vertex_id index = stored_texts_.add(label, label_table::hash_of(label));
+  if (index >= first_stored_text) {
+    file_.fail(0, "to be sorted by time, it may have at most {} different names",
+               first_stored_text);
+  }
+  return first_stored_text + index;
+}
+
+std::string_view record_stream::recall(std::uint32_t token, digits& room) const {
+  if (token >= first_stored_text) return stored_texts_.texts()[token - first_stored_text];
+  return {room.data(), std::to_chars(room.data(), room.data() + room.size(), token).ptr};
 }
 
 const record* record_stream::peek() {
@@ -96,8 +113,8 @@ bool record_stream::recall_next() {
   if (recalled_ == stored_.size()) return false;
   const stored_record& stored = stored_[recalled_++];
   next_ = {.kind = stored.kind,
-           .source = stored_labels_.texts()[stored.source],
-           .target = stored_labels_.texts()[stored.target],
+           .source = recall(stored.source, source_digits_),
+           .target = recall(stored.target, target_digits_),
            .weight = stored.weight,
            .time = stored.time};
   return true;

@@ -1,6 +1,7 @@
 // The records of an edge list or an update stream, one at a time.
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -34,11 +35,16 @@ class record_stream {
     double time;
     std::size_t place;  // In the file.
     double weight;
-    vertex_id source;  // In stored_labels_.
-    vertex_id target;
+    std::uint32_t source;  // A small number stands for itself, and the rest are in stored_texts_.
+    std::uint32_t target;
     update_kind kind;
   };
 
+  using digits = std::array<char, 10>;
+  static constexpr std::uint32_t first_stored_text = std::uint32_t{1} << 31;
+
+  std::uint32_t store(std::string_view label);
+  std::string_view recall(std::uint32_t token, digits& room) const;
   bool parse_next();
   bool recall_next();
 
@@ -57,7 +63,9 @@ class record_stream {
   bool sorted_ = false;
   std::vector<stored_record> stored_;
   std::size_t recalled_ = 0;
-  label_table stored_labels_;
+  label_table stored_texts_;
+  digits source_digits_{};
+  digits target_digits_{};
 };
 
 }  // namespace vespid::detail
