@@ -5,6 +5,9 @@
 #include <vespid/algorithms/bfs.hpp>
 #include <vespid/algorithms/components.hpp>
 #include <vespid/algorithms/cores.hpp>
+#include <vespid/algorithms/incremental/bfs.hpp>
+#include <vespid/algorithms/incremental/components.hpp>
+#include <vespid/algorithms/incremental/shortest_paths.hpp>
 #include <vespid/algorithms/jaccard.hpp>
 #include <vespid/algorithms/katz.hpp>
 #include <vespid/algorithms/label_propagation.hpp>

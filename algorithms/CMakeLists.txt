@@ -6,6 +6,7 @@ vespid_layer(algorithms USES graph
   KERNELS
     detail/checks.cpp detail/derived_graph.cpp detail/list_set.cpp
     detail/mining/normalized_adjacency.cpp detail/mining/table_passes.cpp
+    incremental/bfs.cpp incremental/components.cpp incremental/shortest_paths.cpp
     betweenness.cpp bfs.cpp components.cpp cores.cpp jaccard.cpp katz.cpp label_propagation.cpp
     leiden.cpp modularity.cpp multiply.cpp pagerank.cpp shortest_paths.cpp strong_components.cpp
     random_walks.cpp sample_neighbors.cpp triangles.cpp truss.cpp)

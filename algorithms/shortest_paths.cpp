@@ -1,7 +1,6 @@
 // Shortest paths on the frontier engine, whose moving horizon makes this a kind of delta-stepping
-// (Meyer and Sanders, 2003). A label is the bits of a distance. Rounded addition never reverses an
-// order, so the distances are those of Dijkstra's method to the last bit, however work is
-// scheduled.
+// (Meyer and Sanders, 2003). Rounded addition never reverses an order, so the distances are those
+// of Dijkstra's method to the last bit, however work is scheduled.
 #include <vespid/algorithms/shortest_paths.hpp>
 
 #include <limits>
@@ -9,6 +8,7 @@
 #include <vespid/algorithms/detail/advance.hpp>
 #include <vespid/algorithms/detail/checks.hpp>
 #include <vespid/algorithms/detail/frontier/traverse.hpp>
+#include <vespid/algorithms/detail/path_rules.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
 
 namespace vespid::detail {
@@ -16,25 +16,6 @@ inline namespace VESPID_BACKEND {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-
-struct distance_rule {
-  using label_type = std::uint64_t;
-  static constexpr bool all_arcs_alike = false;
-
-  label_type* labels;
-  graph_ref graph;
-  double step;
-
-  [[nodiscard]] VESPID_DEVICE label_type extend(label_type label, slot_id slot) const {
-    return same_bits<label_type>(same_bits<double>(label) + graph.weight(slot));
-  }
-  [[nodiscard]] VESPID_DEVICE bool lower(vertex_id v, label_type label) const {
-    return label < atomic_load(labels[v]) && label < atomic_min(labels[v], label);
-  }
-  [[nodiscard]] VESPID_DEVICE label_type horizon(label_type level, std::uint32_t reach) const {
-    return maximum{}(same_bits<label_type>(same_bits<double>(level) + step * reach), level + 1);
-  }
-};
 
 /// The mean degree of the vertex at which an arc starts. The more arcs lead on, the less the
 /// shortest of them adds.
@@ -48,11 +29,13 @@ double typical_degree(const graph_ref& graph) {
 
 device_array<double> find_distances(const graph_ref& graph, std::span<const vertex_id> sources) {
   const double step = 0.7 * check_weights(graph, "shortest paths") / typical_degree(graph);
-  auto labels = make_filled(graph.id_bound(), same_bits<std::uint64_t>(infinity));
+  auto labels = make_filled(graph.id_bound(), distance_rule::no_path);
   traverse(graph, distance_rule{labels.data(), graph, step}, sources);
   return tabulate<double>(labels.size(), [label = labels.data()]
                           VESPID_DEVICE(std::size_t v) { return same_bits<double>(label[v]); });
 }
+
+}  // namespace
 
 /// A vertex takes the smallest nearer vertex on a shortest path. One that has none lies behind arcs
 /// that add nothing; such vertices are attached in waves, so that they cannot form a cycle.
@@ -88,7 +71,6 @@ device_array<vertex_id> find_tree(const graph_ref& graph, std::span<const vertex
   return parents;
 }
 
-}  // namespace
 }  // namespace VESPID_BACKEND
 
 shortest_paths_result run_shortest_paths(this_backend /*on*/, const graph& g,

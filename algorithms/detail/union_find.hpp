@@ -25,13 +25,16 @@ struct union_find {
     return above;
   }
 
-  VESPID_DEVICE void join(vertex_id u, vertex_id v) const {
+  /// Whether this call made one set of two.
+  // NOLINTNEXTLINE(modernize-use-nodiscard): few callers need to know.
+  VESPID_DEVICE bool join(vertex_id u, vertex_id v) const {
     for (u = root_of(u), v = root_of(v); u != v;) {
       vertex_id& larger = u < v ? v : u;
       const vertex_id seen = atomic_compare_exchange(parent[larger], larger, u < v ? u : v);
-      if (seen == larger) return;
+      if (seen == larger) return true;
       larger = seen;
     }
+    return false;
   }
 };
 

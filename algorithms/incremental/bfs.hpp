@@ -8,8 +8,10 @@
 #include <vespid/algorithms/incremental/live_result.hpp>
 
 namespace vespid::detail {
-template <device_kind Kind>
-std::unique_ptr<result_follower<bfs_result>> follow_bfs(backend<Kind>, const graph& g,
+std::unique_ptr<result_follower<bfs_result>> follow_bfs(backend<device_kind::cpu>, const graph& g,
+                                                        std::span<const vertex_id> sources,
+                                                        const bfs_options& options);
+std::unique_ptr<result_follower<bfs_result>> follow_bfs(backend<device_kind::cuda>, const graph& g,
                                                         std::span<const vertex_id> sources,
                                                         const bfs_options& options);
 }  // namespace vespid::detail

@@ -7,8 +7,9 @@
 #include <vespid/algorithms/incremental/live_result.hpp>
 
 namespace vespid::detail {
-template <device_kind Kind>
-std::unique_ptr<result_follower<components_result>> follow_components(backend<Kind>,
+std::unique_ptr<result_follower<components_result>> follow_components(backend<device_kind::cpu>,
+                                                                      const graph& g);
+std::unique_ptr<result_follower<components_result>> follow_components(backend<device_kind::cuda>,
                                                                       const graph& g);
 }  // namespace vespid::detail
 

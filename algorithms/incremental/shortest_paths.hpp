@@ -8,9 +8,11 @@
 #include <vespid/algorithms/shortest_paths.hpp>
 
 namespace vespid::detail {
-template <device_kind Kind>
 std::unique_ptr<result_follower<shortest_paths_result>> follow_shortest_paths(
-    backend<Kind>, const graph& g, std::span<const vertex_id> sources,
+    backend<device_kind::cpu>, const graph& g, std::span<const vertex_id> sources,
+    const shortest_paths_options& options);
+std::unique_ptr<result_follower<shortest_paths_result>> follow_shortest_paths(
+    backend<device_kind::cuda>, const graph& g, std::span<const vertex_id> sources,
     const shortest_paths_options& options);
 }  // namespace vespid::detail
 

@@ -64,6 +64,29 @@ struct traversal_state {
   }
 };
 
+/// Owns a traversal_state.
+struct traversal_scratch {
+  explicit traversal_scratch(vertex_id id_bound)
+      : bytes(make_zeros<std::byte>(bytes_for(id_bound))), state(lay_out(bytes.data(), id_bound)) {}
+
+  /// Makes the state empty again, after a traversal that never pulled and got to its end.
+  void reset() const { fill_bytes(state.summaries, 3, 0); }
+
+  device_array<std::byte> bytes;
+  traversal_state state;
+
+ private:
+  static std::size_t bytes_for(vertex_id id_bound) {
+    table_layout measure;
+    [[maybe_unused]] const traversal_state measured(measure, id_bound);
+    return measure.bytes();
+  }
+  static traversal_state lay_out(std::byte* array, vertex_id id_bound) {
+    table_layout layout(array);
+    return {layout, id_bound};
+  }
+};
+
 /// One lane's part of a round_summary.
 template <class Label>
 struct round_tally {

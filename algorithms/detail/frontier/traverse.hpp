@@ -52,17 +52,35 @@ struct traversal {
   /// frontier is empty. The grid must sync between two calls.
   template <class SeedAt>
   VESPID_DEVICE void spread_from(std::size_t count, SeedAt seed_at) {
+    queue_seeds(count, [&](std::size_t i) {
+      const labelled<label_type> seed = seed_at(i);
+      if (seed.vertex != no_vertex) atomic_store(rule.labels[seed.vertex], seed.label);
+      return seed;
+    });
+    spread_while([](const round_summary& /*now*/) { return true; });
+  }
+
+  /// The first half of spread_from, for seeds that have their labels. It may be called many times.
+  template <class SeedAt>
+  VESPID_DEVICE void queue_seeds(std::size_t count, SeedAt seed_at) {
     pusher seeds(all.lanes(), graph, rule, buffers, state.of_round(round), summary(0), 0);
     for_own_share(count, [&](std::size_t i) {
       const labelled<label_type> seed = i < count ? seed_at(i) : labelled<label_type>{no_vertex, 0};
-      if (seed.vertex != no_vertex) atomic_store(rule.labels[seed.vertex], seed.label);
       seeds.defer(seed.vertex != no_vertex, seed);
     });
     seeds.finish(0);
+  }
+
+  /// The second half. It asks go_on(round_summary) before each round, and returns whether it got
+  /// to the end. If not, the frontier is left as it is.
+  template <class GoOn>
+  VESPID_DEVICE bool spread_while(GoOn go_on) {
     all.sync();
     for (pace speed(graph.num_arcs()); summary(0).vertices > 0; round = (round + 1) % 6) {
+      if (!go_on(summary(0))) return false;
       run_round(speed);
     }
+    return true;
   }
 
  private:
@@ -110,14 +128,10 @@ struct traversal {
   }
 };
 
-/// Runs drive(traversal<Rule>&) on every thread of a resident grid.
+/// Runs drive(traversal<Rule>&) on every thread of a resident grid, with a state that is empty.
 template <class Rule, class Drive>
-void run_traversal(const graph_ref& graph, const Rule& rule, const Drive& drive) {
-  table_layout measure;
-  traversal_state state(measure, graph.id_bound());
-  auto scratch = make_zeros<std::byte>(measure.bytes());
-  table_layout layout(scratch.data());
-  state = traversal_state(layout, graph.id_bound());
+void run_traversal(const graph_ref& graph, const Rule& rule, const traversal_state& state,
+                   const Drive& drive) {
   auto slices = make_array<list_slice>(most_slices(graph, frontier_slice));
 
   using buffer_type = push_buffers<typename Rule::label_type>;
@@ -128,6 +142,12 @@ void run_traversal(const graph_ref& graph, const Rule& rule, const Drive& drive)
                               traversal<Rule> walk{all, graph, rule, state, buffers, slice};
                               drive(walk);
                             });
+}
+
+template <class Rule, class Drive>
+void run_traversal(const graph_ref& graph, const Rule& rule, const Drive& drive) {
+  const traversal_scratch scratch(graph.id_bound());
+  run_traversal(graph, rule, scratch.state, drive);
 }
 
 /// Spreads the label 0 from `sources`, which are on the device. Throws invalid_input if one is not

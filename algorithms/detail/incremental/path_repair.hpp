@@ -1,0 +1,203 @@
+// Repairs the labels of a search for paths after a batch, after Ramalingam and Reps (1996):
+//
+//   1. Withdraw the labels that have lost their support (withdrawal.hpp).
+//   2. Offer those vertices what their neighbours have, and offer labels along the new arcs.
+//   3. Let the frontier engine spread whatever that lowered.
+//
+// In the usual case all three are one resident kernel, and the host waits once.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <vespid/algorithms/detail/frontier/traverse.hpp>
+#include <vespid/algorithms/detail/incremental/vertex_arrays.hpp>
+#include <vespid/algorithms/detail/incremental/withdrawal.hpp>
+
+namespace vespid::detail {
+inline namespace VESPID_BACKEND {
+
+/// Kept between batches. A repair that gets to its end leaves it clean.
+struct repair_scratch {
+  explicit repair_scratch(vertex_id bound)
+      : id_bound(bound), engine(bound), listed(make_zeros<std::uint32_t>(divide_up(bound, 32U))) {}
+
+  vertex_id id_bound;
+  traversal_scratch engine;
+  device_array<std::uint32_t> listed;
+};
+
+/// Where a fresh run becomes the cheaper way. On a small graph either is quick.
+struct repair_limits {
+  repair_limits(const graph_ref& graph, bool all_arcs_alike) {
+    constexpr std::uint64_t small = 128;
+    const std::uint64_t arcs = graph.num_arcs();
+    const std::uint64_t vertices = graph.id_bound();
+    // A fresh search that can pull reads only a small part of the arcs.
+    const bool pulls = all_arcs_alike && graph.has_in_edges();
+    changed_arcs = small + arcs / (pulls ? 1024 : 64);
+    withdrawn = small + vertices / 4;
+    suspects = small + minimum{}(arcs / 64, vertices / 4);
+    frontier_arcs = 8 * small + (pulls ? maximum{}(arcs / 16, vertices / 4) : arcs / 2);
+    visited_arcs = 8 * small + 4 * arcs;
+    // On a GPU, these rounds cost about a fifth of withdraw_everywhere. The CPU's are cheap.
+    rounds = group::size == 1 ? ~0U : static_cast<std::uint32_t>(8 + ((arcs + vertices) >> 21));
+    if (!graph.has_in_edges()) rounds = 0;
+  }
+
+  std::uint64_t changed_arcs;
+  std::uint64_t suspects;
+  std::uint64_t withdrawn;
+  std::uint64_t frontier_arcs;
+  std::uint64_t visited_arcs;
+  std::uint32_t rounds;
+};
+
+/// A batch changes labels at all distances from the source. A horizon would take those places one
+/// after another, and so need as many rounds as a fresh run.
+template <class Rule>
+struct without_horizon : Rule {
+  using label_type = typename Rule::label_type;
+  static constexpr bool all_arcs_alike = false;  // A pull would read every vertex.
+
+  [[nodiscard]] VESPID_DEVICE static label_type horizon(label_type /*level*/,
+                                                        std::uint32_t /*reach*/) {
+    return no_label<label_type>;
+  }
+};
+
+template <class Rule>
+struct path_repair {
+  using label_type = typename Rule::label_type;
+  using seed = labelled<label_type>;
+  using walker = traversal<without_horizon<Rule>>;
+
+  withdrawal<Rule> losses;
+  graph_step step;
+  std::size_t sources_to_check;  ///< All of them if any may have come or gone, else none.
+  repair_limits limits;
+  bool has_withdrawn = false;
+
+  VESPID_DEVICE void operator()(walker& walk) const {
+    repair_counters& counters = *losses.counters;
+    arc_loop for_arcs(walk.all, walk.slices, counters.slices);
+    if (!has_withdrawn) {
+      losses.follow_losses(walk.all, for_arcs, step, sources_to_check, limits.rounds,
+                           limits.suspects);
+      if (counters.read() != repair_verdict::on_course) return;
+    }
+    const std::size_t suspects = counters.suspects;
+    if (suspects > 0 && walk.graph.has_in_edges()) take_offers(for_arcs, suspects);
+    queue_lowered(walk, suspects);
+
+    std::uint64_t visited = 0;
+    const bool is_done = walk.spread_while([&](const round_summary& now) {
+      visited += now.arcs_visited;
+      return now.arcs <= limits.frontier_arcs && visited <= limits.visited_arcs;
+    });
+    if (!is_done && walk.all.group_index() == 0) counters.report(repair_verdict::recompute);
+  }
+
+ private:
+  VESPID_DEVICE void take_offers(arc_loop& for_arcs, std::size_t suspects) const {
+    const Rule& rule = losses.paths.backward;
+    for_arcs(
+        losses.paths.graph.reversed(), 0, suspects,
+        [&](std::size_t i) { return losses.unsupported(i); },
+        [&](std::size_t i, vertex_id from, slot_id slot) {
+          const label_type offered = rule.extend(atomic_load(rule.labels[from]), slot);
+          if (offered != Rule::no_path) atomic_min(rule.labels[losses.suspects[i].vertex], offered);
+        });
+  }
+
+  VESPID_DEVICE void queue_lowered(walker& walk, std::size_t suspects) const {
+    const Rule& rule = losses.paths.forward;
+    constexpr seed none{no_vertex, 0};
+    const auto offer = [&](vertex_id v, label_type label) {
+      return rule.lower(v, label) ? seed{v, label} : none;
+    };
+    const auto withdrawn = [&](std::size_t i) {
+      const vertex_id v = losses.unsupported(i);
+      if (v == no_vertex) return none;
+      losses.unlist(v);
+      const label_type label = atomic_load(rule.labels[v]);
+      return label != Rule::no_path ? seed{v, label} : none;
+    };
+    const auto changed_arc = [&](std::size_t i) {
+      const vertex_id from = source_of(step.keys[i]);
+      const vertex_id to = target_of(step.keys[i]);
+      const label_type label = atomic_load(rule.labels[from]);
+      if (step.kinds[i] == change_kind::erased || label >= atomic_load(rule.labels[to]))
+        return none;
+      return offer(to,
+                   rule.extend(label, Rule::all_arcs_alike ? no_slot : walk.graph.find(from, to)));
+    };
+    const auto source = [&](std::size_t i) {
+      const vertex_id v = losses.paths.sources[i];
+      return walk.graph.contains(v) ? offer(v, 0) : none;
+    };
+    walk.queue_seeds(suspects + step.arcs + sources_to_check, [&](std::size_t i) {
+      if (i < suspects) return withdrawn(i);
+      return i < suspects + step.arcs ? changed_arc(i - suspects)
+                                      : source(i - suspects - step.arcs);
+    });
+  }
+};
+
+/// take_offers for a graph without in-edges.
+template <class Rule>
+void offer_to_withdrawn(const withdrawal<Rule>& losses) {
+  for_each_arc(losses.paths.graph, [losses] VESPID_DEVICE(arc a) {
+    const Rule& rule = losses.paths.forward;
+    if (!losses.is_listed(a.target)) return;
+    atomic_min(rule.labels[a.target], rule.extend(atomic_load(rule.labels[a.source]), a.slot));
+  });
+}
+
+/// Whether a fresh search has so few rounds that it costs less than withdraw_everywhere.
+template <class Rule>
+bool is_quick_afresh(const labelling<Rule>& paths) {
+  if (!Rule::all_arcs_alike) return false;
+  constexpr std::uint32_t few_levels = 16;
+  return reduce(paths.graph.id_bound(), 0U, [paths] VESPID_DEVICE(std::size_t v) {
+           const auto label = paths.forward.labels[v];
+           return label != Rule::no_path && label > few_levels ? 1U : 0U;
+         }) == 0;
+}
+
+template <class Rule>
+repair_verdict run_repair(const path_repair<Rule>& repair, const repair_scratch& scratch) {
+  const labelling<Rule>& paths = repair.losses.paths;
+  run_traversal(paths.graph, without_horizon<Rule>{paths.forward}, scratch.engine.state, repair);
+  return repair_verdict{read_back(&repair.losses.counters->verdict)};
+}
+
+/// Returns false if it gave up, and has left the labels and the scratch space in disorder.
+template <class Rule>
+bool repair_paths(const labelling<Rule>& paths, const graph_step& step, const repair_limits& limits,
+                  repair_scratch& scratch) {
+  auto suspects = make_array<suspect<typename Rule::label_type>>(limits.withdrawn);
+  auto counters = make_zeros<repair_counters>(1);
+  const bool vertices_changed = step.erased_set_changed || step.old_bound < paths.graph.id_bound();
+  path_repair<Rule> repair{
+      .losses = {paths, suspects.data(), suspects.size(), scratch.listed.data(), counters.data()},
+      .step = step,
+      .sources_to_check = vertices_changed ? paths.sources.size() : 0,
+      .limits = limits};
+  scratch.engine.reset();
+  const repair_verdict verdict = run_repair(repair, scratch);
+  if (verdict != repair_verdict::too_deep) return verdict == repair_verdict::on_course;
+
+  if (is_quick_afresh(paths)) return false;
+  withdraw_everywhere(repair.losses);
+  const std::uint64_t withdrawn = read_back(&counters.data()->suspects);
+  if (withdrawn > limits.withdrawn) return false;
+  if (withdrawn > 0 && !paths.graph.has_in_edges()) offer_to_withdrawn(repair.losses);
+  fill_bytes(&counters.data()->verdict, 1, 0);
+  fill_bytes(&counters.data()->slices, 1, 0);
+  repair.has_withdrawn = true;
+  return run_repair(repair, scratch) == repair_verdict::on_course;
+}
+
+}  // namespace VESPID_BACKEND
+}  // namespace vespid::detail

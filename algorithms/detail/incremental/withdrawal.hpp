@@ -1,0 +1,223 @@
+// The first half of a repair of paths: withdrawing the labels that a batch has left too low.
+//
+// A label is *supported* by an arc that offers no more than it, from a vertex whose own is lower.
+// Supports cannot form a cycle, so once every label that is left has one, each is the length of
+// some path or more, and the frontier engine can lower it from there. Supports are looked for when
+// they are needed and are never stored, so a fresh run leaves all that a repair needs.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <span>
+
+#include <vespid/algorithms/detail/incremental/follower.hpp>
+#include <vespid/algorithms/detail/incremental/grid_loops.hpp>
+#include <vespid/parallel/detail/crew.hpp>
+
+namespace vespid::detail {
+inline namespace VESPID_BACKEND {
+
+/// The graver one stands.
+enum class repair_verdict : std::uint32_t { on_course, too_deep, recompute };
+
+/// Starts as zeros.
+struct repair_counters {
+  alignas(cache_line) std::uint64_t suspects;
+  alignas(cache_line) std::uint32_t verdict;
+  slice_counters slices;
+
+  VESPID_DEVICE void report(repair_verdict found) {
+    atomic_max(verdict, static_cast<std::uint32_t>(found));
+  }
+  [[nodiscard]] VESPID_DEVICE repair_verdict read() const { return repair_verdict{verdict}; }
+};
+
+/// A vertex that may have lost its support.
+template <class Label>
+struct suspect {
+  vertex_id vertex;
+  std::uint32_t is_supported;
+  Label label;  ///< Before the batch.
+};
+
+/// A search's labels on a graph, to pass by value into kernels.
+template <class Rule>
+struct labelling {
+  using label_type = typename Rule::label_type;
+
+  graph_ref graph;
+  Rule forward;
+  Rule backward;                       ///< For the slots of graph.reversed(), if there is one.
+  std::span<const vertex_id> sources;  ///< In order. Some may not be vertices.
+
+  [[nodiscard]] VESPID_DEVICE label_type label(vertex_id v) const { return forward.labels[v]; }
+
+  [[nodiscard]] VESPID_DEVICE bool is_source(vertex_id v, label_type own) const {
+    if (own != 0) return false;
+    const std::size_t at = partition_point(std::size_t{0}, sources.size(),
+                                           [&](std::size_t i) { return sources[i] < v; });
+    return at < sources.size() && sources[at] == v && graph.contains(v);
+  }
+
+  [[nodiscard]] VESPID_DEVICE static bool supports(const Rule& way, label_type from, slot_id slot,
+                                                   label_type to) {
+    return from < to && to != Rule::no_path && way.extend(from, slot) <= to;
+  }
+};
+
+template <class Rule>
+struct withdrawal {
+  using label_type = typename Rule::label_type;
+
+  labelling<Rule> paths;
+  suspect<label_type>* suspects;  ///< In the end, those without support are the withdrawn.
+  std::size_t capacity;
+  std::uint32_t* listed;  ///< A bit for each vertex that is among them and has no support so far.
+  repair_counters* counters;
+
+  [[nodiscard]] VESPID_DEVICE bool is_listed(vertex_id v) const {
+    return (listed[v / 32] >> v % 32 & 1U) != 0;
+  }
+  VESPID_DEVICE void unlist(vertex_id v) const { atomic_and(listed[v / 32], ~(1U << v % 32)); }
+
+  VESPID_DEVICE void list(vertex_id v, label_type label) const {
+    if ((atomic_or(listed[v / 32], 1U << v % 32) >> v % 32 & 1U) != 0) return;
+    const std::uint64_t place = add_together(counters->suspects, 1);
+    if (place < capacity) suspects[place] = {v, 0, label};
+  }
+
+  /// no_vertex if it has found support.
+  [[nodiscard]] VESPID_DEVICE vertex_id unsupported(std::size_t i) const {
+    return atomic_load(suspects[i].is_supported) == 0 ? suspects[i].vertex : no_vertex;
+  }
+
+  /// Follows the loss of support from the changed arcs, one arc further in each round. It gives up
+  /// after `rounds`, or with more than `most_suspects`. All threads of the grid call it, and may
+  /// then read the verdict.
+  VESPID_DEVICE void follow_losses(grid all, arc_loop& for_arcs, const graph_step& step,
+                                   std::size_t sources_to_check, std::uint32_t rounds,
+                                   std::size_t most_suspects) const {
+    deal_out(all, 0, step.arcs, [&](std::size_t i, bool exists) {
+      if (exists) examine_change(step.keys[i], step.kinds[i], rounds);
+    });
+    deal_out(all, 0, sources_to_check, [&](std::size_t i, bool exists) {
+      if (!exists || paths.sources[i] >= paths.graph.id_bound()) return;
+      doubt(paths.sources[i], paths.label(paths.sources[i]), rounds);
+    });
+    all.sync();
+    for (std::size_t begin = 0; counters->read() == repair_verdict::on_course;) {
+      const std::size_t end = counters->suspects;
+      if (end == begin) return;
+      if (end > most_suspects) {
+        all.sync();
+        if (all.group_index() == 0) counters->report(repair_verdict::recompute);
+        return all.sync();
+      }
+      look_for_support(for_arcs, begin, end);
+      withdraw_labels(all, for_arcs, begin, end, --rounds);
+      begin = end;
+    }
+  }
+
+ private:
+  VESPID_DEVICE void doubt(vertex_id v, label_type label, std::uint32_t rounds_left) const {
+    if (label == Rule::no_path || paths.is_source(v, label)) return;
+    if (rounds_left == 0) return counters->report(repair_verdict::too_deep);
+    list(v, label);
+  }
+
+  VESPID_DEVICE void examine_change(arc_key key, change_kind kind, std::uint32_t rounds) const {
+    const label_type from = paths.label(source_of(key));
+    const label_type to = paths.label(target_of(key));
+    if constexpr (Rule::all_arcs_alike) {
+      if (kind == change_kind::erased && from < to) doubt(target_of(key), to, rounds);
+    } else {
+      // The old weight is gone, so any arc that did not lead downhill may have been the support.
+      if (kind != change_kind::inserted && from <= to) doubt(target_of(key), to, rounds);
+      if (kind == change_kind::erased) return;
+      // It is the fresh run that refuses a bad weight.
+      const double weight = paths.graph.weight(paths.graph.find(source_of(key), target_of(key)));
+      if (weight < 0 || weight > std::numeric_limits<double>::max()) {
+        counters->report(repair_verdict::recompute);
+      }
+    }
+  }
+
+  VESPID_DEVICE void look_for_support(arc_loop& for_arcs, std::size_t begin,
+                                      std::size_t end) const {
+    for_arcs(
+        paths.graph.reversed(), begin, end, [&](std::size_t i) { return unsupported(i); },
+        [&](std::size_t i, vertex_id from, slot_id slot) {
+          suspect<label_type>& own = suspects[i];
+          if (!paths.supports(paths.backward, paths.label(from), slot, own.label)) return;
+          if (atomic_exchange(own.is_supported, 1) == 0) unlist(own.vertex);
+        });
+  }
+
+  /// A vertex that has just found support in one of these is doubted again.
+  VESPID_DEVICE void withdraw_labels(grid all, arc_loop& for_arcs, std::size_t begin,
+                                     std::size_t end, std::uint32_t rounds_left) const {
+    label_type* const labels = paths.forward.labels;
+    deal_out(all, begin, end, [&](std::size_t i, bool exists) {
+      if (exists && unsupported(i) != no_vertex)
+        atomic_store(labels[suspects[i].vertex], Rule::no_path);
+    });
+    for_arcs(
+        paths.graph, begin, end, [&](std::size_t i) { return unsupported(i); },
+        [&](std::size_t i, vertex_id to, slot_id slot) {
+          const label_type label = atomic_load(labels[to]);
+          if (paths.forward.extend(suspects[i].label, slot) <= label) doubt(to, label, rounds_left);
+        });
+  }
+};
+
+/// Makes each entry the end of its chain: a vertex that is its own entry, or no_vertex. Each pass
+/// multiplies the distance that an entry spans.
+inline void jump_to_ends(device_array<vertex_id>& chains) {
+  constexpr int jumps_per_pass = 6;
+  auto flag = make_array<std::uint32_t>(1);
+  do {
+    fill_bytes(flag.data(), 1, 0);
+    for_each(chains.size(),
+             [next = chains.data(), unfinished = flag.data()] VESPID_DEVICE(std::size_t v) {
+               const vertex_id first = load_cached(next[v]);
+               vertex_id reached = first;
+               bool at_end = first == no_vertex;
+               for (int jump = 0; jump < jumps_per_pass && !at_end; ++jump) {
+                 const vertex_id further = load_cached(next[reached]);
+                 at_end = further == reached || further == no_vertex;
+                 reached = further;
+               }
+               if (reached != first) atomic_store(next[v], reached);
+               if (!at_end && load_cached(*unfinished) == 0) atomic_store(*unfinished, 1);
+             });
+  } while (read_back(flag.data()) != 0);
+}
+
+/// Finishes a withdrawal that was too deep. On a road map a loss runs on for thousands of arcs, and
+/// it is quicker to give every vertex one support and see where the chain of supports ends.
+template <class Rule>
+void withdraw_everywhere(const withdrawal<Rule>& losses) {
+  const labelling<Rule> paths = losses.paths;
+  auto chains = tabulate<vertex_id>(paths.graph.id_bound(), [=] VESPID_DEVICE(std::size_t i) {
+    const auto v = static_cast<vertex_id>(i);
+    return paths.label(v) == Rule::no_path || paths.is_source(v, paths.label(v)) ? v : no_vertex;
+  });
+  vertex_id* const support = chains.data();
+  for_each_arc(paths.graph, [=] VESPID_DEVICE(arc a) {
+    if (paths.supports(paths.forward, paths.label(a.source), a.slot, paths.label(a.target))) {
+      atomic_store(support[a.target], a.source);
+    }
+  });
+  jump_to_ends(chains);
+  for_each(chains.size(), [=] VESPID_DEVICE(std::size_t i) {
+    const auto v = static_cast<vertex_id>(i);
+    if (support[v] != no_vertex) return;
+    losses.list(v, paths.label(v));
+    paths.forward.labels[v] = Rule::no_path;
+  });
+}
+
+}  // namespace VESPID_BACKEND
+}  // namespace vespid::detail

@@ -1,0 +1,63 @@
+// What the fresh and the incremental searches for paths share: their rules for the frontier engine,
+// and how they choose parents.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include <vespid/algorithms/bfs.hpp>
+#include <vespid/algorithms/detail/checks.hpp>
+#include <vespid/algorithms/detail/frontier/state.hpp>
+
+namespace vespid::detail {
+inline namespace VESPID_BACKEND {
+
+static_assert(unreached == no_label<std::uint32_t>);
+
+struct depth_rule {
+  using label_type = std::uint32_t;
+  static constexpr bool all_arcs_alike = true;
+  static constexpr label_type no_path = unreached;
+
+  std::uint32_t* labels;
+  std::uint32_t max_depth;
+
+  [[nodiscard]] VESPID_DEVICE std::uint32_t extend(std::uint32_t depth, slot_id /*arc*/) const {
+    return depth < max_depth ? depth + 1 : unreached;
+  }
+  [[nodiscard]] VESPID_DEVICE bool lower(vertex_id v, std::uint32_t depth) const {
+    return depth < atomic_min(labels[v], depth);
+  }
+  [[nodiscard]] VESPID_DEVICE static std::uint32_t horizon(std::uint32_t level,
+                                                           std::uint32_t reach) {
+    return level + minimum{}(reach, unreached - level);
+  }
+};
+
+/// A label is the bits of a distance.
+struct distance_rule {
+  using label_type = std::uint64_t;
+  static constexpr bool all_arcs_alike = false;
+  static constexpr label_type no_path = 0x7FF0'0000'0000'0000;  ///< Infinity.
+
+  label_type* labels;
+  graph_ref graph;
+  double step;
+
+  [[nodiscard]] VESPID_DEVICE label_type extend(label_type label, slot_id slot) const {
+    return same_bits<label_type>(same_bits<double>(label) + graph.weight(slot));
+  }
+  [[nodiscard]] VESPID_DEVICE bool lower(vertex_id v, label_type label) const {
+    return label < atomic_load(labels[v]) && label < atomic_min(labels[v], label);
+  }
+  [[nodiscard]] VESPID_DEVICE label_type horizon(label_type level, std::uint32_t reach) const {
+    return maximum{}(same_bits<label_type>(same_bits<double>(level) + step * reach), level + 1);
+  }
+};
+
+device_array<vertex_id> find_parents(const graph_ref& graph, const std::uint32_t* depth);
+device_array<vertex_id> find_tree(const graph_ref& graph, std::span<const vertex_id> sources,
+                                  const double* distance);
+
+}  // namespace VESPID_BACKEND
+}  // namespace vespid::detail
