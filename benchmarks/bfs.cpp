@@ -12,7 +12,6 @@ namespace {
 
 struct search {
   workload load;
-  vertex_id source;
   std::uint64_t reached;
   std::uint64_t greatest_depth;
   std::uint64_t sum_of_depths;
@@ -20,7 +19,7 @@ struct search {
 
 void measure(const search& known, device where, outcome& result) {
   const graph& g = cached_graph(known.load, where);
-  const bfs_result found = time_call(result.figure, [&] { return bfs(g, known.source); });
+  const bfs_result found = time_call(result.figure, [&] { return bfs(g, known.load.source); });
 
   std::uint64_t reached = 0;
   std::uint32_t greatest = 0;
@@ -44,9 +43,9 @@ void add_search(const search& known, double must, double must_on_cpu) {
 }
 
 void add_all() {
-  add_search({kron21, 640'942, 1'243'706, 4, 2'470'852}, 0.25, 11);
-  add_search({urand22, 194'065, 4'194'304, 7, 23'094'493}, 0.8, 39);
-  add_search({road24, 8'390'656, 15'921'043, 4221, 35'691'646'664}, 13, 263);
+  add_search({kron21, 1'243'706, 4, 2'470'852}, 0.25, 11);
+  add_search({urand22, 4'194'304, 7, 23'094'493}, 0.8, 39);
+  add_search({road24, 15'921'043, 4221, 35'691'646'664}, 13, 263);
 }
 
 const family searches(add_all);

@@ -19,16 +19,17 @@ struct workload {
   std::uint64_t arcs;
   std::optional<std::uint64_t> checksum;  ///< The sum over arcs of mix(source << 32 | target).
   std::uint64_t arcs_after_batch;         ///< With the 10^6 uniform arcs of seed 100 inserted.
+  vertex_id source = 0;                   ///< Where searches start.
 
   [[nodiscard]] constexpr vertex_id vertices() const { return vertex_id{1} << scale; }
 };
 
-inline constexpr workload kron21{"kron21",   graph_kind::kron,   21,
-                                 63'538'598, 0xc74af7dd51a10a3e, 64'538'582};
-inline constexpr workload urand22{"urand22",  graph_kind::urand,  22,
-                                  67'108'750, 0x4971e20b02386b0e, 68'108'744};
-inline constexpr workload road24{"road24",   graph_kind::road,   24,
-                                 40'264'714, 0x6852eb17bb2f6414, 41'264'714};
+inline constexpr workload kron21{"kron21",           graph_kind::kron, 21,     63'538'598,
+                                 0xc74af7dd51a10a3e, 64'538'582,       640'942};
+inline constexpr workload urand22{"urand22",          graph_kind::urand, 22,     67'108'750,
+                                  0x4971e20b02386b0e, 68'108'744,        194'065};
+inline constexpr workload road24{"road24",           graph_kind::road, 24,       40'264'714,
+                                 0x6852eb17bb2f6414, 41'264'714,       8'390'656};
 inline constexpr workload kron25{"kron25",      graph_kind::kron, 25,
                                  1'047'203'900, std::nullopt,     1'048'203'900};
 
