@@ -117,11 +117,7 @@ class engine final : public graph_engine {
   void compact() override {
     release_scratch();
     const auto guard = shared_->lock();
-    // A snapshot would keep the old copy, so a new one could only add to what is held.
-    for (std::size_t i = 0; i < stores().size() && !shared_->has_snapshots(); ++i) {
-      row_store copy = compact_copy(stores()[i], lists(i));
-      if (copy.held_bytes() <= stores()[i].held_bytes()) stores()[i] = std::move(copy);
-    }
+    repack();
     runtime_of(shape_.where).release_cache();
   }
 
@@ -158,6 +154,27 @@ class engine final : public graph_engine {
       for (std::size_t i = 0; i < stores().size(); ++i) stores()[i].shrink_to(before[i]);
       runtime_of(shape_.where).finish();
       throw;
+    }
+  }
+
+  /// A snapshot would keep the old copy, so while one lives a new one could only add to it.
+  void repack() {
+    if (shared_->has_snapshots()) return;
+    wear_ = {};
+    for (std::size_t i = 0; i < stores().size(); ++i) {
+      row_store copy = compact_copy(stores()[i], lists(i));
+      if (copy.held_bytes() <= stores()[i].held_bytes()) stores()[i] = std::move(copy);
+    }
+  }
+
+  void repack_if_worn(std::uint64_t erased_arcs) {
+    ++wear_.batches;
+    wear_.erased_arcs += erased_arcs;
+    if (!wear_.pays_for_copy(counts_.arcs, counts_.id_bound)) return;
+    try {
+      if (budget().left() >= memory().held / stores().size()) repack();
+    } catch (const out_of_memory&) {
+      return;  // The batch stands, and the lists can stay where they are.
     }
   }
 
@@ -204,7 +221,9 @@ class engine final : public graph_engine {
         status = attempt();
       }
     });
-    return record(batch, status);
+    changes made = record(batch, status);
+    repack_if_worn(status.stores[0].total.erased);
+    return made;
   }
 
   /// Steps 3 to 5. In the usual case this is the one place where the host waits.
@@ -266,6 +285,7 @@ class engine final : public graph_engine {
   std::shared_ptr<shared_stores> shared_;
   std::weak_ptr<shared_stores> unweighted_;  ///< What snapshots keep from before the first weights.
   vertex_set erased_;
+  wear wear_;  ///< Since the lists were last laid out.
   device_array<batch_counters> counters_;
   std::array<store_pass, 2> passes_;
 };

@@ -225,6 +225,29 @@ TEST(sliding_window, a_failed_allocation_changes_nothing) {
   }
 }
 
+// While a window fills, all lists pass through the small sizes and leave free pages there.
+TEST(sliding_window, holds_little_more_than_a_new_graph_after_its_edges_have_turned_over) {
+  if (on_emulated_warps()) GTEST_SKIP() << "too slow on emulated warps";
+  const vertex_id scale = test_device().kind() == device_kind::cuda ? 64 : 1;
+  const graph_options options{
+      .columns = {{"time", 8}}, .num_vertices = 1024 * scale, .device = test_device()};
+  sliding_window window(48, options);
+  std::mt19937 random(2);
+  ids ends(std::size_t{2048} * scale);
+  std::vector<std::size_t> held;
+  for (int clock = 0; clock < 85; ++clock) {
+    std::ranges::generate(ends, [&] { return random() % options.num_vertices; });
+    const std::size_t half = ends.size() / 2;
+    window.apply({std::span(ends).first(half), std::span(ends).last(half)}, times(half, clock));
+    held.push_back(window.memory().held);
+  }
+  window.graph().validate();
+  const coo_arrays arcs = window.graph().to_coo();
+  const std::size_t anew = graph({arcs.sources, arcs.targets}, options).memory().held;
+  EXPECT_LT(held.back(), std::ranges::max(held));
+  EXPECT_LT(held.back(), anew * 3 / 2);
+}
+
 TEST(sliding_window, repeats_of_the_same_edges_take_no_more_memory) {
   sliding_window window(1e9, {.device = test_device()});
   ids ends(100);

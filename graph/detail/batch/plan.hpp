@@ -112,6 +112,7 @@ struct row_needs {
   row_plan plan;  ///< As if it stayed where it is.
   std::uint32_t new_units = 0;
   bool must_move = false;
+  bool only_for_direction = false;  ///< Its block suits it, but it goes against the batch.
 };
 
 VESPID_DEVICE inline row_needs needs_of(const row_facts& row, bool backward) {
@@ -121,10 +122,20 @@ VESPID_DEVICE inline row_needs needs_of(const row_facts& row, bool backward) {
 
   const std::uint32_t units = units_for(degree);
   const std::uint32_t capacity = row.tag > 0 ? size_class(row.tag - 1).units() : 0;
-  const bool must_move = units > capacity || (backward ? row.erased : row.inserted) > 0;
   // A block shrinks late, so that inserting and then erasing does not move a list twice.
-  const bool is_loose = units <= capacity / 3;
-  return {{block, block, degree, row.first_position}, must_move || is_loose ? units : 0, must_move};
+  const bool suits = units <= capacity && units > capacity / 3;
+  const bool goes_against = (backward ? row.erased : row.inserted) > 0;
+  if (suits && !goes_against) return {{block, block, degree, row.first_position}};
+  return {{block, block, degree, 0}, units, units > capacity || goes_against, suits};
+}
+
+/// A tile reads all its arcs before it writes any, so a list within one has no direction. Leaving
+/// such lists in place keeps them in order of vertex, which is how algorithms read them.
+VESPID_DEVICE inline void stay_within_tiles(group lanes, row_needs& needs) {
+  if (!any(lanes, needs.only_for_direction)) return;
+  const std::uint32_t arcs = needs.plan.degree - needs.plan.begin;
+  const std::uint32_t place = (inclusive_sum(lanes, arcs) - arcs) % tile_arcs;
+  if (needs.only_for_direction && arcs <= tile_arcs - place) needs = {needs.plan};
 }
 
 /// Reserves and numbers the tiles of a run, whose lanes have `arcs` to write in each bundle.
@@ -161,6 +172,7 @@ inline void plan_rows(const store_update& update) {
     VESPID_UNROLL
     for (std::uint32_t i = 0; i < most_bundles; ++i) {
       needs[i] = needs_of(facts[i], backward);
+      stay_within_tiles(lanes, needs[i]);
       units[i] = needs[i].new_units;
     }
 
@@ -173,7 +185,7 @@ inline void plan_rows(const store_update& update) {
     VESPID_UNROLL
     for (std::uint32_t i = 0; i < most_bundles; ++i) {
       row_plan plan = needs[i].plan;
-      if (blocks[i] != no_block) plan = {plan.old_block, blocks[i], plan.degree, 0};
+      if (blocks[i] != no_block) plan.new_block = blocks[i];
       if (run.row(lanes, i) < run.end_row) update.plans[run.row(lanes, i)] = plan;
       is_short = is_short || (blocks[i] == no_block && needs[i].must_move);
       arcs[i] = plan.degree - plan.begin;
@@ -183,7 +195,7 @@ inline void plan_rows(const store_update& update) {
   });
 }
 
-/// What all the new blocks would cost the pool.
+/// The most that all the new blocks would cost the pool.
 inline std::int64_t words_needed(const store_update& update, std::size_t rows) {
   return reduce(rows, std::int64_t{0}, [=] VESPID_DEVICE(std::size_t row) {
     return words_for(needs_of({update, row, true}, update.total().goes_backward()).new_units);

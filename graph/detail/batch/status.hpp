@@ -21,7 +21,7 @@ struct change_tally {
   }
 
   /// Lists that grow in place must be rewritten from the back, and those that shrink from the
-  /// front. A batch goes one way, and moves the lists that would need the other.
+  /// front. A batch goes one way, and moves the long lists that would need the other.
   [[nodiscard]] VESPID_HOST_DEVICE bool goes_backward() const { return inserted > erased; }
 
   VESPID_HOST_DEVICE friend change_tally operator+(change_tally a, change_tally b) {
