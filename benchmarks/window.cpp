@@ -1,4 +1,4 @@
-// window/: 10,000 batches of 8,192 edges pass through a window that holds 3,072 of them. A graph
+// window/: 10,000 batches of 8,192 edges pass through a window that holds 3,840 of them. A graph
 // lays its lists out again from time to time, so each ratio to the same graph built anew is the
 // worst of six, taken over the last 1,250 batches.
 #include <algorithm>
@@ -20,7 +20,7 @@ namespace vespid::bench {
 namespace {
 
 constexpr int batches = 10'000;
-constexpr int batches_in_window = 3072;
+constexpr int batches_in_window = 3840;
 constexpr std::size_t batch_size = 8192;
 constexpr int comparisons = 6;
 constexpr int batches_between = 250;

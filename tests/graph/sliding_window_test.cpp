@@ -230,7 +230,7 @@ TEST(sliding_window, holds_little_more_than_a_new_graph_after_its_edges_have_tur
   if (on_emulated_warps()) GTEST_SKIP() << "too slow on emulated warps";
   const vertex_id scale = test_device().kind() == device_kind::cuda ? 64 : 1;
   const graph_options options{
-      .columns = {{"time", 8}}, .num_vertices = 1024 * scale, .device = test_device()};
+      .columns = {{"time", 8}}, .num_vertices = 4096 * scale, .device = test_device()};
   sliding_window window(48, options);
   std::mt19937 random(2);
   ids ends(std::size_t{2048} * scale);

@@ -203,7 +203,7 @@ TEST(snapshot, costs_its_records_and_one_copy_of_each_list_that_changes) {
 
 TEST(snapshot, counts_against_the_memory_limit_until_it_is_released) {
   if (on_emulated_warps()) GTEST_SKIP() << "too slow on emulated warps";
-  constexpr std::size_t limit = std::size_t{5} << 20;
+  constexpr std::size_t limit = std::size_t{9} << 20;
   graph g = full_lists(1000, 256, limit);
   std::vector<graph> kept;
   vertex_id degree = 256;

@@ -195,11 +195,18 @@ inline void plan_rows(const store_update& update) {
   });
 }
 
-/// The most that all the new blocks would cost the pool.
+/// What all the new blocks would cost the pool.
 inline std::int64_t words_needed(const store_update& update, std::size_t rows) {
-  return reduce(rows, std::int64_t{0}, [=] VESPID_DEVICE(std::size_t row) {
-    return words_for(needs_of({update, row, true}, update.total().goes_backward()).new_units);
+  auto words = make_array<std::int64_t>(divide_up(rows, group::size));
+  std::int64_t* const of_bundle = words.data();
+  for_each_lane(rows, [=] VESPID_DEVICE(group lanes, std::size_t row) {
+    row_needs needs = needs_of({update, row, row < rows}, update.total().goes_backward());
+    stay_within_tiles(lanes, needs);
+    const std::int64_t sum = reduce_lanes(lanes, words_for(needs.new_units));
+    if (lanes.rank() == 0) of_bundle[row / group::size] = sum;
   });
+  return reduce(words.size(), std::int64_t{0},
+                [=] VESPID_DEVICE(std::size_t bundle) { return of_bundle[bundle]; });
 }
 
 }  // namespace VESPID_BACKEND
