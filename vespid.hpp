@@ -1,4 +1,5 @@
-// All of Vespid's public interface. It needs no CUDA compiler.
+// Graphs, algorithms and files. It needs no CUDA compiler. The building blocks for kernels of your
+// own, such as the heap and the queues, have their own headers.
 #pragma once
 
 #include <vespid/algorithms/betweenness.hpp>

@@ -126,10 +126,11 @@ class row_store {
     const std::int64_t slack = std::int64_t{heap_.chunks()} / 8 * chunk_words;
     if (missing + slack <= 0) return;
     if (const auto roomy = chunks_for(missing + slack); budget.can_spare(growth_to(roomy))) {
+      const extent before = size();
       try {
         return grow_to(roomy);
       } catch (const out_of_memory&) {
-        if (missing <= 0) return;
+        shrink_to(before);
       }
     }
     if (missing > 0 && growth_to(chunks_for(missing)) <= budget.left()) {

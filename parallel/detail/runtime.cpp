@@ -11,6 +11,7 @@ namespace vespid::detail {
 namespace {
 
 thread_local std::int64_t allocations_before_failure = -1;
+thread_local std::int64_t failures_left = 0;
 
 }  // namespace
 
@@ -37,10 +38,14 @@ void* allocate(device where, std::size_t count, std::size_t size) {
   return memory;
 }
 
-void fail_allocations_after(std::int64_t successes) { allocations_before_failure = successes; }
+void fail_allocations_after(std::int64_t successes, std::int64_t failures) {
+  allocations_before_failure = successes;
+  failures_left = failures;
+}
 
 bool allocation_must_fail() {
-  if (allocations_before_failure <= 0) return allocations_before_failure == 0;
+  if (allocations_before_failure <= 0)
+    return allocations_before_failure == 0 && failures_left-- > 0;
   --allocations_before_failure;
   return false;
 }

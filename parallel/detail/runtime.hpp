@@ -63,9 +63,9 @@ class device_scope {
 /// Room for `count` objects of `size` bytes. Throws out_of_memory.
 void* allocate(device where, std::size_t count, std::size_t size);
 
-/// For tests: the calling thread's next `successes` allocations succeed and all after them fail,
-/// until this is called with a negative number.
-void fail_allocations_after(std::int64_t successes);
+/// For tests: the calling thread's next `successes` allocations succeed and `failures` after them
+/// fail. A negative first number ends that.
+void fail_allocations_after(std::int64_t successes, std::int64_t failures = INT64_MAX);
 /// Every place that takes memory from a device asks this first.
 bool allocation_must_fail();
 

@@ -74,6 +74,7 @@ TEST(dimacs, reads_every_problem) {
       {"p sp 2 1\na 1 2\n", "1-2", {.directed = false, .unweighted = true}},
       {"p edge 3 0\n", " |1 |2 |3"},
       {"p edge 0 0\n", ""},
+      {"p sp 2 1\na 1 2 5", "1>2:5", {}, "input", "line 2: it has no line end"},
   });
 }
 
@@ -109,6 +110,7 @@ TEST(matrix_market, reads_every_field_and_symmetry) {
        {.directed = true}},
       {mtx("coordinate complex hermitian\n2 2 1\n2 1 3 4\n"), "2-1", {}, "input", "complex"},
       {mtx("coordinate pattern general\n2 3 2\n1 1\n2 3\n"), "L1>R1 L2>R3 |R2"},
+      {mtx("coordinate real general\n2 2 1\n1 2 3"), "1>2:3", {}, "input", "no line end"},
       {mtx("array real general\n2 2\n0\n3\n4\n0\n"), "2>1:3 1>2:4"},
       {mtx("array real symmetric\n2 2\n1\n2\n3\n"), "1-1:1 2-1:2 2-2:3"},
       {mtx("array integer skew-symmetric\n3 3\n1\n0\n2\n"), "2-1:1 3-2:2"},

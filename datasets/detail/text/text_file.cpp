@@ -96,7 +96,8 @@ std::optional<lines> text_file::next_piece(std::string& storage) {
 
   const lines piece({storage.data(), length}, lines_taken_, origin_);
   lines_taken_ += count_line_ends(piece.rest(), origin_.line_end);
-  if (!piece.rest().ends_with(origin_.line_end)) ++lines_taken_;
+  ends_within_line_ = !piece.rest().ends_with(origin_.line_end);
+  if (ends_within_line_) ++lines_taken_;
   return piece;
 }
 

@@ -38,6 +38,8 @@ class text_file {
 
   [[nodiscard]] const byte_source& source() const { return source_; }
   [[nodiscard]] std::uint64_t lines_taken() const { return lines_taken_; }
+  /// Whether the last piece stopped without a line end.
+  [[nodiscard]] bool ends_within_line() const { return ends_within_line_; }
   void set_advice(std::string advice) { origin_.advice = std::move(advice); }
 
   // Both are about a line, or if that is 0 about the whole file.
@@ -66,6 +68,7 @@ class text_file {
   std::string unread_;  // From the source, and not yet in a piece.
   std::uint64_t lines_taken_ = 0;
   bool ended_ = false;
+  bool ends_within_line_ = false;
   std::vector<std::string> notices_;
 };
 

@@ -150,7 +150,7 @@ void check_vertices(const text_file& file, const declared_size& size, const read
             size.vertices);
 }
 
-void check_records(const text_file& file, const declared_size& size, std::uint64_t found,
+void check_records(text_file& file, const declared_size& size, std::uint64_t found,
                    std::string_view record_name) {
   if (found < size.records) {
     file.fail(file.lines_taken(),
@@ -160,6 +160,11 @@ void check_records(const text_file& file, const declared_size& size, std::uint64
   if (found > size.records) {
     file.fail(size.line, "the header declares {} {}, but the file has {}", size.records,
               record_name, found);
+  }
+  // No count shows a cut inside the last number.
+  if (found > 0 && file.ends_within_line()) {
+    file.note(file.lines_taken(),
+              "it has no line end; if the file is cut off, so is its last value");
   }
 }
 

@@ -104,7 +104,7 @@ struct declared_size {
 /// Fails if far more vertices are declared than the records could touch.
 void check_vertices(const text_file& file, const declared_size& size, const read_options& options);
 /// Fails unless the file, now read to its end, had as many records as were declared.
-void check_records(const text_file& file, const declared_size& size, std::uint64_t found,
+void check_records(text_file& file, const declared_size& size, std::uint64_t found,
                    std::string_view record_name);
 
 }  // namespace vespid::detail
