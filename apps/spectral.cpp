@@ -36,6 +36,12 @@ class spectral_analysis final : public analysis {
 
   facts summarize(const graph& g, const vertex_labels& /*labels*/) override {
     if (!result_.converged) print_notice("it has not converged; --iterations allows more");
+    if (result_.small_components > 0) {
+      print_notice(
+          "components too small for a cluster of their own went whole to the smallest "
+          "clusters: " +
+          std::to_string(result_.small_components));
+    }
     community_ = result_.community.to_host();
     // A vertex without a community has no weight, and so changes none that it is counted in.
     std::vector<vertex_id> counted = community_;

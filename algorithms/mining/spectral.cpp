@@ -10,6 +10,7 @@
 #include <vespid/algorithms/detail/mining/dense.hpp>
 #include <vespid/algorithms/detail/mining/normalized_adjacency.hpp>
 #include <vespid/algorithms/detail/mining/point_set.hpp>
+#include <vespid/algorithms/detail/mining/small_components.hpp>
 
 namespace vespid {
 namespace {
@@ -53,7 +54,7 @@ class subspace {
   /// Applies a filter of at most this degree, and returns the degree that it had.
   std::uint32_t filter(std::uint32_t most_degree) {
     // The damped interval ends a little below the wanted values even if the spare ones equal them,
-    // as in a graph of many components. It starts below -1 so that it is never empty.
+    // as in a graph with symmetries. It starts below -1 so that it is never empty.
     const double margin = std::min(0.06, 4.0 / most_degree / most_degree);
     const double top = std::min(values_.back(), values_[wanted_ - 1] - margin);
     const double bottom = -1.125;
@@ -106,6 +107,18 @@ graph without_directions(const graph& g, bool use_weights) {
   return graph(edges, {.directed = false, .num_vertices = g.id_bound(), .device = g.device()});
 }
 
+// In the order of the clusters' smallest members. Returns how many there are.
+vertex_id renumber(std::vector<vertex_id>& community, std::uint32_t clusters) {
+  std::vector<vertex_id> number(clusters, no_vertex);
+  vertex_id count = 0;
+  for (vertex_id& cluster : community) {
+    if (cluster == no_vertex) continue;
+    if (number[cluster] == no_vertex) number[cluster] = count++;
+    cluster = number[cluster];
+  }
+  return count;
+}
+
 }  // namespace
 
 spectral_result spectral_clustering(const graph& g, const spectral_options& options, stream work) {
@@ -117,7 +130,11 @@ spectral_result spectral_clustering(const graph& g, const spectral_options& opti
     const auto matrix = normalize(on, symmetric ? *symmetric : g, options.use_weights);
     check_clusters(options.clusters, matrix->members().size(), "vertices with edges");
 
-    spectral_result result;
+    const small_components small(matrix->members().to_host(), matrix->components().to_host(),
+                                 options.clusters);
+    matrix->leave_out(small.vertices());
+
+    spectral_result result{.small_components = small.count()};
     const device_array<float> points = embed(*matrix, options, result);
     const kmeans_result found = kmeans({points, options.clusters}, {.clusters = options.clusters,
                                                                     .seed = options.seed,
@@ -127,12 +144,10 @@ spectral_result spectral_clustering(const graph& g, const spectral_options& opti
 
     const std::vector<vertex_id> members = matrix->members().to_host();
     const std::vector<std::uint32_t> label = found.label.to_host();
-    std::vector<vertex_id> number(options.clusters, no_vertex);
     std::vector<vertex_id> community(g.id_bound(), no_vertex);
-    for (std::size_t i = 0; i < members.size(); ++i) {
-      if (number[label[i]] == no_vertex) number[label[i]] = result.count++;
-      community[members[i]] = number[label[i]];
-    }
+    for (std::size_t i = 0; i < members.size(); ++i) community[members[i]] = label[i];
+    small.deal_out(found.sizes, community);
+    result.count = renumber(community, options.clusters);
     result.community = {g.device(), community};
     return result;
   });

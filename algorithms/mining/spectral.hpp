@@ -3,6 +3,8 @@
 //
 // Directions are ignored: two opposite arcs make one edge with the lesser of their weights. A loop
 // adds twice its weight to its vertex's degree.
+//
+// Only large components are embedded. Each small one goes whole to the cluster that is smallest.
 #pragma once
 
 #include <cstdint>
@@ -28,7 +30,8 @@ struct spectral_result {
   vertex_id count = 0;
   std::vector<double> eigenvalues;  ///< One for each cluster asked for, falling from 1.
   std::uint32_t iterations = 0;
-  bool converged = false;  ///< Whether both the eigenvectors and k-means did.
+  bool converged = false;          ///< Whether both the eigenvectors and k-means did.
+  vertex_id small_components = 0;  ///< How many were not embedded.
 };
 
 /// Throws invalid_input for a bad option, for more clusters than vertices with edges, or if a

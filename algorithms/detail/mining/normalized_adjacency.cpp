@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include <vespid/algorithms/detail/leiden/weights.hpp>
+#include <vespid/algorithms/detail/union_find.hpp>
 #include <vespid/parallel/generalized_reduce.hpp>
 
 namespace vespid::detail::mining {
@@ -72,8 +73,13 @@ class device_adjacency final : public normalized_adjacency {
     for_each(graph.id_bound(), [=] VESPID_DEVICE(std::size_t v) {
       scale[v] = scale[v] > 0 ? 1 / std::sqrt(scale[v]) : 0;
     });
+    find_members();
+  }
+
+  void find_members() {
+    const double* const scale = scale_.data();
     members_ = select<vertex_id>(
-        graph.id_bound(), [=] VESPID_DEVICE(std::size_t v) { return scale[v] > 0; },
+        scale_.size(), [=] VESPID_DEVICE(std::size_t v) { return scale[v] > 0; },
         [] VESPID_DEVICE(std::size_t v) { return static_cast<vertex_id>(v); });
   }
 
@@ -99,6 +105,30 @@ class device_adjacency final : public normalized_adjacency {
   }
 
   [[nodiscard]] const device_array<vertex_id>& members() const override { return members_; }
+
+  [[nodiscard]] device_array<vertex_id> components() const override {
+    auto parent = tabulate<vertex_id>(
+        scale_.size(), [] VESPID_DEVICE(std::size_t v) { return static_cast<vertex_id>(v); });
+    const union_find sets{parent.data()};
+    const vertex_id* const member = members_.data();
+    for_each(members_.size(), [=, graph = graph_, unit = unit_] VESPID_DEVICE(std::size_t i) {
+      const vertex_id v = member[i];
+      const slot_id end = graph.first_slot(v) + graph.degree(v);
+      for (slot_id slot = graph.first_slot(v); slot < end; ++slot) {
+        const vertex_id target = graph.target(slot);
+        if (target < v && (unit == 0 || graph.weight(slot) / unit > 0)) sets.join(v, target);
+      }
+    });
+    return tabulate<vertex_id>(
+        members_.size(), [=] VESPID_DEVICE(std::size_t i) { return sets.root_of(member[i]); });
+  }
+
+  void leave_out(std::span<const vertex_id> vertices) override {
+    const device_array<vertex_id> stored(this_device(), vertices);
+    for_each(stored.size(), [vertex = stored.data(), scale = scale_.data()]
+             VESPID_DEVICE(std::size_t i) { scale[vertex[i]] = 0; });
+    find_members();
+  }
 
   [[nodiscard]] vector_block random(std::uint32_t width, std::uint64_t seed) const override {
     const double* const scale = scale_.data();

@@ -29,8 +29,13 @@ class normalized_adjacency {
  public:
   virtual ~normalized_adjacency() = default;
 
-  /// The vertices that have an edge of positive weight.
+  /// In ascending order. At first, the vertices that have an edge of positive weight.
   [[nodiscard]] virtual const device_array<vertex_id>& members() const = 0;
+  /// For each member, the smallest id that edges of positive weight connect it to.
+  [[nodiscard]] virtual device_array<vertex_id> components() const = 0;
+  /// Makes these vertices no members. They must be whole components.
+  virtual void leave_out(std::span<const vertex_id> vertices) = 0;
+
   [[nodiscard]] virtual vector_block random(std::uint32_t width, std::uint64_t seed) const = 0;
   virtual void apply(recurrence factors, const vector_block& x, vector_block& y) const = 0;
   /// The dot product of each vector of x with each of y.

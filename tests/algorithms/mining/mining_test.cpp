@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <numbers>
@@ -229,14 +230,20 @@ TEST(spectral, finds_the_eigenvalues_of_a_ring) {
   EXPECT_FALSE(spectral_clustering(g, {.clusters = 3, .max_iterations = 5}).converged);
 }
 
-TEST(spectral, recovers_planted_clusters_whatever_the_directions) {
+// Vertex v of 200 is in cluster v % 4.
+edges planted_clusters() {
   edges list;
-  std::vector<vertex_id> planted(200);
   for (vertex_id v = 0; v < 200; ++v) {
-    planted[v] = v % 4;
     for (vertex_id i = 0; i < 8; ++i) list.add(v, mix(v * 8 + i) % 50 * 4 + v % 4);
     list.add(v, mix(v) % 200);
   }
+  return list;
+}
+
+TEST(spectral, recovers_planted_clusters_whatever_the_directions) {
+  const edges list = planted_clusters();
+  std::vector<vertex_id> planted(200);
+  for (vertex_id v = 0; v < 200; ++v) planted[v] = v % 4;
   const auto found = spectral_clustering(list.build(), {.clusters = 4});
   EXPECT_EQ(found.community.to_host(), planted);
   EXPECT_EQ(found.count, 4U);
@@ -255,14 +262,54 @@ TEST(spectral, cuts_light_edges_and_leaves_out_vertices_without_edges) {
   expect_near(spectral_clustering(g, {.use_weights = false}).eigenvalues, {1, 0.5});
 }
 
-TEST(spectral, copes_with_hubs_and_with_many_components) {
+TEST(spectral, copes_with_hubs) {
   edges list;
   for (vertex_id v = 1; v <= 1100; ++v) list.add(0, v);
   expect_near(spectral_clustering(list.build(), {.clusters = 1}).eigenvalues, {1});
-  for (vertex_id v = 1101; v < 1161; v += 2) list.add(v, v + 1);
-  const auto found = spectral_clustering(list.build());
-  EXPECT_TRUE(found.converged);
-  expect_near(found.eigenvalues, {1, 1});
+}
+
+TEST(spectral, divides_the_large_component_among_many_small_ones) {
+  edges list = planted_clusters();
+  const doubles alone = spectral_clustering(list.build(), {.clusters = 4}).eigenvalues;
+  for (vertex_id v = 200; v < 280; v += 2) list.add(v, v + 1);
+  list.add(0, 200);
+  list.weights.back() = 0;
+
+  const auto found = spectral_clustering(list.build(), {.clusters = 4});
+  expect_near(found.eigenvalues, alone);
+  EXPECT_EQ(found.small_components, 40U);
+  const std::vector<vertex_id> community = found.community.to_host();
+  for (vertex_id v = 0; v < 280; ++v) EXPECT_EQ(community[v], v < 200 ? v % 4 : community[v ^ 1]);
+  for (vertex_id c = 0; c < 4; ++c) EXPECT_EQ(std::ranges::count(community, c), 70);
+}
+
+TEST(spectral, gives_components_of_like_size_their_own_clusters_while_there_are_any) {
+  edges list = ring(9);
+  for (vertex_id v = 9; v < 15; ++v) list.add(v, (v / 3 * 3) + ((v + 1) % 3));
+  EXPECT_EQ(spectral_clustering(list.build(), {.clusters = 3}).community.to_host(),
+            (std::vector<vertex_id>{0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 2}));
+  EXPECT_EQ(spectral_clustering(list.build(), {.clusters = 2}).community.to_host(),
+            (std::vector<vertex_id>{0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1}));
+}
+
+// The updates turn a ring, under many edges that come and go, into the planted clusters.
+TEST(spectral, follows_a_graph_through_many_updates) {
+  const edges planted = planted_clusters();
+  graph g = ring(230).build();
+  for (vertex_id round = 0; round < 10; ++round) {
+    edges passing;
+    for (vertex_id v = 0; v < 230; ++v)
+      passing.add(v, round == 0 ? (v + 1) % 230 : mix(v + (round * 230)) % 230);
+    g.apply({passing.sources, passing.targets, passing.weights});
+    g.erase_edges(passing.sources, passing.targets);
+    g.apply({planted.sources, planted.targets, planted.weights});
+  }
+  g.erase_vertices(std::vector<vertex_id>{210});
+
+  const auto found = spectral_clustering(g, {.clusters = 4});
+  expect_near(found.eigenvalues, spectral_clustering(planted.build(), {.clusters = 4}).eigenvalues);
+  const std::vector<vertex_id> community = found.community.to_host();
+  for (vertex_id v = 0; v < 230; ++v) EXPECT_EQ(community[v], v < 200 ? v % 4 : no_vertex);
 }
 
 TEST(spectral, refuses_bad_input) {
