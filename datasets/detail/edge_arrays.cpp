@@ -1,8 +1,11 @@
 #include <vespid/datasets/detail/edge_arrays.hpp>
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
+#include <span>
 
+#include <vespid/datasets/detail/for_each_part.hpp>
 #include <vespid/datasets/detail/parallel_sort.hpp>
 
 namespace vespid::detail {
@@ -41,20 +44,27 @@ void move_to_end(edge_list& piece, edge_list& all, double pieces) {
 }
 
 void keep_edges(graph_data& data, const edge_choice& chosen) {
-  if (std::ranges::find(chosen, 0) == chosen.end()) return;
+  std::uint8_t all_chosen = 1;
+  for (const std::uint8_t next : chosen) all_chosen &= next;
+  if (all_chosen != 0) return;
+  std::vector<std::function<void()>> tasks;
   const auto keep = [&](auto& values) {
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      values[kept] = values[i];
-      kept += chosen[i];
-    }
-    values.resize(kept);
+    tasks.emplace_back([&values, &chosen] {
+      const std::span all(values);
+      std::size_t kept = 0;
+      for (std::size_t i = 0; i < all.size(); ++i) {
+        all[kept] = all[i];
+        kept += chosen[i];
+      }
+      values.resize(kept);
+    });
   };
   keep(data.edges.sources);
   keep(data.edges.targets);
   keep(data.times);
   visit_array(data.edges.weights, keep);
   for (edge_column& column : data.columns) visit_array(column.values, keep);
+  for_each_part(tasks.size(), chosen.size() > 1 << 16, [&](std::size_t task) { tasks[task](); });
 }
 
 edge_list merge_repeats(const edge_list& edges) {

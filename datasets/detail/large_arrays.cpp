@@ -16,6 +16,12 @@ void prefer_huge_pages(void* start, std::size_t bytes) {
   ::madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
 }
 
+void discard_pages(void* start, std::size_t bytes) {
+  constexpr std::size_t any_page = std::size_t{64} << 10;
+  if (std::align(any_page, any_page, start, bytes) == nullptr) return;
+  ::madvise(start, bytes / any_page * any_page, MADV_DONTNEED);
+}
+
 void page_release::operator()(void* start) const { ::munmap(start, bytes); }
 
 std::unique_ptr<void, page_release> map_zeros(std::size_t bytes, filling use) {

@@ -13,19 +13,27 @@
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/for_each_part.hpp>
 #include <vespid/datasets/detail/large_arrays.hpp>
+#include <vespid/datasets/detail/prefetch.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
 
 namespace vespid::detail {
 namespace {
 
-constexpr std::size_t usual_pile = std::size_t{1} << 16;
+constexpr std::size_t usual_pile = 20'000;
+
+// mix is a bijection, so the hash stands for the edge; 0 stands for one that no graph has.
+std::uint64_t hash_of(vertex_id u, vertex_id v, bool directed) {
+  const std::uint64_t forward = edge_key(u, v, true);
+  return mix(directed ? forward : std::min(forward, std::rotl(forward, 32))) ^
+         mix(~std::uint64_t{0});
+}
 
 class dealer {
  public:
   explicit dealer(const edge_list& updates)
       : updates_(updates),
-        piles_(std::bit_ceil(
-            std::clamp<std::size_t>(updates.sources.size() * 2 / usual_pile, 1, 4096))),
+        piles_(
+            std::bit_ceil(std::clamp<std::size_t>(updates.sources.size() / usual_pile, 1, 4096))),
         hands_(std::min<std::size_t>(omp_get_max_threads(), piles_)),
         starts_(hands_ * piles_) {
     starts_ = deal([](std::size_t, std::uint64_t, std::size_t) {});
@@ -51,8 +59,11 @@ class dealer {
     for (std::size_t hand = 0; hand < hands_; ++hand) {
       const std::span next = std::span(places).subspan(hand * piles_, piles_);
       const std::size_t end = count * (hand + 1) / hands_;
+      const vertex_id* const sources = updates_.sources.data();
+      const vertex_id* const targets = updates_.targets.data();
+      const bool directed = updates_.directed;
       for (std::size_t i = count * hand / hands_; i < end; ++i) {
-        const std::uint64_t hash = hash_at(i);
+        const std::uint64_t hash = hash_of(sources[i], targets[i], directed);
         visit(i, hash, next[(hash >> 48) & (next.size() - 1)]++);
       }
     }
@@ -60,12 +71,6 @@ class dealer {
   }
 
  private:
-  // mix is a bijection, so the hash stands for the edge; 0 stands for one that no graph has.
-  [[nodiscard]] std::uint64_t hash_at(std::size_t i) const {
-    return mix(edge_key(updates_.sources[i], updates_.targets[i], updates_.directed)) ^
-           mix(~std::uint64_t{0});
-  }
-
   const edge_list& updates_;
   std::size_t piles_;
   std::size_t hands_;                // Each deals one stretch of the stream.
@@ -73,8 +78,10 @@ class dealer {
 };
 
 // Makes 0 of each hash that comes again later. Gives up if a set of so many slots gets too full.
-bool cancel_earlier(std::span<std::uint64_t> pile, std::size_t slots) {
-  std::vector<std::uint64_t> met(slots);
+bool try_to_cancel(std::span<std::uint64_t> pile, std::size_t slots,
+                   std::vector<std::uint64_t>& set) {
+  set.assign(slots, 0);
+  const std::span met(set);
   std::size_t distinct = 0;
   for (std::size_t i = pile.size(); i-- > 0;) {
     std::size_t at = pile[i] & (slots - 1);
@@ -88,25 +95,41 @@ bool cancel_earlier(std::span<std::uint64_t> pile, std::size_t slots) {
   return true;
 }
 
+void cancel_earlier(std::span<std::uint64_t> pile, std::vector<std::uint64_t>& set) {
+  // A tall pile may be one edge many times over, so its set starts small.
+  std::size_t slots = std::bit_ceil(3 * std::clamp<std::size_t>(pile.size(), 1, usual_pile));
+  while (!try_to_cancel(pile, slots, set)) slots *= 4;
+}
+
 }  // namespace
 
 edge_choice lasting_insertions(const edge_list& updates, std::vector<update_kind> kinds) {
   const dealer cards(updates);
   const zeroed_array<std::uint64_t> memory(kinds.size(), filling::dense);
   const std::span<std::uint64_t> hashes = memory.span();
-  cards.deal([hashes](std::size_t, std::uint64_t hash, std::size_t at) { hashes[at] = hash; });
-
-  for_each_part(cards.piles(), cards.piles() > 1, [&](std::size_t pile) {
-    const std::size_t start = cards.start_of(pile);
-    const std::size_t size = cards.start_of(pile + 1) - start;
-    // A tall pile may be one edge many times over, so its set starts small.
-    std::size_t slots = std::bit_ceil(2 * std::clamp<std::size_t>(size, 2, usual_pile));
-    while (!cancel_earlier(hashes.subspan(start, size), slots)) slots *= 4;
+  const auto pile_at = [&](std::size_t pile) {
+    return hashes.subspan(cards.start_of(pile), cards.start_of(pile + 1) - cards.start_of(pile));
+  };
+  // Every hand writes to every page, and all would clear each one if it were not there already.
+#pragma omp parallel for if (cards.piles() > 1)
+  for (std::size_t i = 0; i < hashes.size(); i += 512) hashes[i] = 0;
+  cards.deal([hashes](std::size_t, std::uint64_t hash, std::size_t at) {
+    prefetch(&hashes[std::min(at + 8, hashes.size() - 1)]);
+    hashes[at] = hash;
   });
 
-  edge_choice lasts(kinds.size());
-  cards.deal([&](std::size_t i, std::uint64_t, std::size_t at) {
-    lasts[i] = kinds[i] == update_kind::insert && hashes[at] != 0 ? 1 : 0;
+  std::vector<std::vector<std::uint64_t>> sets(omp_get_max_threads());
+  for_each_part(cards.piles(), cards.piles() > 1, [&](std::size_t pile) {
+    cancel_earlier(pile_at(pile), sets[omp_get_thread_num()]);
+  });
+
+  edge_choice lasts;
+  reserve_large(lasts, kinds.size());
+  lasts.resize(kinds.size());
+  cards.deal([hashes, last = lasts.data(), kind = kinds.data()](std::size_t i, std::uint64_t,
+                                                                std::size_t at) {
+    prefetch(&hashes[std::min(at + 8, hashes.size() - 1)]);
+    last[i] = (kind[i] == update_kind::insert ? 1 : 0) & (hashes[at] != 0 ? 1 : 0);
   });
   return lasts;
 }

@@ -163,6 +163,15 @@ TEST(long_files, give_the_first_error_with_its_line) {
   EXPECT_THAT(error_of([&] { read_text(text); }), HasSubstr("line 180002: expected 2 columns"));
 }
 
+// Inside the quotes are lines that could pass for rows, with and without quotes of their own.
+TEST(long_files, are_never_cut_inside_quotes) {
+  std::string text = "source,target\n";
+  for (int i = 0; i < 40'000; ++i) text += "5\" disk,\"a\nb,c\n\"\"d\"\",\"\"e\"\"\n,\"\n";
+  const graph_data data = read_text(text, {.separator = ','});
+  EXPECT_EQ(data.edges.sources.size(), 40'000U);
+  EXPECT_EQ(data.labels.size(), 2U);
+}
+
 TEST(long_files, of_updates_give_the_graph_that_they_end_with) {
   std::mt19937_64 random(1);
   std::string text;

@@ -71,16 +71,15 @@ void note_doubtful_counts(text_file& file, const record_layout& layout, std::uin
 void note_stray_names(text_file& file, const vertex_labels& labels) {
   const auto* form = label_access::as<ascending_texts>(labels);
   if (form == nullptr || form->all_integers) return;
+  const text_list& texts = form->texts;
   std::size_t numbers = 0;
-  std::string_view example;
-  for (std::size_t i = 0; i < form->texts.size(); ++i) {
-    const std::string_view label = form->texts[i];
-    if (is_number(label)) ++numbers;
-    if (example.empty() && !is_integer(label)) example = label;
-  }
-  if (2 * numbers < form->texts.size()) return;
+#pragma omp parallel for reduction(+ : numbers) if (texts.size() > 1 << 16)
+  for (std::size_t i = 0; i < texts.size(); ++i) numbers += is_number(texts[i]) ? 1 : 0;
+  if (2 * numbers < texts.size()) return;
+  std::size_t example = 0;
+  while (is_integer(texts[example])) ++example;
   file.note(0, "the id {} is not a plain whole number, so all ids are taken as names",
-            quote(example));
+            quote(texts[example]));
 }
 
 }  // namespace

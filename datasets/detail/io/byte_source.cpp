@@ -7,6 +7,7 @@
 
 #include <cerrno>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 #include <vespid/parallel/error.hpp>
@@ -31,6 +32,7 @@ byte_source::byte_source(const std::filesystem::path& file, progress_callback pr
   for (const codec& known : codecs) {
     if (stored_.starts_with(known.signature)) {
       contents_.next = decompressing(known, contents_.next, name_);
+      is_compressed_ = true;
     }
   }
 }
@@ -43,6 +45,11 @@ std::size_t byte_source::fill(std::span<char> into) {
     filled += count;
   }
   return filled;
+}
+
+void byte_source::warm(std::uint64_t offset, std::span<char> scratch) const {
+  // A failure shows again when the stretch is read.
+  std::ignore = ::pread(descriptor_, scratch.data(), scratch.size(), static_cast<off_t>(offset));
 }
 
 std::size_t byte_source::peekable::read(std::span<char> into) {

@@ -30,10 +30,14 @@ class byte_source {
   std::size_t fill(std::span<char> into);
   /// The next `count` bytes, or all that remain. They are still there to be read.
   std::string_view peek(std::size_t count) { return contents_.peek(count); }
+  /// Brings a stretch of a plain file into this core's cache, so that reading it there is quick.
+  /// Any thread may call it at any time.
+  void warm(std::uint64_t offset, std::span<char> scratch) const;
 
   /// What messages call it.
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] bool is_plain_file() const { return !is_pipe() && !is_compressed_; }
   [[nodiscard]] bool is_pipe() const { return !stored_size_; }
   /// The size on disk, which a pipe does not have.
   [[nodiscard]] std::optional<std::uint64_t> stored_size() const { return stored_size_; }
@@ -59,6 +63,7 @@ class byte_source {
   int descriptor_ = 0;
   std::optional<std::uint64_t> stored_size_;
   std::uint64_t stored_read_ = 0;
+  bool is_compressed_ = false;
   peekable stored_;
   peekable contents_;
 };

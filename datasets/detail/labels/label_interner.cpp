@@ -102,6 +102,11 @@ label_base rank_numbers(token_arrays arrays, const number_set& set) {
 
 }  // namespace
 
+label_interner::label_interner() {
+  for (std::size_t which = 0; which < table_count; ++which)
+    tables_.emplace_back(name_table(memory_, which));
+}
+
 void label_interner::batch::defer(std::string_view label) {
   const auto position = static_cast<std::uint32_t>(tokens_.size());
   const name_key key(label, long_texts_);

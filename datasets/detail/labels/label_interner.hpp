@@ -9,11 +9,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <initializer_list>
 #include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <vespid/datasets/detail/labels/label_text.hpp>
@@ -59,16 +61,21 @@ class label_interner {
     std::array<std::vector<deferred>, table_count> by_table_;
   };
 
+  label_interner();
+
   /// Replaces the tokens in the arrays, which must hold every one handed out, by vertex ids.
   vertex_labels finish(std::initializer_list<std::span<vertex_id>> arrays) &&;
 
  private:
   struct alignas(64) locked_table {
+    explicit locked_table(name_table names) : table(std::move(names)) {}
+
     std::mutex lock;
     name_table table;
   };
 
-  std::array<locked_table, table_count> tables_;
+  table_memory<name_table::slot> memory_{table_count};
+  std::deque<locked_table> tables_;
 };
 
 }  // namespace vespid::detail

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,7 +15,7 @@
 #include <vector>
 
 #include <vespid/datasets/detail/labels/label_table.hpp>
-#include <vespid/datasets/detail/large_arrays.hpp>
+#include <vespid/datasets/detail/labels/table_memory.hpp>
 #include <vespid/datasets/detail/prefetch.hpp>
 #include <vespid/datasets/detail/text/fields.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
@@ -74,11 +75,21 @@ class name_key {
 /// Numbers distinct names from 0, in the order that they come.
 class name_table {
  public:
+  struct slot {
+    name_key key;
+    std::uint32_t hash = 0;
+    vertex_id ordinal = 0;  // Its number plus 1, so that zeros are an empty slot.
+  };
+
+  name_table(table_memory<slot>& source, std::size_t place) : source_(&source), place_(place) {}
+
   [[nodiscard]] vertex_id size() const { return size_; }
 
   /// Waits overlap if this is called for many names before any of them is added.
   void prefetch_slot(std::uint32_t hash) const {
-    if (!slots_.empty()) prefetch(&slots_[hash & (slots_.size() - 1)]);
+    if (slots_.empty()) return;
+    prefetch(&slots_[hash & (slots_.size() - 1)]);
+    prefetch(&slots_[(hash + 1) & (slots_.size() - 1)]);
   }
   /// For a long name, the second step.
   void prefetch_text(std::uint32_t hash) const {
@@ -104,7 +115,7 @@ class name_table {
 
   /// The names in the order of their numbers. Frees the table.
   text_list take_texts() && {
-    const name_table taken = std::exchange(*this, {});
+    const name_table taken = std::exchange(*this, {*source_, place_});
     std::vector<std::string_view> names(taken.size_);
     std::size_t bytes = 0;
     for (const slot& held : taken.slots_) {
@@ -120,12 +131,6 @@ class name_table {
   }
 
  private:
-  struct slot {
-    name_key key;
-    std::uint32_t hash = 0;
-    vertex_id ordinal = 0;  // Its number plus 1, so that zeros are an empty slot.
-  };
-
   // The first slot from the hash's home that is empty, or has that hash and is accepted.
   template <class Accept>
   [[nodiscard]] std::size_t probe(std::uint32_t hash, Accept accept) const {
@@ -137,16 +142,19 @@ class name_table {
   }
 
   void grow() {
-    const std::size_t size = std::max<std::size_t>(128, 2 * slots_.size());
-    const auto old_memory = std::exchange(memory_, zeroed_array<slot>(size, filling::dense));
-    slots_ = memory_.span();
-    for (const slot& held : old_memory.span()) {
+    const std::size_t size = std::max<std::size_t>(16, 2 * slots_.size());
+    const auto old_memory = std::exchange(memory_, source_->take(place_, size));
+    // A page that is first read, and then written, takes two faults.
+    *memory_ = {};
+    for (const slot& held : std::exchange(slots_, {memory_.get(), size})) {
       if (held.ordinal == 0) continue;
       slots_[probe(held.hash, [](const name_key&) { return false; })] = held;
     }
   }
 
-  zeroed_array<slot> memory_;
+  table_memory<slot>* source_;
+  std::size_t place_;
+  std::shared_ptr<slot> memory_;
   std::span<slot> slots_;  // Their number is a power of two, and a quarter or more are empty.
   std::string long_texts_;
   vertex_id size_ = 0;

@@ -3,10 +3,12 @@
 #include <omp.h>
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
 #include <optional>
+#include <thread>
 #include <vector>
 
 namespace vespid::detail {
@@ -23,27 +25,17 @@ class pipeline {
 
   void work() noexcept {
     std::string storage;
-    while (true) {
-      std::unique_lock taking(taking_);
-      if (stopped_) return;
-      const std::uint64_t turn = taken_++;
-      outcome found{.parser = wait_for_room(turn)};
+    for (bool more = true; more;) {
+      const std::uint64_t turn = turns_++;
+      outcome found;
+      std::optional<lines> piece = take(turn, storage, found);
+      more = piece.has_value();
       try {
-        std::optional<lines> piece = file_.next_piece(storage);
-        if (!piece) {
-          stopped_ = true;
-          return;
-        }
-        if (!found.parser) found.parser = make_();
-        found.parser->begin(*piece);
-        taking.unlock();
-        found.pieces = file_size() / static_cast<double>(piece->rest().size());
-        found.parser->parse(*piece);
+        if (piece) found.parser->parse(*piece);
       } catch (...) {
-        stopped_ = true;
-        found.failure = std::current_exception();
+        stop(found);
       }
-      deliver(turn, std::move(found));
+      if (piece || found.failure) deliver(turn, std::move(found));
     }
   }
 
@@ -62,6 +54,50 @@ class pipeline {
     return static_cast<double>(file_.source().stored_size().value_or(0));
   }
   std::optional<outcome>& place_of(std::uint64_t turn) { return waiting_[turn % waiting_.size()]; }
+
+  void stop(outcome& found) {
+    stopped_ = true;
+    found.failure = std::current_exception();
+  }
+
+  // Nothing at the end of the file, or after a failure.
+  std::optional<lines> take(std::uint64_t turn, std::string& storage, outcome& found) {
+    std::optional<lines> piece;
+    try {
+      if (omp_get_num_threads() > 1) file_.warm_piece(turn, storage);
+      wait_to_take(turn);
+      if (!stopped_) {
+        found.parser = wait_for_room(turn);
+        piece = file_.next_piece(storage);
+      }
+      if (piece) {
+        if (!found.parser) found.parser = make_();
+        found.parser->begin(*piece);
+        found.pieces = file_size() / static_cast<double>(piece->rest().size());
+      } else {
+        stopped_ = true;
+      }
+    } catch (...) {
+      wait_to_take(turn);
+      stop(found);
+      piece.reset();
+    }
+    ++taken_;
+    taken_.notify_all();
+    return piece;
+  }
+
+  // A turn takes less time than waking a thread does, so sleep comes only after a while.
+  void wait_to_take(std::uint64_t turn) const {
+    const auto bedtime = std::chrono::steady_clock::now() + std::chrono::microseconds(300);
+    for (std::uint32_t seen = 0; (seen = taken_) != static_cast<std::uint32_t>(turn);) {
+      if (file_.source().is_plain_file() && std::chrono::steady_clock::now() < bedtime) {
+        std::this_thread::yield();
+      } else {
+        taken_.wait(seen);
+      }
+    }
+  }
 
   // Returns an idle parser, if there is one.
   std::unique_ptr<piece_parser> wait_for_room(std::uint64_t turn) {
@@ -100,8 +136,8 @@ class pipeline {
   const parser_maker& make_;
   std::atomic<bool> stopped_ = false;
 
-  std::mutex taking_;
-  std::uint64_t taken_ = 0;
+  std::atomic<std::uint64_t> turns_ = 0;
+  std::atomic<std::uint32_t> taken_ = 0;  // As wide as what the system can wait on; it may wrap.
 
   std::mutex handing_;
   std::condition_variable room_;

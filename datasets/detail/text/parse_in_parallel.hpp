@@ -1,7 +1,7 @@
 // Parses a file on all cores, with the result and the first error that one core would give.
 //
 // Each thread takes a piece and parses it. Outcomes are handed over in the file's order, by
-// whichever thread finds that the next is ready, so that no thread sleeps until its turn. Taking
+// whichever thread finds that the next is ready, so that none has to wait for that. Taking
 // and handing over go on beside each other and beside the parsing.
 #pragma once
 

@@ -26,6 +26,18 @@ char line_end_of(std::string_view text) {
   return only_returns ? '\r' : '\n';
 }
 
+// Spares a walk through all rows. It holds if the last line that has a quote would end its row both
+// if it began inside quotes and if it did not.
+bool surely_ends_a_row(std::string_view whole_lines, char separator, char line_end) {
+  const std::size_t quote = whole_lines.rfind('"');
+  if (quote == npos) return true;
+  const std::size_t start = whole_lines.rfind(line_end, quote) + 1;
+  const std::string inside =
+      '"' + std::string(whole_lines.substr(start, whole_lines.find(line_end, quote) + 1 - start));
+  return find_row_end(inside, separator, line_end) != npos &&
+         find_row_end(std::string_view(inside).substr(1), separator, line_end) != npos;
+}
+
 }  // namespace
 
 std::string text_origin::describe(std::uint64_t line, fmt::string_view text,
@@ -93,12 +105,19 @@ std::optional<lines> text_file::next_piece(std::string& storage) {
   }
   unread_.assign(storage, length);
   if (length == 0) return std::nullopt;
+  first_offset_ = source_.stored_bytes_read() - (++pieces_taken_ * piece_size);
 
   const lines piece({storage.data(), length}, lines_taken_, origin_);
   lines_taken_ += count_line_ends(piece.rest(), origin_.line_end);
   ends_within_line_ = !piece.rest().ends_with(origin_.line_end);
   if (ends_within_line_) ++lines_taken_;
   return piece;
+}
+
+void text_file::warm_piece(std::uint64_t number, std::string& storage) const {
+  if (number == 0 || !source_.is_plain_file()) return;
+  storage.resize(piece_size);
+  source_.warm(first_offset_ + (number * piece_size), storage);
 }
 
 void text_file::read_until_line_end(std::string& text) {
@@ -131,6 +150,8 @@ void text_file::read_more(std::string& text) {
 std::size_t text_file::whole_lines(std::string_view text) const {
   if (ended_) return text.size();
   if (!separator_ || text.find('"') == npos) return text.rfind(origin_.line_end) + 1;
+  const std::string_view ended = text.substr(0, text.rfind(origin_.line_end) + 1);
+  if (surely_ends_a_row(ended, *separator_, origin_.line_end)) return ended.size();
   std::size_t length = 0;
   while (true) {
     const std::size_t end = find_row_end(text.substr(length), *separator_, origin_.line_end);

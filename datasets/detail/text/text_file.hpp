@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -35,6 +36,9 @@ class text_file {
   void expect_rows(char separator) { separator_ = separator; }
   /// Nothing at the end of the file. The text is kept in `storage`.
   std::optional<lines> next_piece(std::string& storage);
+  /// Does ahead of time most of the work of taking the piece with this number, from 0, if the same
+  /// thread then takes it. It may be called beside next_piece. `storage` is overwritten.
+  void warm_piece(std::uint64_t number, std::string& storage) const;
 
   [[nodiscard]] const byte_source& source() const { return source_; }
   [[nodiscard]] std::uint64_t lines_taken() const { return lines_taken_; }
@@ -69,6 +73,8 @@ class text_file {
   std::uint64_t lines_taken_ = 0;
   bool ended_ = false;
   bool ends_within_line_ = false;
+  std::uint64_t pieces_taken_ = 0;
+  std::atomic<std::uint64_t> first_offset_ = 0;  // Of piece 0, had all pieces the usual size.
   std::vector<std::string> notices_;
 };
 
