@@ -1,10 +1,13 @@
 // read/: from a file in the page cache to edge arrays in host memory, on one core and on all.
 #include <fmt/core.h>
+#include <malloc.h>
 #include <omp.h>
 #include <unistd.h>
 
 #include <filesystem>
+#include <fstream>
 #include <string>
+#include <string_view>
 
 #include <vespid/datasets/generate.hpp>
 #include <vespid/datasets/read_graph.hpp>
@@ -18,14 +21,40 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// urand20: a million vertices in no order is the hard case for looking labels up.
-graph_data sample_graph(bool with_names) {
-  graph_data data{.edges = generate_graph(graph_kind::urand, {.scale = 20})};
-  if (!with_names) data.labels = {1, data.edges.num_vertices};
-  for (vertex_id v = data.labels.size(); v < data.edges.num_vertices; ++v) {
-    data.labels.add(fmt::format("user_{:x}", detail::mix(v) >> 16));
+// urand20, by first end. A million second ends in no order are the hard case for looking labels up.
+const graph_data& sample_graph(bool with_names) {
+  static const graph_data numbered = [] {
+    graph_data data{.edges = generate_graph(graph_kind::urand, {.scale = 20})};
+    data.labels = {1, data.edges.num_vertices};
+    return data;
+  }();
+  if (!with_names) return numbered;
+  static const graph_data named = [] {
+    graph_data data{.edges = numbered.edges};
+    for (vertex_id v = 0; v < data.edges.num_vertices; ++v) {
+      data.labels.add(fmt::format("user_{:x}", detail::mix(v) >> 16));
+    }
+    return data;
+  }();
+  return named;
+}
+
+double resident_bytes(std::string_view key) {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word && word != key;) {
   }
-  return data;
+  double kibibytes = 0;
+  status >> kibibytes;
+  return kibibytes * 1024;
+}
+
+// The most memory that reading takes at a time, as a multiple of the edge arrays.
+double peak_memory(const fs::path& file) {
+  ::malloc_trim(0);
+  std::ofstream("/proc/self/clear_refs") << "5";  // Forgets the peak so far.
+  const double before = resident_bytes("VmRSS:");
+  const std::size_t edges = read_graph(file).edges.sources.size();
+  return (resident_bytes("VmHWM:") - before) / static_cast<double>(edges * 2 * sizeof(vertex_id));
 }
 
 void measure(const fs::path& file, const edge_list& written, outcome& result) {
@@ -43,15 +72,16 @@ void measure(const fs::path& file, const edge_list& written, outcome& result) {
   double alone = 0;
   const double speed_alone = time_on(1, alone);
   const double speed = time_on(threads, result.figure);
-  result.note = fmt::format("{:.0f} MB: {:.0f} MB/s on {} threads, {:.0f} on one", megabytes, speed,
-                            threads, speed_alone);
+  result.note =
+      fmt::format("{:.0f} MB: {:.0f} MB/s on {} threads, {:.0f} on one; peak memory x{:.2f}",
+                  megabytes, speed, threads, speed_alone, peak_memory(file));
 }
 
 void add_read(const std::string& name, const std::string& extension, bool with_names = false) {
   add_case("read/" + name, std::nullopt, [=](outcome& result) {
     const fs::path file =
         fs::temp_directory_path() / fmt::format("vespid-bench-{}{}", ::getpid(), extension);
-    const graph_data data = sample_graph(with_names);
+    const graph_data& data = sample_graph(with_names);
     write_graph(file, data);
     measure(file, data.edges, result);
     fs::remove(file);

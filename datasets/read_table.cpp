@@ -12,6 +12,7 @@ namespace {
 
 struct numeric_layout {
   char separator = ',';
+  bool decimal_commas = false;
   std::vector<std::string> names;  // Of all the file's columns.
   std::vector<std::size_t> chosen;
 };
@@ -45,12 +46,21 @@ void refuse_spreadsheet_errors(lines in) {
   }
 }
 
-char find_separator(const text_file& file, const table_options& options) {
-  const table_sample sample = sample_table(file.head(), options.separator);
+std::size_t usual_width(const table_sample& sample) {
+  return sample.rows.empty() ? 0 : sample.rows[sample.rows.size() / 2].cells.size();
+}
+
+char find_separator(const table_sample& sample, const table_options& options) {
   // The name of a lone column may have blanks in it.
-  const bool is_lone = !options.separator && sample.separator == blanks && !sample.rows.empty() &&
-                       sample.rows[sample.rows.size() / 2].cells.size() == 1;
+  const bool is_lone = !options.separator && sample.separator == blanks && usual_width(sample) == 1;
   return is_lone ? ',' : sample.separator;
+}
+
+// One value such as "0,5" settles what a comma means in all of them.
+bool has_decimal_commas(const table_sample& sample) {
+  return std::ranges::any_of(sample.rows, [](const sampled_row& next) {
+    return std::ranges::any_of(next.cells, is_surely_decimal_comma);
+  });
 }
 
 bool looks_like_header(const std::vector<cell>& cells) {
@@ -59,6 +69,17 @@ bool looks_like_header(const std::vector<cell>& cells) {
   };
   return std::ranges::none_of(cells, is_value) &&
          !std::ranges::all_of(cells, [](cell next) { return means_missing(next.text); });
+}
+
+// A title is a lone text above a table of several columns.
+lines after_titles(text_file& file, lines start, char separator) {
+  std::vector<cell> cells;
+  for (lines in = start; const std::optional<row> next = in.next_row(separator); start = in) {
+    split(in, *next, cells);
+    if (cells.size() > 1 || !looks_like_header(cells)) break;
+    file.note(in.line_number(), "{} is taken as a title", quote(cells[0].text));
+  }
+  return start;
 }
 
 // As pandas names columns that have no names.
@@ -86,11 +107,14 @@ std::size_t column_called(const lines& in, const std::vector<std::string>& names
 }
 
 numeric_layout read_layout(text_file& file, const table_options& options) {
-  numeric_layout layout{.separator = find_separator(file, options)};
+  const table_sample sample = sample_table(file.head(), options.separator);
+  numeric_layout layout{.separator = find_separator(sample, options),
+                        .decimal_commas = has_decimal_commas(sample)};
   lines start = file.head();
   lines after = start;
   if (const auto line = after.next(); line && is_word(line->rest().substr(0, 4), "sep="))
     start = after;
+  if (usual_width(sample) > 1) start = after_titles(file, start, layout.separator);
   lines in = start;
   const std::optional<row> first = in.next_row(layout.separator);
   if (!first) file.fail(0, "the table has no rows");
@@ -149,7 +173,11 @@ class numeric_parser final : public piece_parser {
   float value_in(const lines& in, std::size_t column) {
     const std::string_view text = trim(cells_[column].text);
     std::optional<double> number = parse_number<double>(text);
-    if (!number && has_decimal_comma(text)) number = unusual_weight(in, text);
+    if (number && layout_.decimal_commas && std::isfinite(*number)) {
+      number = comma_weight_from(in, text);
+    } else if (!number && has_decimal_comma(text)) {
+      number = (layout_.decimal_commas ? comma_weight_from : unusual_weight)(in, text);
+    }
     if (!number || !(std::abs(*number) <= 1e15)) refuse(in, column, text, number.has_value());
     const auto value = static_cast<float>(*number);
     if (rounded_line_ == 0 && std::abs(value - *number) >= 0.5) rounded_line_ = in.line_number();

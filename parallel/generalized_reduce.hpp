@@ -19,6 +19,7 @@
 #include <type_traits>
 #include <vector>
 
+#include <vespid/parallel/detail/reduction/combine.hpp>
 #include <vespid/parallel/error.hpp>
 #include <vespid/parallel/record_set.hpp>
 
@@ -85,23 +86,27 @@ std::uint32_t choose_groups(const Job& job, std::size_t records, std::size_t byt
   return static_cast<std::uint32_t>(std::max(wanted, least_groups));
 }
 
-/// Combines all copies into the first, in a tree whose shape depends only on their number.
-template <class Cell, class Combine>
-void combine_copies(Cell* copies, std::size_t count, std::size_t cells, Combine combine) {
-  constexpr std::size_t fan_in = 24;
-  while (count > 1) {
-    const std::size_t end = count * cells;
-    count = divide_up(count, fan_in);
-    const std::size_t kept = count * cells;
-    for_each(kept, [=] VESPID_DEVICE(std::size_t i) {
-      Cell total = copies[i];
-      VESPID_UNROLL
-      for (std::size_t other = 1; other < fan_in; ++other) {
-        if (i + other * kept < end) total = combine(total, copies[i + other * kept]);
-      }
-      copies[i] = total;
-    });
+/// The job's copies begin `count_bytes` after its counts.
+template <class Job, class Cell>
+void collect(const Job& job, std::size_t count_bytes, reduction_result<Cell>& result) {
+  const std::size_t cell_bytes = result.cells.size() * sizeof(Cell);
+  const reduction_arrays<Cell> from{job.counts, job.copies};
+  const std::size_t copies = std::size_t{job.groups} * job.plan.copies_left();
+  std::vector<std::byte> transferred;
+  std::byte* bytes = landing_for(count_bytes + cell_bytes);
+  if (bytes != nullptr) {
+    combine_copies(
+        from, copies, job.object,
+        {reinterpret_cast<std::uint64_t*>(bytes), reinterpret_cast<Cell*>(bytes + count_bytes)});
+    runtime_of(this_device()).finish();
+  } else {
+    combine_copies(from, copies, job.object, from);
+    transferred.resize(count_bytes + cell_bytes);
+    bytes = transferred.data();
+    runtime_of(this_device()).copy(bytes, job.counts, transferred.size());
   }
+  std::memcpy(result.counts.data(), bytes, result.counts.size() * sizeof(std::uint64_t));
+  if (cell_bytes > 0) std::memcpy(result.cells.data(), bytes + count_bytes, cell_bytes);
 }
 
 }  // namespace VESPID_BACKEND
@@ -136,6 +141,7 @@ reduction_result<Cell> generalized_reduce(const record_set<Element>& records,
   const std::size_t notes = plan.has_fast_notes ? 0 : detail::tile_records * plan.note_stride;
   job.groups =
       detail::choose_groups(job, records.size(), plan.teams * copy_bytes + notes * sizeof(double));
+  job.value_step = std::size_t{job.groups} * detail::tile_records * job.width;
   const std::size_t copies = std::size_t{job.groups} * plan.teams;
 
   // The counts lie just before the first copy, so that one transfer brings back both.
@@ -147,18 +153,15 @@ reduction_result<Cell> generalized_reduce(const record_set<Element>& records,
   job.copies = reinterpret_cast<Cell*>(memory.data() + count_bytes);
   job.notes = all_notes.data();
 
-  records.for_each_piece([&job](const Element* values, std::size_t first, std::size_t count) {
+  records.for_each_piece([&](const Element* values, std::size_t first, std::size_t count) {
     job.values = values;
     job.first = first;
     job.count = count;
+    job.is_last = first + count == records.size();
+    job.transfer = detail::plan_transfer(sizes, plan, values);
     detail::run_groups(job);
   });
-  detail::combine_copies(job.copies, copies, cells, object.combine);
-
-  std::vector<std::byte> bytes(count_bytes + copy_bytes);
-  scope->copy(bytes.data(), memory.data(), bytes.size());
-  std::memcpy(result.counts.data(), bytes.data(), object.rows * sizeof(std::uint64_t));
-  if (cells > 0) std::memcpy(result.cells.data(), bytes.data() + count_bytes, copy_bytes);
+  detail::collect(job, count_bytes, result);
   return result;
 }
 

@@ -21,7 +21,8 @@ TEST(read_table, reads_a_table_however_it_was_saved) {
        {"1,2.5\n-3,4\n", "x,y\n1,2.5\n-3,4", "\xEF\xBB\xBFx,y\r\n1,2.5\r\n-3,4\r\n,\r\n",
         "x;y\n1;2,5\n-3;4\n", "1;2,5\n-3;4\n", "sep=;\nx;y\n1;2.5\n-3;4\n", "x\ty\n1\t2.5\n-3\t4\n",
         "# made today\n 1  2.5\n\n-3  4e0\n", "\"x, m\",\"y\"\n\"1\", 2.5\n-3,+4,\n",
-        ",x,y\n0,1,2.5\n1,-3,4\n", "x,y\r1,2.5\r-3,4\r"}) {
+        ",x,y\n0,1,2.5\n1,-3,4\n", "x,y\r1,2.5\r-3,4\r", "Wing spans,\n,\nx,y\n1,2.5\n-3,4\n",
+        "x;y\n1,000;2,5\n-3;4\n"}) {
     const table_data table = read(text);
     EXPECT_EQ(table.values, (floats{1, 2.5, -3, 4})) << text;
     EXPECT_EQ(table.names.size(), 2U) << text;
@@ -63,6 +64,7 @@ TEST(read_table, names_the_cause_of_an_error) {
       {"1,2\n3,4,5\n6,7\n", "has 3 cells"},
       {"1,2\n3,inf\n", "past the limit"},
       {"x;y\n1,234;2\n", "decimals or thousands"},
+      {"x;y\n1.234;2,5\n", "decimals or thousands"},
       {"x,y\n", "no rows"},
       {"", "table.csv"}};
   for (const auto& [text, cause] : cases) {

@@ -105,6 +105,37 @@ TEST(generalized_reduce, gives_the_same_bits_again_and_when_streamed) {
   }
 }
 
+// It leaves no record out, so whole tiles are folded in batches.
+struct by_index {
+  struct finding {
+    std::uint32_t row;
+  };
+
+  [[nodiscard]] VESPID_DEVICE finding examine(record<float> x) const {
+    return {static_cast<std::uint32_t>(x.index % 7)};
+  }
+  [[nodiscard]] VESPID_DEVICE double value(record<float> x, finding /*found*/,
+                                           std::uint32_t column) const {
+    return x[column];
+  }
+};
+
+TEST(generalized_reduce, reads_records_of_any_width_at_any_alignment) {
+  for (const std::uint32_t width : {4, 7, 8, 12, 16, 32, 40}) {
+    // Sums of so few floats are exact in double.
+    const std::vector<float> values = values_for(300 * width + 1);
+    const device_array<float> stored(test_device(), values);
+    for (const std::size_t offset : {0, 1}) {
+      std::vector<double> expected(7 * width);
+      for (std::size_t i = 0; i < 300 * width; ++i) expected[i % (7 * width)] += values[offset + i];
+      const record_set<float> records({stored.data() + offset, 300 * width}, width,
+                                      {test_device()});
+      const reduction_object<double> sums{.rows = 7, .columns = width};
+      EXPECT_EQ(generalized_reduce(records, sums, by_index{}).cells, expected) << width;
+    }
+  }
+}
+
 #ifdef __CUDACC__
 TEST(generalized_reduce, streams_by_itself_when_the_records_do_not_fit) {
   const std::vector<float> values = values_for(5000);

@@ -17,6 +17,8 @@ std::size_t most_groups(const Job& /*job*/) {
 
 inline std::size_t bytes_for_copies() { return std::size_t{256} << 20; }
 
+inline std::byte* landing_for(std::size_t /*bytes*/) { return nullptr; }
+
 template <class Job>
 void run_groups(const Job& job) {
   constexpr std::size_t cache_line = 64;

@@ -2,15 +2,24 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 
 #include <vespid/parallel/detail/reduction/worker.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
+// Left to itself, the compiler saves a few registers by finding addresses again for every tile.
+#if __CUDA_ARCH__ == 900
+inline constexpr int reduction_blocks_wanted = 28;
+#else
+inline constexpr int reduction_blocks_wanted = 16;  // The most that every GPU runs at once.
+#endif
+
 template <class Job, bool AllFast>
-__global__ void __launch_bounds__(group::size) reduction_kernel(const __grid_constant__ Job job) {
-  extern __shared__ uint4 fast_memory[];
+__global__ void __launch_bounds__(group::size, reduction_blocks_wanted)
+    reduction_kernel(const __grid_constant__ Job job) {
+  extern __shared__ chunk fast_memory[];
   reduction_worker<Job, AllFast>(job, group{}, blockIdx.x,
                                  reinterpret_cast<std::byte*>(fast_memory))
       .run();
@@ -21,18 +30,32 @@ auto kernel_for(const Job& job) {
   return job.plan.is_all_fast() ? reduction_kernel<Job, true> : reduction_kernel<Job, false>;
 }
 
-/// As many as run at once.
+/// As many as run at once, and as many on each of a multiprocessor's four schedulers.
 template <class Job>
 std::size_t most_groups(const Job& job) {
   int per_multiprocessor = 0;
   check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, kernel_for(job),
                                                            group::size, job.plan.fast_bytes),
              "sizing a reduction");
+  if (per_multiprocessor > 4) per_multiprocessor -= per_multiprocessor % 4;
   return std::size_t(per_multiprocessor) * current_cuda_context().multiprocessors;
 }
 
 /// Not what is free now: the number of copies, and so the rounding, must not vary between runs.
 inline std::size_t bytes_for_copies() { return current_cuda_context().memory_bytes / 32; }
+
+/// Host memory that a kernel can write a small result to, which spares a transfer. Else null.
+inline std::byte* landing_for(std::size_t bytes) {
+  constexpr std::size_t room = 16 << 10;
+  if (bytes > room) return nullptr;
+  thread_local std::unique_ptr<void, cudaError_t (*)(void*)> landing(nullptr, cudaFreeHost);
+  if (!landing) {
+    void* pinned = nullptr;
+    check_cuda(cudaHostAlloc(&pinned, room, cudaHostAllocPortable), "pinning memory");
+    landing.reset(pinned);
+  }
+  return static_cast<std::byte*>(landing.get());
+}
 
 template <class Job>
 void run_groups(const Job& job) {

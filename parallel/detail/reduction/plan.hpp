@@ -25,27 +25,35 @@ struct reduction_sizes {
 constexpr std::uint32_t register_cells(std::size_t cell_bytes) { return cell_bytes <= 8 ? 4 : 1; }
 
 inline constexpr std::size_t most_finding_bytes = 64;
+inline constexpr std::uint32_t fold_batch = 8;
+
+/// The most that one instruction moves. Fast memory is laid out in these, so that the compiler
+/// knows that every staged record is aligned, and reads several of its values at once.
+struct alignas(16) chunk {
+  std::byte bytes[16];
+};
 
 struct reduction_plan {
   copy_place copies = copy_place::global;
   std::uint32_t teams = 1;  ///< In a group. A power of two.
   std::uint32_t team_lanes = 1;
-  std::uint32_t team_records = tile_records;  ///< Of a tile.
+  bool folds_in_batches = false;  ///< Where no record of a tile is left out.
+  std::uint32_t row_bytes = 0;    ///< In shared memory, so that finding a cell is one multiply-add.
   bool stages_records = false;
   bool has_fast_notes = false;
   // From one record to the next. Odd strides put the lanes' records in different banks.
-  std::uint32_t record_stride = 0;
+  std::uint32_t record_bytes = 0;
   std::uint32_t note_stride = 0;
-  /// A staged record of even width has a gap after it. This is then 1 / width in 32-bit fixed
-  /// point, rounded up, which divides exactly within a tile.
-  std::uint32_t gaps_per_value = 0;
-  // In bytes, into the group's fast memory, which begins with the findings.
-  std::uint32_t records_at = 0;
+  // In bytes, into the group's fast memory, which begins with the findings and the records.
   std::uint32_t notes_at = 0;
   std::uint32_t counts_at = 0;
   std::uint32_t cells_at = 0;
   std::uint32_t fast_bytes = 0;
 
+  /// Those in shared memory become one when the group has done its last tile.
+  [[nodiscard]] constexpr std::uint32_t copies_left() const {
+    return copies == copy_place::shared ? 1 : teams;
+  }
   [[nodiscard]] constexpr bool is_all_fast() const {
     return stages_records && has_fast_notes && copies != copy_place::global;
   }
@@ -60,16 +68,18 @@ constexpr reduction_plan plan_reduction(const reduction_sizes& sizes, std::uint3
   reduction_plan plan;
   const auto take = [&plan](std::size_t bytes) {
     const std::uint32_t start = plan.fast_bytes;
-    plan.fast_bytes += static_cast<std::uint32_t>(round_up(bytes, 16));
+    plan.fast_bytes += static_cast<std::uint32_t>(round_up(bytes, sizeof(chunk)));
     return start;
   };
   take(tile_records * sizes.finding_bytes);
 
-  const std::size_t tile_bytes = sizes.element_bytes * tile_records * (sizes.width | 1);
+  const std::size_t chunks = divide_up(sizes.element_bytes * sizes.width, sizeof(chunk)) | 1;
+  const std::size_t tile_bytes = tile_records * chunks * sizeof(chunk);
   plan.stages_records = lanes > 1 && tile_bytes <= room_for_records;
-  plan.record_stride = plan.stages_records ? sizes.width | 1 : sizes.width;
-  if (plan.stages_records) plan.records_at = take(tile_bytes);
-  if (sizes.width % 2 == 0) plan.gaps_per_value = ~0U / sizes.width + 1;
+  if (plan.stages_records) {
+    plan.record_bytes = static_cast<std::uint32_t>(chunks * sizeof(chunk));
+    take(tile_bytes);
+  }
 
   plan.note_stride = sizes.notes == 0 ? 0 : sizes.notes | 1;
   const std::size_t note_bytes = sizeof(double) * tile_records * plan.note_stride;
@@ -88,10 +98,34 @@ constexpr reduction_plan plan_reduction(const reduction_sizes& sizes, std::uint3
     while (count_bytes + plan.teams * copy_bytes > room_for_copies) plan.teams /= 2;
     plan.counts_at = take(count_bytes);
     plan.cells_at = take(plan.teams * copy_bytes);
+    plan.row_bytes = static_cast<std::uint32_t>(sizes.cell_bytes * sizes.columns);
   }
   plan.team_lanes = lanes / plan.teams;
-  plan.team_records = tile_records / plan.teams;
+  plan.folds_in_batches = plan.copies == copy_place::shared && sizes.rows > 1 &&
+                          plan.teams * fold_batch <= tile_records;
   return plan;
+}
+
+/// How records get from global to fast memory: in units of a chunk if they can, else of an element.
+struct tile_transfer {
+  std::uint32_t unit_bytes = 0;
+  std::uint32_t record_units = 0;
+  /// In 31-bit fixed point, rounded up, which divides exactly within a tile.
+  std::uint32_t records_per_unit = 0;
+  std::uint32_t gap_bytes = 0;  ///< After each staged record.
+};
+
+inline tile_transfer plan_transfer(const reduction_sizes& sizes, const reduction_plan& plan,
+                                   const void* values) {
+  if (!plan.stages_records) return {};
+  const std::size_t bytes = sizes.element_bytes * sizes.width;
+  const bool in_chunks = (reinterpret_cast<std::uintptr_t>(values) | bytes) % sizeof(chunk) == 0;
+  const std::size_t unit = in_chunks ? sizeof(chunk) : sizes.element_bytes;
+  const auto units = static_cast<std::uint32_t>(bytes / unit);
+  return {.unit_bytes = static_cast<std::uint32_t>(unit),
+          .record_units = units,
+          .records_per_unit = divide_up(1U << 31, units),
+          .gap_bytes = static_cast<std::uint32_t>(plan.record_bytes - bytes)};
 }
 
 }  // namespace vespid::detail

@@ -12,10 +12,7 @@
 
 #include <vespid/parallel/detail/backend.hpp>
 #include <vespid/parallel/detail/reduction/plan.hpp>
-
-#ifdef __CUDACC__
-#include <cuda_pipeline_primitives.h>
-#endif
+#include <vespid/parallel/detail/reduction/staging.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -31,44 +28,18 @@ struct reduction_job {
   reduction_plan plan;
   std::uint32_t width = 0;
   std::uint32_t groups = 0;
+  std::size_t value_step = 0;  ///< From one of a group's tiles to its next.
   std::uint64_t* counts = nullptr;
-  cell* copies = nullptr;   ///< By group, team, row and column.
+  cell* copies = nullptr;   ///< By team, group, row and column.
   double* notes = nullptr;  ///< For each group, unless they fit in fast memory.
 
   // The piece in hand.
   const Element* values = nullptr;
   std::size_t first = 0;
   std::size_t count = 0;
+  bool is_last = false;
+  tile_transfer transfer{};
 };
-
-/// Starts a copy from global to fast memory, which finish_fetching waits for.
-template <class T>
-VESPID_DEVICE void fetch(T* to, const T* from) {
-#ifdef __CUDACC__
-  if constexpr (sizeof(T) == alignof(T) && sizeof(T) >= 4) {
-    __pipeline_memcpy_async(to, from, sizeof(T));
-  } else
-#endif
-  {
-    *to = *from;
-  }
-}
-
-VESPID_DEVICE inline std::uint32_t high_product(std::uint32_t a, std::uint32_t b) {
-#ifdef __CUDACC__
-  return __umulhi(a, b);
-#else
-  return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);
-#endif
-}
-
-VESPID_DEVICE inline void finish_fetching(group lanes) {
-#ifdef __CUDACC__
-  __pipeline_commit();
-  __pipeline_wait_prior(0);
-#endif
-  lanes.sync();
-}
 
 /// AllFast repeats plan.is_all_fast(), so that the compiler knows which memory a pointer is in.
 template <class Job, bool AllFast>
@@ -84,21 +55,14 @@ class reduction_worker {
   VESPID_DEVICE void run() {
     load_copies();
     const auto first_group = static_cast<std::uint32_t>(job_.first / tile_records % job_.groups);
-    const std::size_t first_tile = (index_ + job_.groups - first_group) % job_.groups;
-    for (std::size_t start = first_tile * tile_records; start < job_.count;
-         start += std::size_t{job_.groups} * tile_records) {
-      open_tile(start);
-      const bool has_holes = any(lanes_, examine_tile());
-      lanes_.sync();
-      plan_.copies == copy_place::registers ? fold_into_registers() : fold_into_memory(has_holes);
-      lanes_.sync();
-    }
+    const std::size_t start =
+        std::size_t{(index_ + job_.groups - first_group) % job_.groups} * tile_records;
+    if (start < job_.count) reduce_tiles_from(start);
     store_copies();
   }
 
  private:
   static constexpr std::uint32_t most_in_registers = register_cells(sizeof(cell));
-  static constexpr std::uint32_t fold_batch = 8;
 
   template <class T>
   [[nodiscard]] VESPID_DEVICE T* fast(std::uint32_t offset) const {
@@ -110,22 +74,26 @@ class reduction_worker {
   [[nodiscard]] VESPID_DEVICE std::uint32_t copy_cells() const {
     return job_.object.rows * job_.object.columns;
   }
-  /// The group's copies in global memory.
-  [[nodiscard]] VESPID_DEVICE cell* home() const {
-    return job_.copies + std::size_t{index_} * plan_.teams * copy_cells();
+  /// A team's copy in global memory.
+  [[nodiscard]] VESPID_DEVICE cell* home(std::uint32_t team) const {
+    return job_.copies + (std::size_t{team} * job_.groups + index_) * copy_cells();
   }
   [[nodiscard]] VESPID_DEVICE cell* copies() const {
-    return is_global() ? home() : fast<cell>(plan_.cells_at);
+    return is_global() ? home(0) : fast<cell>(plan_.cells_at);
+  }
+
+  [[nodiscard]] VESPID_DEVICE bool is_staged() const { return AllFast || plan_.stages_records; }
+  [[nodiscard]] VESPID_DEVICE std::byte* staged(std::uint32_t r) const {
+    return fast_ + tile_records * sizeof(finding) + r * (plan_.record_bytes & ~15U);
   }
 
   [[nodiscard]] VESPID_DEVICE record<element> record_at(std::uint32_t r) const {
     const element* values =
-        AllFast || plan_.stages_records ? fast<element>(plan_.records_at) : tile_values_;
+        is_staged() ? reinterpret_cast<element*>(staged(r)) : tile_values_ + r * job_.width;
     double* notes = AllFast || plan_.has_fast_notes
                         ? fast<double>(plan_.notes_at)
                         : job_.notes + std::size_t{index_} * tile_records * plan_.note_stride;
-    return {values + r * plan_.record_stride, job_.width, tile_first_ + r,
-            notes + r * plan_.note_stride};
+    return {values, job_.width, tile_first_ + r, notes + r * plan_.note_stride};
   }
 
   VESPID_DEVICE void load_copies() {
@@ -134,11 +102,11 @@ class reduction_worker {
       VESPID_UNROLL
       for (std::uint32_t c = 0; c < most_in_registers; ++c) {
         const bool is_stored = resumes && c < copy_cells();
-        own_[c] = is_stored ? home()[lanes_.rank() * copy_cells() + c] : job_.object.identity;
+        own_[c] = is_stored ? home(team_)[c] : job_.object.identity;
       }
     } else if (!resumes || !is_global()) {
-      for (std::uint32_t i = lanes_.rank(); i < plan_.teams * copy_cells(); i += group::size) {
-        copies()[i] = resumes ? home()[i] : job_.object.identity;
+      for (std::uint32_t i = first_column_; i < copy_cells(); i += plan_.team_lanes) {
+        team_copy_[i] = resumes ? home(team_)[i] : job_.object.identity;
       }
     }
     for (std::uint32_t i = lanes_.rank(); !is_global() && i < job_.object.rows; i += group::size) {
@@ -152,11 +120,19 @@ class reduction_worker {
     if (plan_.copies == copy_place::registers) {
       VESPID_UNROLL
       for (std::uint32_t c = 0; c < most_in_registers; ++c) {
-        if (c < copy_cells()) home()[lanes_.rank() * copy_cells() + c] = own_[c];
+        if (c < copy_cells()) home(team_)[c] = own_[c];
+      }
+    } else if (job_.is_last) {
+      for (std::uint32_t i = lanes_.rank(); i < copy_cells(); i += group::size) {
+        cell total = copies()[i];
+        for (std::uint32_t team = 1; team < plan_.teams; ++team) {
+          fold(total, copies()[team * copy_cells() + i]);
+        }
+        home(0)[i] = total;
       }
     } else {
-      for (std::uint32_t i = lanes_.rank(); i < plan_.teams * copy_cells(); i += group::size) {
-        home()[i] = copies()[i];
+      for (std::uint32_t i = first_column_; i < copy_cells(); i += plan_.team_lanes) {
+        home(team_)[i] = team_copy_[i];
       }
     }
     for (std::uint32_t i = lanes_.rank(); i < job_.object.rows; i += group::size) {
@@ -165,30 +141,36 @@ class reduction_worker {
     }
   }
 
-  /// Lanes that each read a record from global memory would not coalesce.
-  VESPID_DEVICE void open_tile(std::size_t start) {
+  // Every instruction here is paid for each tile, so the loop counts in 32 bits and only adds.
+  VESPID_DEVICE void reduce_tiles_from(std::size_t start) {
+    const std::uint32_t step = job_.groups * tile_records;
+    auto later_tiles = static_cast<std::uint32_t>((job_.count - start - 1) / step);
+    const auto last_size = static_cast<std::uint32_t>(
+        minimum{}(job_.count - start - std::size_t{later_tiles} * step, std::size_t{tile_records}));
+    const tile_stager<element> stager(lanes_, job_.transfer, staged(0));
     tile_first_ = job_.first + start;
-    tile_size_ =
-        static_cast<std::uint32_t>(minimum{}(job_.count - start, std::size_t{tile_records}));
     tile_values_ = job_.values + start * job_.width;
-    if (!AllFast && !plan_.stages_records) return;
-
-    auto* const staged = fast<element>(plan_.records_at);
-    const std::uint32_t values = tile_size_ * job_.width;
-    const element* from = tile_values_ + lanes_.rank();
-    std::uint32_t i = lanes_.rank();
-    const auto fetch_next = [&] {
-      fetch(staged + (i + high_product(i, plan_.gaps_per_value)), from);
-      i += group::size;
-      from += group::size;
-    };
-    constexpr std::uint32_t batch = 8;
-    for (std::uint32_t left = values / (batch * group::size); left > 0; --left) {
-      VESPID_UNROLL
-      for (std::uint32_t k = 0; k < batch; ++k) fetch_next();
+    while (true) {
+      tile_size_ = later_tiles == 0 ? last_size : tile_records;
+      if (is_staged()) stager.stage(tile_values_, tile_size_, later_tiles > 1, job_.value_step);
+      reduce_tile();
+      if (later_tiles-- == 0) return;
+      tile_first_ += step;
+      tile_values_ += job_.value_step;
     }
-    while (i < values) fetch_next();  // NOLINT(bugprone-infinite-loop): it advances i.
-    finish_fetching(lanes_);
+  }
+
+  VESPID_DEVICE void reduce_tile() {
+    const bool has_holes = any(lanes_, examine_tile());
+    lanes_.sync();
+    if (plan_.folds_in_batches && !has_holes) {
+      fold_in_batches();
+    } else if (plan_.copies == copy_place::registers) {
+      fold_into_registers();
+    } else {
+      fold_into_memory(has_holes);
+    }
+    lanes_.sync();
   }
 
   /// Returns whether a record of this lane's is left out, or past the end.
@@ -240,48 +222,62 @@ class reduction_worker {
     }
   }
 
-  VESPID_DEVICE void fold_into_memory(bool has_holes) const {
-    const std::uint32_t rows = job_.object.rows;
-    const std::uint32_t columns = job_.object.columns;
-    const std::uint32_t begin = team_ * plan_.team_records;
-    const std::uint32_t end = minimum{}(begin + plan_.team_records, tile_size_);
-    for (std::uint32_t c = lanes_.rank() & (plan_.team_lanes - 1); c < columns;
-         c += plan_.team_lanes) {
-      cell* const column = copies() + team_ * copy_cells() + c;
-      if (rows == 1) {
-        // With no store in the loop, all that depends on the column alone is computed once.
-        cell total = *column;
-        for (std::uint32_t r = begin; r < end; ++r) {
-          if (!has_holes || row_of(r) == 0) fold(total, value_of(r, c));
-        }
-        *column = total;
-      } else if (!has_holes && !is_global() && plan_.team_records >= fold_batch) {
-        for (std::uint32_t r = begin; r < end; r += fold_batch) fold_batch_from(r, c, column);
-      } else {
-        for (std::uint32_t r = begin; r < end; ++r) {
-          if (row_of(r) < rows) fold(column[row_of(r) * columns], value_of(r, c));
-        }
-      }
+  /// Calls visit(c, that column's first cell) for each column that this lane owns.
+  template <class Visit>
+  VESPID_DEVICE void for_own_columns(const Visit& visit) const {
+    VESPID_NO_UNROLL
+    for (std::uint32_t c = first_column_; c < job_.object.columns; c += plan_.team_lanes) {
+      visit(c, team_copy_ + c);
     }
   }
 
-  /// Reads first: the compiler cannot move a load past a store that might have changed it.
-  VESPID_DEVICE void fold_batch_from(std::uint32_t first, std::uint32_t c, cell* column) const {
-    // In bytes, so that finding a cell is one multiply-add.
-    const std::uint32_t row_bytes = job_.object.columns * sizeof(cell);
-    first &= ~(fold_batch - 1);  // It is so already; now the findings can be read in wide loads.
-    std::uint32_t rows[fold_batch];
-    cell values[fold_batch];
-    VESPID_UNROLL
-    for (std::uint32_t k = 0; k < fold_batch; ++k) {
-      rows[k] = row_of(first + k);
-      values[k] = value_of(first + k, c);
-    }
-    VESPID_UNROLL
-    for (std::uint32_t k = 0; k < fold_batch; ++k) {
-      fold(*reinterpret_cast<cell*>(reinterpret_cast<std::byte*>(column) + rows[k] * row_bytes),
-           values[k]);
-    }
+  VESPID_DEVICE void fold_into_memory(bool has_holes) const {
+    const std::uint32_t rows = job_.object.rows;
+    for_own_columns([&](std::uint32_t c, cell* column) {
+      if (rows == 1) {
+        // With no store in the loop, all that depends on the column alone is computed once.
+        cell total = *column;
+        for (std::uint32_t r = team_; r < tile_size_; r += plan_.teams) {
+          if (!has_holes || row_of(r) == 0) fold(total, value_of(r, c));
+        }
+        *column = total;
+      } else {
+        for (std::uint32_t r = team_; r < tile_size_; r += plan_.teams) {
+          if (row_of(r) < rows) fold(column[row_of(r) * job_.object.columns], value_of(r, c));
+        }
+      }
+    });
+  }
+
+  /// A batch is four records from each half of the tile. One load brings four small findings, and
+  /// neighbouring teams are four records apart, and so in opposite halves of the banks.
+  VESPID_DEVICE static std::uint32_t batch_record(std::uint32_t batch, std::uint32_t k) {
+    return 4 * batch + k % 4 + k / 4 * (tile_records / 2);
+  }
+
+  /// Reads a batch before it writes: the compiler cannot move a load past a store that might have
+  /// changed it.
+  VESPID_DEVICE void fold_in_batches() const {
+    for_own_columns([&](std::uint32_t c, cell* column) {
+      std::uint32_t batch = team_;
+      VESPID_NO_UNROLL
+      do {
+        std::uint32_t rows[fold_batch];
+        cell values[fold_batch];
+        VESPID_UNROLL
+        for (std::uint32_t k = 0; k < fold_batch; ++k) {
+          rows[k] = row_of(batch_record(batch, k));
+          values[k] = value_of(batch_record(batch, k), c);
+        }
+        VESPID_UNROLL
+        for (std::uint32_t k = 0; k < fold_batch; ++k) {
+          fold(*reinterpret_cast<cell*>(reinterpret_cast<std::byte*>(column) +
+                                        rows[k] * plan_.row_bytes),
+               values[k]);
+        }
+        batch += plan_.teams;
+      } while (batch < tile_records / fold_batch);
+    });
   }
 
   const Job& job_;
@@ -290,6 +286,8 @@ class reduction_worker {
   std::uint32_t index_;
   std::byte* fast_;
   std::uint32_t team_ = lanes_.rank() >> lowest_bit(plan_.team_lanes);
+  std::uint32_t first_column_ = lanes_.rank() & (plan_.team_lanes - 1);
+  cell* team_copy_ = copies() + team_ * copy_cells();
   cell own_[most_in_registers] = {};
 
   const element* tile_values_ = nullptr;
