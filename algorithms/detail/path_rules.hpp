@@ -17,6 +17,7 @@ static_assert(unreached == no_label<std::uint32_t>);
 struct depth_rule {
   using label_type = std::uint32_t;
   static constexpr bool all_arcs_alike = true;
+  static constexpr bool takes_minimum = true;
   static constexpr label_type no_path = unreached;
 
   std::uint32_t* labels;
@@ -38,6 +39,7 @@ struct depth_rule {
 struct distance_rule {
   using label_type = std::uint64_t;
   static constexpr bool all_arcs_alike = false;
+  static constexpr bool takes_minimum = true;
   static constexpr label_type no_path = 0x7FF0'0000'0000'0000;  ///< Infinity.
 
   label_type* labels;

@@ -135,7 +135,7 @@ class components_follower final : public result_follower<components_result> {
     const graph_ref graph = followed().ref();
     constexpr std::uint64_t small = 128;
     const std::uint64_t fresh_cost = split_search::fresh_cost(graph);
-    if (step.edges.erased > small + fresh_cost / 512) return false;
+    if (step.edges.erased > small + fresh_cost / 4096) return false;
     if (step.arcs > 2 * small + fresh_cost / 16) return false;
 
     admit_vertices(graph, step, result.label);

@@ -12,7 +12,8 @@ inline namespace VESPID_BACKEND {
 
 class pace {
  public:
-  VESPID_DEVICE explicit pace(std::uint64_t arcs) : unvisited_arcs_(arcs) {}
+  VESPID_DEVICE explicit pace(std::uint64_t arcs, std::uint32_t most_hops = 64)
+      : unvisited_arcs_(arcs), most_hops_(most_hops) {}
 
   [[nodiscard]] VESPID_DEVICE bool pulls() const { return pulls_; }
   /// How many arcs a push may run ahead.
@@ -29,7 +30,7 @@ class pace {
     // A barrier costs more than a hop while the frontier is too narrow to fill the device and is
     // not about to. The CPU's barriers are cheap beside its hops.
     const bool is_narrow = now.arcs < 2 * lanes && now.vertices <= 3 * vertices_;
-    hops_ = group::size > 1 && is_narrow ? minimum{}(2 * hops_, +most_hops) : 1;
+    hops_ = group::size > 1 && is_narrow ? minimum{}(2 * hops_, most_hops_) : 1;
     vertices_ = now.vertices;
   }
 
@@ -42,10 +43,10 @@ class pace {
   }
 
  private:
-  static constexpr std::uint32_t most_hops = 64;
   static constexpr std::uint32_t most_widening = 24;
 
   std::uint64_t unvisited_arcs_;
+  std::uint32_t most_hops_;
   std::uint64_t vertices_ = 0;  ///< Of the last round's frontier.
   std::uint64_t arcs_ = 0;      ///< Likewise.
   std::uint32_t hops_ = 1;

@@ -23,10 +23,15 @@ struct push_buffers {
 };
 
 template <class Rule>
+concept takes_minimum = Rule::takes_minimum;
+
+template <class Rule>
 class pusher {
   using label_type = typename Rule::label_type;
   using labelled = detail::labelled<label_type>;
   static constexpr std::uint32_t length = push_buffers<label_type>::length;
+  static constexpr std::uint32_t short_list = 4;
+  static constexpr bool has_short_step = group::size > 1 && takes_minimum<Rule>;
 
  public:
   /// Vertices for the next round go to `next`, and are counted in `summary`.
@@ -85,7 +90,14 @@ class pusher {
       // Whoever lowered the label again has taken the vertex over.
       const std::uint32_t degree = graph_.degree(own.vertex);
       const slot_id first = graph_.first_slot(own.vertex);
-      const bool is_current = exists && atomic_load(rule_.labels[own.vertex]) == own.label;
+      const label_type present = atomic_load(rule_.labels[own.vertex]);
+      if constexpr (has_short_step) {
+        if (step < steps && !any(lanes_, exists && degree > short_list)) {
+          offer_along_short(own.label, present, first, exists ? degree : 0);
+          continue;
+        }
+      }
+      const bool is_current = exists && present == own.label;
       const bool waits = is_current && (step >= steps || degree > frontier_slice);
       defer(waits, own);
       offer_along(own.label, first, is_current && !waits ? degree : 0);
@@ -124,6 +136,36 @@ class pusher {
     });
   }
 
+  /// On a road map a step costs what it waits for memory. So each lane keeps its own few arcs, and
+  /// starts all of their loads, and then all of their minimums, before it looks at any.
+  VESPID_DEVICE void offer_along_short(label_type label, label_type present, slot_id first,
+                                       std::uint32_t degree) {
+    labelled reached[short_list] = {};
+    VESPID_UNROLL
+    for (std::uint32_t k = 0; k < short_list; ++k) {
+      if (k < degree) reached[k].vertex = graph_.target(first + k);
+    }
+    VESPID_UNROLL
+    for (std::uint32_t k = 0; k < short_list; ++k) {
+      if (k < degree) reached[k].label = rule_.extend(label, first + k);
+    }
+    if (present != label) degree = 0;
+    tally_.arcs_visited += degree;
+
+    label_type before[short_list] = {};
+    std::uint32_t onward[short_list] = {};  // Reading these also fetches what the next step needs.
+    VESPID_UNROLL
+    for (std::uint32_t k = 0; k < short_list; ++k) {
+      if (k >= degree) continue;
+      before[k] = atomic_min(rule_.labels[reached[k].vertex], reached[k].label);
+      onward[k] = graph_.degree(reached[k].vertex);
+    }
+    VESPID_UNROLL
+    for (std::uint32_t k = 0; k < short_list; ++k) {
+      keep(reached[k].label < before[k] && onward[k] > 0, reached[k]);
+    }
+  }
+
   VESPID_DEVICE void offer(bool exists, label_type from_label, slot_id slot) {
     labelled reached{};
     bool lowered = false;
@@ -132,6 +174,10 @@ class pusher {
       lowered = rule_.lower(reached.vertex, reached.label);
       ++tally_.arcs_visited;
     }
+    keep(lowered, reached);
+  }
+
+  VESPID_DEVICE void keep(bool lowered, labelled reached) {
     const bool has_room = nearby_tail_ - nearby_head_ + group::size <= length;
     const bool is_nearby = lowered && has_room && reached.label < horizon_;
     const std::uint32_t senders = lanes_.ballot(is_nearby);

@@ -6,6 +6,7 @@
 //   lower(vertex, label)     takes an offer atomically; true if the vertex now has that label
 //   horizon(level, reach)    a label above `level`; vertices at or past it wait for a later round
 //   all_arcs_alike           true if every arc adds 1; the engine may then pull
+//   takes_minimum            optional: says that lower() is no more than an atomic minimum
 //
 // Each round is pushed or pulled, and rounds are parted by a barrier of the whole grid.
 // Invariant: every vertex whose arcs have not offered its present label is in the frontier.
@@ -57,7 +58,7 @@ struct traversal {
       if (seed.vertex != no_vertex) atomic_store(rule.labels[seed.vertex], seed.label);
       return seed;
     });
-    spread_while([](const round_summary& /*now*/) { return true; });
+    spread_while(pace(graph.num_arcs()), [](const round_summary& /*now*/) { return true; });
   }
 
   /// The first half of spread_from, for seeds that have their labels. It may be called many times.
@@ -74,9 +75,9 @@ struct traversal {
   /// The second half. It asks go_on(round_summary) before each round, and returns whether it got
   /// to the end. If not, the frontier is left as it is.
   template <class GoOn>
-  VESPID_DEVICE bool spread_while(GoOn go_on) {
+  VESPID_DEVICE bool spread_while(pace speed, GoOn go_on) {
     all.sync();
-    for (pace speed(graph.num_arcs()); summary(0).vertices > 0; round = (round + 1) % 6) {
+    for (; summary(0).vertices > 0; round = (round + 1) % 6) {
       if (!go_on(summary(0))) return false;
       run_round(speed);
     }

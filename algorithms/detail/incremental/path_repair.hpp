@@ -35,11 +35,11 @@ struct repair_limits {
     const std::uint64_t vertices = graph.id_bound();
     // A fresh search that can pull reads only a small part of the arcs.
     const bool pulls = all_arcs_alike && graph.has_in_edges();
-    changed_arcs = small + arcs / (pulls ? 1024 : 64);
+    changed_arcs = small + (pulls ? minimum{}(arcs / 64, vertices / 48) : arcs / 64);
     withdrawn = small + vertices / 4;
     suspects = small + minimum{}(arcs / 64, vertices / 4);
     frontier_arcs = 8 * small + (pulls ? maximum{}(arcs / 16, vertices / 4) : arcs / 2);
-    visited_arcs = 8 * small + 4 * arcs;
+    visited_arcs = 8 * small + 2 * arcs + 12 * vertices;
     // On a GPU, these rounds cost about a fifth of withdraw_everywhere. The CPU's are cheap.
     rounds = group::size == 1 ? ~0U : static_cast<std::uint32_t>(8 + ((arcs + vertices) >> 21));
     if (!graph.has_in_edges()) rounds = 0;
@@ -60,6 +60,11 @@ struct without_horizon : Rule {
   using label_type = typename Rule::label_type;
   static constexpr bool all_arcs_alike = false;  // A pull would read every vertex.
 
+  /// Few offers meet at one vertex, so a look before the minimum would only add a wait.
+  [[nodiscard]] VESPID_DEVICE bool lower(vertex_id v, label_type label) const {
+    return label < atomic_min(this->labels[v], label);
+  }
+
   [[nodiscard]] VESPID_DEVICE static label_type horizon(label_type /*level*/,
                                                         std::uint32_t /*reach*/) {
     return no_label<label_type>;
@@ -71,6 +76,8 @@ struct path_repair {
   using label_type = typename Rule::label_type;
   using seed = labelled<label_type>;
   using walker = traversal<without_horizon<Rule>>;
+
+  static constexpr std::uint32_t most_hops = 16;
 
   withdrawal<Rule> losses;
   graph_step step;
@@ -90,8 +97,10 @@ struct path_repair {
     if (suspects > 0 && walk.graph.has_in_edges()) take_offers(for_arcs, suspects);
     queue_lowered(walk, suspects);
 
+    // Nothing but the end of a round shares out the work of a group that runs into a large change.
+    const pace speed(walk.graph.num_arcs(), most_hops);
     std::uint64_t visited = 0;
-    const bool is_done = walk.spread_while([&](const round_summary& now) {
+    const bool is_done = walk.spread_while(speed, [&](const round_summary& now) {
       visited += now.arcs_visited;
       return now.arcs <= limits.frontier_arcs && visited <= limits.visited_arcs;
     });
