@@ -1,8 +1,8 @@
-#include <algorithm>
-
-#include <vespid/algorithms/bfs.hpp>
+#include <vespid/algorithms/detail/summaries.hpp>
+#include <vespid/algorithms/incremental/bfs.hpp>
 
 #include "commands.hpp"
+#include "support/kept_result.hpp"
 #include "support/settings.hpp"
 #include "support/source.hpp"
 #include "support/verify.hpp"
@@ -29,21 +29,21 @@ class bfs_analysis final : public analysis {
     if (const auto source = source_.vertex()) result_ = bfs(g, *source, {.max_depth = max_depth_});
   }
 
-  facts summarize(const graph& /*g*/, const vertex_labels& labels) override {
-    depth_ = result_.depth.to_host();
-    std::uint64_t reached = 0;
-    std::uint64_t sum = 0;
-    std::uint32_t deepest = 0;
-    for (const std::uint32_t depth : depth_) {
-      if (depth == unreached) continue;
-      ++reached;
-      sum += depth;
-      deepest = std::max(deepest, depth);
+  void follow(const graph& g, const changes& made) override {
+    if (const auto source = source_.vertex()) {
+      result_.follow(g, made, *source, bfs_options{.max_depth = max_depth_});
     }
-    return {
-        source_.as_fact(labels), {"reached", reached}, {"max_depth", deepest}, {"sum_depth", sum}};
   }
 
+  facts summarize(const graph& g, const vertex_labels& labels) override {
+    const auto reach = detail::sum_up(g, [&](auto find) { return find.of_depths(result_->depth); });
+    return {source_.as_fact(labels),
+            {"reached", reach.vertices},
+            {"max_depth", reach.farthest},
+            {"sum_depth", reach.sum}};
+  }
+
+  void fetch() override { depth_ = result_->depth.to_host(); }
   void save(replay_notes& notes) const override { source_.save(notes); }
   void restore(const replay_notes& notes) override { source_.restore(notes); }
 
@@ -58,7 +58,7 @@ class bfs_analysis final : public analysis {
  private:
   source_choice source_;
   std::uint32_t max_depth_;
-  bfs_result result_;
+  kept_result<incremental::bfs> result_;
   std::vector<std::uint32_t> depth_;
 };
 

@@ -1,12 +1,23 @@
-#include <vespid/algorithms/leiden.hpp>
+#include <unordered_map>
+
+#include <vespid/algorithms/incremental/communities.hpp>
 
 #include "commands.hpp"
+#include "support/kept_result.hpp"
 #include "support/settings.hpp"
 #include "support/verify.hpp"
 #include "support/weights.hpp"
 
 namespace vespid::app {
 namespace {
+
+std::vector<vertex_id> without_gaps(std::vector<vertex_id> community) {
+  std::unordered_map<vertex_id, vertex_id> numbers;
+  for (vertex_id& id : community) {
+    if (id != no_vertex) id = numbers.try_emplace(id, numbers.size()).first->second;
+  }
+  return community;
+}
 
 class cluster_analysis final : public analysis {
  public:
@@ -27,13 +38,19 @@ class cluster_analysis final : public analysis {
     naming_bad_weights(g, *labels_, "clustering", [&] { result_ = leiden(g, options_); });
   }
 
-  facts summarize(const graph& /*g*/, const vertex_labels& /*labels*/) override {
-    community_ = result_.community.to_host();
-    return {{"communities", result_.count}, {"modularity", result_.modularity}};
+  void follow(const graph& g, const changes& made) override {
+    naming_bad_weights(g, *labels_, "clustering", [&] { result_.follow(g, made, options_); });
   }
 
+  facts summarize(const graph& /*g*/, const vertex_labels& /*labels*/) override {
+    return {{"communities", result_->count}, {"modularity", result_->modularity}};
+  }
+
+  void fetch() override { community_ = result_->community.to_host(); }
+
   void verify(const graph& /*g*/, const edge_list& edges) const override {
-    verify_communities(edges, community_, result_.count, options_.resolution, result_.modularity);
+    verify_communities(edges, result_.is_incremental() ? without_gaps(community_) : community_,
+                       result_->count, options_.resolution, result_->modularity);
   }
   [[nodiscard]] std::string_view column_name() const override { return "community"; }
   [[nodiscard]] std::string cell(vertex_id v, const vertex_labels& /*labels*/) const override {
@@ -43,7 +60,7 @@ class cluster_analysis final : public analysis {
  private:
   leiden_options options_;
   const vertex_labels* labels_ = nullptr;
-  leiden_result result_;
+  kept_result<incremental::communities> result_;
   std::vector<vertex_id> community_;
 };
 

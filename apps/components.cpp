@@ -1,9 +1,10 @@
-#include <algorithm>
-
+#include <vespid/algorithms/detail/summaries.hpp>
+#include <vespid/algorithms/incremental/components.hpp>
 #include <vespid/algorithms/strong_components.hpp>
 #include <vespid/datasets/detail/text/row.hpp>
 
 #include "commands.hpp"
+#include "support/kept_result.hpp"
 #include "support/settings.hpp"
 #include "support/verify.hpp"
 
@@ -20,18 +21,20 @@ class components_analysis final : public analysis {
     result_ = strong_ ? strong_components(g) : connected_components(g);
   }
 
-  facts summarize(const graph& /*g*/, const vertex_labels& /*labels*/) override {
-    root_ = result_.label.to_host();
-    std::vector<vertex_id> sizes(root_.size());
-    vertex_id largest = 0;
-    for (const vertex_id root : root_) {
-      if (root != no_vertex) largest = std::max(largest, ++sizes[root]);
-    }
-    return {{"components", result_.count}, {"largest_component", largest}};
+  void follow(const graph& g, const changes& made) override {
+    strong_ ? run(g) : result_.follow(g, made);
   }
 
+  facts summarize(const graph& g, const vertex_labels& /*labels*/) override {
+    const vertex_id largest =
+        detail::sum_up(g, [&](auto find) { return find.largest_component(result_->label); });
+    return {{"components", result_->count}, {"largest_component", largest}};
+  }
+
+  void fetch() override { root_ = result_->label.to_host(); }
+
   void verify(const graph& /*g*/, const edge_list& edges) const override {
-    (strong_ ? verify_strong_components : verify_components)(edges, root_, result_.count);
+    (strong_ ? verify_strong_components : verify_components)(edges, root_, result_->count);
   }
   [[nodiscard]] std::string_view column_name() const override { return "component"; }
   [[nodiscard]] std::string cell(vertex_id v, const vertex_labels& labels) const override {
@@ -40,7 +43,7 @@ class components_analysis final : public analysis {
 
  private:
   bool strong_;
-  components_result result_;
+  kept_result<incremental::components> result_;
   std::vector<vertex_id> root_;
 };
 

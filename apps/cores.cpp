@@ -16,9 +16,10 @@ class cores_analysis final : public analysis {
   void run(const graph& g) override { result_ = core_numbers(g); }
 
   facts summarize(const graph& /*g*/, const vertex_labels& /*labels*/) override {
-    core_ = result_.core.to_host();
     return {{"max_core", result_.max_core}};
   }
+
+  void fetch() override { core_ = result_.core.to_host(); }
 
   /// Removes a vertex of least degree, again and again.
   void verify(const graph& /*g*/, const edge_list& edges) const override {

@@ -1,8 +1,10 @@
+#include <cmath>
 #include <numeric>
 
-#include <vespid/algorithms/pagerank.hpp>
+#include <vespid/algorithms/incremental/pagerank.hpp>
 
 #include "commands.hpp"
+#include "support/kept_result.hpp"
 #include "support/plain_graph.hpp"
 #include "support/scores.hpp"
 #include "support/settings.hpp"
@@ -50,20 +52,26 @@ class pagerank_analysis final : public scoring_analysis {
     naming_bad_weights(g, *labels_, "PageRank", [&] { result_ = pagerank(g, options_); });
   }
 
+  void follow(const graph& g, const changes& made) override {
+    if (options_.iterations) return run(g);
+    naming_bad_weights(g, *labels_, "PageRank", [&] { result_.follow(g, made, options_); });
+  }
+
   facts summarize(const graph& g, const vertex_labels& labels) override {
-    facts all = convergence_facts(result_.iterations, result_.converged,
+    facts all = convergence_facts(result_->iterations, result_->converged,
                                   options_.iterations ? "" : "--max-iterations allows more");
-    all.push_back(keep_scores(g, result_.rank, labels));
+    all.push_back(best_of(g, result_->rank, labels));
     return all;
   }
+
+  void fetch() override { fetch_scores(result_->rank); }
 
   void verify(const graph& g, const edge_list& edges) const override {
     const plain_graph arcs = arcs_of(edges);
     const std::vector<double> present = presence_in(g);
     const auto leaving = plain_product(arcs, present, false);
     const auto jump = normalized(personalization_.empty() ? present : personalization_);
-    std::vector<double> rank = start_.empty() ? jump : normalized(start_);
-    for (std::uint32_t i = 0; i < result_.iterations; ++i) {
+    const auto iterate = [&](std::vector<double> rank) {
       double jumping = 1;
       for (vertex_id v = 0; v < rank.size(); ++v) {
         if (leaving[v] == 0) continue;
@@ -72,7 +80,18 @@ class pagerank_analysis final : public scoring_analysis {
       }
       rank = plain_product(arcs, rank, true);
       for (vertex_id v = 0; v < rank.size(); ++v) rank[v] += jumping * jump[v];
+      return rank;
+    };
+
+    // Repaired ranks are no iterate of a fresh run, but must pass the test at which that stops.
+    if (result_.is_incremental()) {
+      const std::vector<double> next = iterate(scores());
+      double change = 0;
+      for (vertex_id v = 0; v < next.size(); ++v) change += std::abs(next[v] - scores()[v]);
+      return confirm(!result_->converged || change <= (2 * options_.tolerance) + 1e-12, "ranks");
     }
+    std::vector<double> rank = start_.empty() ? jump : normalized(start_);
+    for (std::uint32_t i = 0; i < result_->iterations; ++i) rank = iterate(std::move(rank));
     confirm_close(scores(), rank, 1e-6 / (1 - options_.damping), "ranks");
   }
 
@@ -83,7 +102,7 @@ class pagerank_analysis final : public scoring_analysis {
   std::vector<double> start_;
   pagerank_options options_;
   const vertex_labels* labels_ = nullptr;
-  pagerank_result result_;
+  kept_result<incremental::pagerank> result_;
 };
 
 }  // namespace

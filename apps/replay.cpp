@@ -283,6 +283,7 @@ command replay_command() {
       {{"strong", "", "For components: follow directions"},
        {"damping", "D", "For pagerank: the chance of following an edge (default: 0.85)"},
        {"tolerance", "T", "For pagerank: the change in all at which it stops (default: 1e-6)"},
+       {"max-iterations", "N", "For pagerank: give up after N in a batch (default: 1000)"},
        top_option}};
   return {
       .name = "replay",

@@ -2,11 +2,13 @@
 #include <limits>
 #include <queue>
 
-#include <vespid/algorithms/shortest_paths.hpp>
+#include <vespid/algorithms/detail/summaries.hpp>
+#include <vespid/algorithms/incremental/shortest_paths.hpp>
 #include <vespid/datasets/detail/text/row.hpp>
 #include <vespid/parallel/error.hpp>
 
 #include "commands.hpp"
+#include "support/kept_result.hpp"
 #include "support/plain_graph.hpp"
 #include "support/scores.hpp"
 #include "support/settings.hpp"
@@ -65,22 +67,25 @@ class sssp_analysis final : public analysis {
     }
   }
 
-  facts summarize(const graph& /*g*/, const vertex_labels& labels) override {
-    distance_ = result_.distance.to_host();
-    parent_ = result_.parent.to_host();
-    std::uint64_t reached = 0;
-    long double sum = 0;
-    double farthest = 0;
-    for (const double distance : distance_) {
-      if (std::isinf(distance)) continue;
-      ++reached;
-      sum += distance;
-      farthest = std::max(farthest, distance);
+  void follow(const graph& g, const changes& made) override {
+    if (const auto source = source_.vertex()) {
+      naming_bad_weights(g, *labels_, "a shortest path",
+                         [&] { result_.follow(g, made, *source, options_); });
     }
+  }
+
+  facts summarize(const graph& g, const vertex_labels& labels) override {
+    const auto reach =
+        detail::sum_up(g, [&](auto find) { return find.of_distances(result_->distance); });
     return {source_.as_fact(labels),
-            {"reached", reached},
-            {"max_distance", farthest},
-            {"sum_distance", static_cast<double>(sum)}};
+            {"reached", reach.vertices},
+            {"max_distance", reach.farthest},
+            {"sum_distance", reach.sum}};
+  }
+
+  void fetch() override {
+    distance_ = result_->distance.to_host();
+    parent_ = result_->parent.to_host();
   }
 
   void save(replay_notes& notes) const override { source_.save(notes); }
@@ -120,7 +125,7 @@ class sssp_analysis final : public analysis {
   shortest_paths_options options_;
   bool unweighted_;
   const vertex_labels* labels_ = nullptr;
-  shortest_paths_result result_;
+  kept_result<incremental::shortest_paths> result_;
   std::vector<double> distance_;
   std::vector<vertex_id> parent_;
 };

@@ -1,6 +1,7 @@
-#include <vespid/algorithms/triangles.hpp>
+#include <vespid/algorithms/incremental/triangles.hpp>
 
 #include "commands.hpp"
+#include "support/kept_result.hpp"
 #include "support/plain_graph.hpp"
 #include "support/scores.hpp"
 #include "support/settings.hpp"
@@ -13,13 +14,17 @@ class triangles_analysis final : public analysis {
   [[nodiscard]] std::string_view name() const override { return "triangles"; }
 
   void run(const graph& g) override { result_ = clustering_coefficients(g); }
+  void follow(const graph& g, const changes& made) override { result_.follow(g, made); }
 
   facts summarize(const graph& /*g*/, const vertex_labels& /*labels*/) override {
-    triangles_ = result_.triangles_at.to_host();
-    coefficient_ = result_.coefficient.to_host();
-    return {{"triangles", result_.triangles},
-            {"average_clustering", result_.average_coefficient},
-            {"transitivity", result_.transitivity}};
+    return {{"triangles", result_->triangles},
+            {"average_clustering", result_->average_coefficient},
+            {"transitivity", result_->transitivity}};
+  }
+
+  void fetch() override {
+    triangles_ = result_->triangles_at.to_host();
+    coefficient_ = result_->coefficient.to_host();
   }
 
   void verify(const graph& g, const edge_list& edges) const override {
@@ -48,9 +53,9 @@ class triangles_analysis final : public analysis {
       corners += triangles_[u];
       paths += degree * (degree - 1) / 2;
     }
-    confirm(corners == 3 * result_.triangles, "triangles");
+    confirm(corners == 3 * result_->triangles, "triangles");
     confirm_close(coefficient_, coefficient, 1e-12, "clustering coefficients");
-    confirm_close(std::vector{result_.average_coefficient, result_.transitivity},
+    confirm_close(std::vector{result_->average_coefficient, result_->transitivity},
                   std::vector{average, corners == 0 ? 0 : static_cast<double>(corners) / paths},
                   1e-8, "averages");
   }
@@ -61,7 +66,7 @@ class triangles_analysis final : public analysis {
   }
 
  private:
-  clustering_result result_;
+  kept_result<incremental::triangles> result_;
   std::vector<std::uint64_t> triangles_;
   std::vector<double> coefficient_;
 };

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "plain_graph.hpp"
+#include <vespid/algorithms/detail/summaries.hpp>
 
 namespace vespid::app {
 
@@ -13,21 +13,17 @@ std::string scoring_analysis::cell(vertex_id v, const vertex_labels& /*labels*/)
   return number_cell(scores_[v]);
 }
 
-fact scoring_analysis::keep_scores(const graph& g, const device_array<double>& found,
-                                   const vertex_labels& labels) {
-  scores_ = found.to_host();
-  const std::vector<double> present = presence_in(g);
-  std::vector<vertex_id> order;
-  for (vertex_id v = 0; v < present.size(); ++v) {
-    if (present[v] != 0) order.push_back(v);
-  }
-  std::vector<vertex_id> best(std::min<std::uint64_t>(listed_, order.size()));
-  std::ranges::partial_sort_copy(order, best, [&](vertex_id a, vertex_id b) {
-    return scores_[a] != scores_[b] ? scores_[a] > scores_[b] : labels.precedes(a, b);
+fact scoring_analysis::best_of(const graph& g, const device_array<double>& found,
+                               const vertex_labels& labels) const {
+  const auto leaders =
+      detail::sum_up(g, [&](auto find) { return find.leaders(g, found, listed_); });
+  std::vector<detail::scored_vertex> best(std::min<std::uint64_t>(listed_, leaders.size()));
+  std::ranges::partial_sort_copy(leaders, best, [&](const auto& a, const auto& b) {
+    return a.score != b.score ? a.score > b.score : labels.precedes(a.vertex, b.vertex);
   });
   fact_list top;
-  for (const vertex_id v : best) {
-    top.push_back({{"vertex", label_value(labels[v], labels)}, {"value", scores_[v]}});
+  for (const auto [v, score] : best) {
+    top.push_back({{"vertex", label_value(labels[v], labels)}, {"value", score}});
   }
   return {"top", top};
 }

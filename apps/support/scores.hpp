@@ -21,8 +21,14 @@ class scoring_analysis : public analysis {
   [[nodiscard]] std::string cell(vertex_id v, const vertex_labels& labels) const override;
 
  protected:
-  /// Keeps the scores, and gives `top`: the best first, and ties in the order of their labels.
-  fact keep_scores(const graph& g, const device_array<double>& found, const vertex_labels& labels);
+  /// `top`: the best first, and ties in the order of their labels.
+  [[nodiscard]] fact best_of(const graph& g, const device_array<double>& found,
+                             const vertex_labels& labels) const;
+  void fetch_scores(const device_array<double>& found) { scores_ = found.to_host(); }
+  fact keep_scores(const graph& g, const device_array<double>& found, const vertex_labels& labels) {
+    fetch_scores(found);
+    return best_of(g, found, labels);
+  }
   [[nodiscard]] const std::vector<double>& scores() const { return scores_; }
 
  private:
