@@ -1,7 +1,6 @@
 // Follows the communities of a temporal network, whose rows are two ids and a time in seconds.
 // For each month it prints the largest as id:size. docs/guide.md explains it.
 #include <algorithm>
-#include <functional>
 #include <iostream>
 #include <map>
 #include <utility>
@@ -15,7 +14,7 @@ void print_largest(const std::vector<vespid::vertex_id>& community) {
   std::map<vespid::vertex_id, int> sizes;
   for (const vespid::vertex_id id : community) ++sizes[id];
   std::vector<std::pair<vespid::vertex_id, int>> largest(sizes.begin(), sizes.end());
-  std::ranges::stable_sort(largest, std::greater<>(), [](const auto& one) { return one.second; });
+  std::ranges::sort(largest, {}, [](const auto& one) { return std::pair(-one.second, one.first); });
   largest.resize(std::min<std::size_t>(largest.size(), 6));
   for (const auto& [id, size] : largest) std::cout << '\t' << id << ':' << size;
   std::cout << '\n';

@@ -19,6 +19,8 @@ std::string graph_of(const replay& run) {
   return describe(export_graph(run.current(), run.labels()));
 }
 
+replay_step next_of(replay& run) { return run.next().value_or(replay_step()); }
+
 // For each batch that is not idle, the graph after it. It stops after `most` of them.
 using history = std::map<std::uint64_t, std::string>;
 
@@ -62,10 +64,10 @@ class replaying : public testing::Test {
 
 TEST_F(replaying, applies_batches_and_names_only_the_vertices_that_it_has_reached) {
   replay run = open("+ a b 2\n+ b c\n- b a\n- d e\n+ b c 5\n", {.batches = {.size = 2}});
-  EXPECT_EQ(run.next().value().made.inserted(), 2);
+  EXPECT_EQ(next_of(run).made.inserted(), 2);
   EXPECT_EQ(graph_of(run), "a-b:2 b-c:1");
-  EXPECT_EQ(run.next().value().made.erased(), 1);
-  EXPECT_EQ(run.next().value().share_read, 1);
+  EXPECT_EQ(next_of(run).made.erased(), 1);
+  EXPECT_EQ(next_of(run).share_read, 1);
   EXPECT_EQ(graph_of(run), "b-c:5 |a |d |e");
   EXPECT_FALSE(run.next() || run.next());
   EXPECT_EQ(run.totals().updates, 5);
@@ -184,7 +186,7 @@ TEST_F(replaying, resumes_from_a_checkpoint_of_version_1) {
                       read_text("ann zoe\n"));
   EXPECT_EQ(run.saved_notes(), (replay_notes{{"source", "bob"}}));
   EXPECT_EQ(graph_of(run), "ann-zoe:1 ann-bob:3 bob-a very long name:2");
-  EXPECT_EQ(run.next().value().batch.number, 3);
+  EXPECT_EQ(next_of(run).batch.number, 3);
   EXPECT_EQ(graph_of(run), "ann-zoe:1 ann-bob:3 bob-cy:1 |a very long name");
 }
 
@@ -212,7 +214,7 @@ TEST_F(replaying, saves_and_stops_while_a_pipe_is_silent_and_can_go_on) {
   EXPECT_TRUE(run.next());
   EXPECT_FALSE(run.next());
   pipe.send("2 3\n");
-  EXPECT_EQ(run.next().value().batch.number, 2);
+  EXPECT_EQ(next_of(run).batch.number, 2);
 }
 
 TEST_F(replaying, reads_ahead_by_itself_but_not_without_bound) {
