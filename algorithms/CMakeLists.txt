@@ -10,7 +10,8 @@ vespid_layer(algorithms USES graph
     incremental/bfs.cpp incremental/components.cpp incremental/shortest_paths.cpp
     betweenness.cpp bfs.cpp components.cpp cores.cpp jaccard.cpp katz.cpp label_propagation.cpp
     leiden.cpp modularity.cpp multiply.cpp pagerank.cpp shortest_paths.cpp strong_components.cpp
-    random_walks.cpp sample_neighbors.cpp triangles.cpp truss.cpp)
+    random_walks.cpp sample_neighbors.cpp triangles.cpp truss.cpp
+    incremental/communities.cpp incremental/pagerank.cpp incremental/triangles.cpp)
 
 # Eigen is only headers, and one source includes them: users of the library do not need it.
 find_package(Eigen3 3.3 REQUIRED NO_MODULE)

@@ -15,6 +15,7 @@
 #include <vespid/algorithms/detail/leiden/aggregate.hpp>
 #include <vespid/algorithms/detail/leiden/bad_input.hpp>
 #include <vespid/algorithms/detail/leiden/first_level.hpp>
+#include <vespid/algorithms/detail/leiden/iterate.hpp>
 #include <vespid/algorithms/detail/leiden/modularity.hpp>
 #include <vespid/algorithms/detail/leiden/move.hpp>
 #include <vespid/algorithms/detail/leiden/refine.hpp>
@@ -23,18 +24,6 @@ namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 namespace clustering {
 namespace {
-
-null_model model_of(const level& first, double resolution) {
-  const mass total =
-      reduce(first.size(), mass{0},
-             [volume = first.volume.data()] VESPID_DEVICE(std::size_t v) { return volume[v]; });
-  return {total, total == 0 ? 0 : resolution / static_cast<double>(total)};
-}
-
-struct outcome {
-  partition communities;  ///< Of the vertices, labelled by their smallest members.
-  double modularity;
-};
 
 outcome iterate(context& shared, const level& first, partition communities, double resolution) {
   device_array<vertex_id> node_of_vertex = own_ids(first.size());
@@ -54,15 +43,14 @@ outcome iterate(context& shared, const level& first, partition communities, doub
     least_gain *= tuning::sweep_gain_decay;
   }
   return {label_by_smallest(std::move(node_of_vertex), nodes->volume),
-          modularity(nodes->ref(), shared.model.total, resolution)};
+          modularity(*nodes, shared.model.total, resolution), 1};
 }
 
 partition copy_of(const partition& parts) {
   return {{this_device(), parts.label}, {this_device(), parts.volume}};
 }
 
-leiden_result number_communities(const graph_ref& graph, const outcome& best,
-                                 std::uint32_t iterations) {
+leiden_result number_communities(const graph_ref& graph, const outcome& best) {
   const vertex_id count = graph.id_bound();
   const vertex_id* const smallest = best.communities.label.data();
   const auto sums = prefix_sums<vertex_id>(count, [=] VESPID_DEVICE(std::size_t v) {
@@ -72,33 +60,44 @@ leiden_result number_communities(const graph_ref& graph, const outcome& best,
   auto community = tabulate<vertex_id>(count, [=] VESPID_DEVICE(std::size_t v) {
     return graph.contains(static_cast<vertex_id>(v)) ? number[smallest[v]] : no_vertex;
   });
-  return {std::move(community), read_back(number + count), best.modularity, iterations};
-}
-
-leiden_result cluster(const graph_ref& graph, const leiden_options& options) {
-  check_options(options);
-  const level first = first_level(graph, options.use_weights);
-  context shared{model_of(first, options.resolution), options.seed};
-
-  outcome best = iterate(shared, first, singletons(first), options.resolution);
-  std::uint32_t iterations = 1;
-  while (iterations < options.max_iterations) {
-    // Nodes that move at once can spoil each other's gains, so an iteration may have to be undone.
-    outcome next = iterate(shared, first, copy_of(best.communities), options.resolution);
-    ++iterations;
-    const double gain = next.modularity - best.modularity;
-    if (gain > 0) best = std::move(next);
-    if (gain < tuning::least_iteration_gain) break;
-  }
-  return number_communities(graph, best, iterations);
+  return {std::move(community), read_back(number + count), best.modularity, best.iterations};
 }
 
 }  // namespace
+
+null_model model_of(const level& first, double resolution) {
+  const mass total =
+      reduce(first.size(), mass{0},
+             [volume = first.volume.data()] VESPID_DEVICE(std::size_t v) { return volume[v]; });
+  return {total, total == 0 ? 0 : resolution / static_cast<double>(total)};
+}
+
+double improve(context& shared, const level& first, outcome& best, double resolution) {
+  outcome next = iterate(shared, first, copy_of(best.communities), resolution);
+  next.iterations = ++best.iterations;
+  const double gain = next.modularity - best.modularity;
+  if (gain > 0) best = std::move(next);
+  return gain;
+}
+
+outcome cluster(context& shared, const level& first, const leiden_options& options) {
+  shared.seed = options.seed;
+  outcome best = iterate(shared, first, singletons(first), options.resolution);
+  while (best.iterations < options.max_iterations) {
+    if (improve(shared, first, best, options.resolution) < tuning::least_iteration_gain) break;
+  }
+  return best;
+}
+
 }  // namespace clustering
 }  // namespace VESPID_BACKEND
 
 leiden_result run_leiden(this_backend /*on*/, const graph& g, const leiden_options& options) {
-  return clustering::cluster(g.ref(), options);
+  using namespace clustering;
+  check_options(options);
+  const level first = first_level(g.ref(), choose_scale(g.ref(), options.use_weights));
+  context shared{model_of(first, options.resolution)};
+  return number_communities(g.ref(), cluster(shared, first, options));
 }
 
 }  // namespace vespid::detail

@@ -34,7 +34,8 @@ double run_modularity(this_backend /*on*/, const graph& g, std::span<const verte
   const vertex_id* const label = copies.bring(labels).data();
   check_labels(g.ref(), label);
 
-  const clustering::level first = clustering::first_level(g.ref(), options.use_weights);
+  const clustering::level first =
+      clustering::first_level(g.ref(), clustering::choose_scale(g.ref(), options.use_weights));
   const clustering::level_ref nodes = first.ref();
   auto volumes = make_zeros<mass>(g.id_bound());
   mass* const volume = volumes.data();

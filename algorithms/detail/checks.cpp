@@ -19,12 +19,40 @@ struct weight_census {
   std::uint64_t first_bad = no_arc;  ///< The source, then the target.
   std::uint64_t positive = 0;
   std::uint64_t logarithms = 0;
+  double greatest = 0;
 
   VESPID_HOST_DEVICE weight_census operator+(const weight_census& other) const {
     return {minimum{}(first_bad, other.first_bad), positive + other.positive,
-            logarithms + other.logarithms};
+            logarithms + other.logarithms, maximum{}(greatest, other.greatest)};
   }
 };
+
+weight_census checked_census(const graph_ref& graph, std::string_view algorithm) {
+  const auto census = sum_lists<weight_census, weight_census>(
+      list_set(graph),
+      [graph] VESPID_DEVICE(std::size_t, arc a) {
+        const double weight = graph.weight(a.slot);
+        weight_census own;
+        if (weight < 0 || weight > std::numeric_limits<double>::max()) {
+          own.first_bad = std::uint64_t{a.source} << 32 | a.target;
+        } else if (weight > 0) {
+          own.positive = 1;
+          own.greatest = weight;
+          own.logarithms = same_bits<std::uint64_t>(weight) >> weight_census::dropped_bits;
+        }
+        return own;
+      },
+      [] VESPID_DEVICE(std::size_t, weight_census total) { return total; });
+
+  if (census.first_bad != weight_census::no_arc) {
+    const auto source = static_cast<vertex_id>(census.first_bad >> 32);
+    const auto target = static_cast<vertex_id>(census.first_bad);
+    const auto weight =
+        evaluate<double>([=] VESPID_DEVICE() { return graph.weight(graph.find(source, target)); });
+    refuse_weight(source, target, weight, algorithm);
+  }
+  return census;
+}
 
 }  // namespace
 
@@ -43,30 +71,13 @@ void check_vertices(const graph_ref& graph, std::span<const vertex_id> vertices,
 
 double check_weights(const graph_ref& graph, std::string_view algorithm) {
   if (graph.weights() == weight_type::none) return 1;
-  const auto census = sum_lists<weight_census, weight_census>(
-      list_set(graph),
-      [graph] VESPID_DEVICE(std::size_t, arc a) {
-        const double weight = graph.weight(a.slot);
-        weight_census own;
-        if (weight < 0 || weight > std::numeric_limits<double>::max()) {
-          own.first_bad = std::uint64_t{a.source} << 32 | a.target;
-        } else if (weight > 0) {
-          own.positive = 1;
-          own.logarithms = same_bits<std::uint64_t>(weight) >> weight_census::dropped_bits;
-        }
-        return own;
-      },
-      [] VESPID_DEVICE(std::size_t, weight_census total) { return total; });
-
-  if (census.first_bad != weight_census::no_arc) {
-    const auto source = static_cast<vertex_id>(census.first_bad >> 32);
-    const auto target = static_cast<vertex_id>(census.first_bad);
-    const auto weight =
-        evaluate<double>([=] VESPID_DEVICE() { return graph.weight(graph.find(source, target)); });
-    refuse_weight(source, target, weight, algorithm);
-  }
+  const weight_census census = checked_census(graph, algorithm);
   if (census.positive == 0) return 1;
   return same_bits<double>(census.logarithms / census.positive << weight_census::dropped_bits);
+}
+
+double greatest_weight(const graph_ref& graph, std::string_view algorithm) {
+  return checked_census(graph, algorithm).greatest;
 }
 
 }  // namespace VESPID_BACKEND

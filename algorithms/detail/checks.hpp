@@ -29,5 +29,8 @@ void check_vertices(const graph_ref& graph, std::span<const vertex_id> vertices,
 /// 1 if there are none.
 double check_weights(const graph_ref& graph, std::string_view algorithm);
 
+/// Makes the same check. Returns 0 if there are no arcs.
+double greatest_weight(const graph_ref& graph, std::string_view algorithm);
+
 }  // namespace VESPID_BACKEND
 }  // namespace vespid::detail

@@ -7,8 +7,11 @@
 #include <vespid/algorithms/leiden.hpp>
 
 namespace vespid::detail {
-template <device_kind Kind>
-std::unique_ptr<result_follower<leiden_result>> follow_communities(backend<Kind>, const graph& g,
+std::unique_ptr<result_follower<leiden_result>> follow_communities(backend<device_kind::cpu>,
+                                                                   const graph& g,
+                                                                   const leiden_options& options);
+std::unique_ptr<result_follower<leiden_result>> follow_communities(backend<device_kind::cuda>,
+                                                                   const graph& g,
                                                                    const leiden_options& options);
 }  // namespace vespid::detail
 

@@ -7,8 +7,11 @@
 #include <vespid/algorithms/pagerank.hpp>
 
 namespace vespid::detail {
-template <device_kind Kind>
-std::unique_ptr<result_follower<pagerank_result>> follow_pagerank(backend<Kind>, const graph& g,
+std::unique_ptr<result_follower<pagerank_result>> follow_pagerank(backend<device_kind::cpu>,
+                                                                  const graph& g,
+                                                                  const pagerank_options& options);
+std::unique_ptr<result_follower<pagerank_result>> follow_pagerank(backend<device_kind::cuda>,
+                                                                  const graph& g,
                                                                   const pagerank_options& options);
 }  // namespace vespid::detail
 

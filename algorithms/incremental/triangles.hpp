@@ -7,8 +7,10 @@
 #include <vespid/algorithms/triangles.hpp>
 
 namespace vespid::detail {
-template <device_kind Kind>
-std::unique_ptr<result_follower<clustering_result>> follow_triangles(backend<Kind>, const graph& g);
+std::unique_ptr<result_follower<clustering_result>> follow_triangles(backend<device_kind::cpu>,
+                                                                     const graph& g);
+std::unique_ptr<result_follower<clustering_result>> follow_triangles(backend<device_kind::cuda>,
+                                                                     const graph& g);
 }  // namespace vespid::detail
 
 namespace vespid::incremental {

@@ -10,7 +10,7 @@ namespace vespid::detail::inline VESPID_BACKEND::clustering {
 
 struct context {
   null_model model;
-  std::uint64_t seed;
+  std::uint64_t seed = 0;
   backlog_space space;
   heap<> arenas = make_workspace_heap();
 

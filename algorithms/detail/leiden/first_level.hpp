@@ -77,8 +77,7 @@ inline device_array<mass> weighted_degrees(const level_ref& first) {
   return degrees;
 }
 
-inline level first_level(const graph_ref& graph, bool use_weights) {
-  const weight_scale scale = choose_scale(graph, use_weights);
+inline level first_level(const graph_ref& graph, weight_scale scale) {
   level first = graph.directed() ? make_symmetric(graph, scale) : borrow_lists(graph, scale);
   first.volume = weighted_degrees(first.ref());
   return first;

@@ -1,4 +1,4 @@
-// The modularity of the partition in which each node of a level is a community.
+// Modularity from sums in fixed point, so that all devices agree.
 #pragma once
 
 #include <cmath>
@@ -9,23 +9,32 @@
 
 namespace vespid::detail::inline VESPID_BACKEND::clustering {
 
-/// `total` is the sum of the volumes. Both sums are in fixed point, so all devices agree.
-inline double modularity(const level_ref& nodes, mass total, double resolution) {
+/// Of communities that have these volumes, which sum to `total`, and arcs of weight `cut` between
+/// them.
+inline double modularity(const device_array<mass>& volumes, mass total, mass cut,
+                         double resolution) {
   if (total == 0) return 0;
+  const auto whole = static_cast<double>(total);
+  const mass by_chance =
+      reduce(volumes.size(), mass{0}, [whole, of = volumes.data()] VESPID_DEVICE(std::size_t c) {
+        const auto volume = static_cast<double>(of[c]);
+        return volume == 0 ? 0 : static_cast<mass>(volume * (volume / whole));
+      });
+  return std::fma(-resolution, static_cast<double>(by_chance) / whole,
+                  static_cast<double>(total - cut) / whole);
+}
+
+/// Of the partition in which each node of a level is a community.
+inline double modularity(const level& communities, mass total, double resolution) {
+  const level_ref nodes = communities.ref();
   auto cut_array = make_zeros<mass>(nodes.size());
   mass* const cut = cut_array.data();
   for_each_arc(nodes.lists, [=] VESPID_DEVICE(arc a) {
     if (a.source != a.target) atomic_add(cut[a.source], nodes.weight(a.slot));
   });
-  const auto whole = static_cast<double>(total);
-  const mass inside = reduce(nodes.size(), mass{0},
-                             [=] VESPID_DEVICE(std::size_t v) { return nodes.volume[v] - cut[v]; });
-  const mass by_chance = reduce(nodes.size(), mass{0}, [=] VESPID_DEVICE(std::size_t v) {
-    const auto volume = static_cast<double>(nodes.volume[v]);
-    return static_cast<mass>(volume * (volume / whole));
-  });
-  return std::fma(-resolution, static_cast<double>(by_chance) / whole,
-                  static_cast<double>(inside) / whole);
+  const mass all_cuts =
+      reduce(nodes.size(), mass{0}, [cut] VESPID_DEVICE(std::size_t v) { return cut[v]; });
+  return modularity(communities.volume, total, all_cuts, resolution);
 }
 
 }  // namespace vespid::detail::inline VESPID_BACKEND::clustering

@@ -32,7 +32,7 @@ struct moving_rule {
 inline void move_nodes(context& shared, const level& nodes, partition& communities,
                        double least_gain) {
   const double edge_weight = static_cast<double>(shared.model.total) / 2;
-  sweep(shared, nodes, moving_rule{communities.ref(), nodes.volume.data()},
+  sweep(shared, nodes, moving_rule{communities.ref(), nodes.volume.data()}, all_awake(nodes),
         {tuning::most_move_sweeps, static_cast<std::uint64_t>(least_gain * edge_weight)});
 }
 

@@ -36,7 +36,7 @@ struct refining_rule {
 inline partition refine(context& shared, const level& nodes, const partition& communities) {
   partition pieces = singletons(nodes);
   sweep(shared, nodes, refining_rule{pieces.ref(), nodes.volume.data(), communities.label.data()},
-        {.sweeps = 1});
+        all_awake(nodes), {.sweeps = 1});
   return pieces;
 }
 

@@ -93,12 +93,17 @@ struct sweep_limits {
   std::uint64_t least_gain = 0;  ///< A sweep that gains no more than this is the last.
 };
 
+inline device_array<std::uint32_t> all_awake(const level& nodes) {
+  return make_filled<std::uint32_t>(nodes.size(), 1);
+}
+
+/// `flag_array` is not 0 for the nodes that are awake at first. The level must have arcs.
 template <class Rule>
-void sweep(context& shared, const level& nodes, const Rule& rule, sweep_limits limits) {
+void sweep(context& shared, const level& nodes, const Rule& rule,
+           device_array<std::uint32_t> flag_array, sweep_limits limits) {
   const unsigned bits = turn_bits(nodes);
   const unsigned turns = 1U << bits;
   const std::size_t runs = divide_up(nodes.size(), turns);
-  auto flag_array = make_filled<std::uint32_t>(nodes.size(), 1);
   auto proposal_array = make_array<proposal>(runs);
   auto gain_array = make_zeros<std::uint64_t>(limits.sweeps);
   proposal* const proposals = proposal_array.data();

@@ -17,8 +17,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <vespid/algorithms/detail/dealing.hpp>
 #include <vespid/algorithms/detail/leiden/backlog.hpp>
-#include <vespid/algorithms/detail/leiden/dealing.hpp>
 #include <vespid/algorithms/detail/leiden/tally_table.hpp>
 #include <vespid/algorithms/detail/leiden/workspace.hpp>
 

@@ -21,6 +21,9 @@ struct tuning {
   static constexpr double sweep_gain_decay = 0.5;
   /// An iteration that adds less modularity than this shows that the result is stable.
   static constexpr double least_iteration_gain = 1e-6;
+  /// Bounds for the sweeps that mend communities after a batch.
+  static constexpr unsigned most_mending_sweeps = 4;
+  static constexpr double least_mending_gain = 1e-4;
 
   // These change only the speed.
 

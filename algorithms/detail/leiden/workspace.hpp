@@ -25,6 +25,11 @@ inline heap<> make_workspace_heap() {
   return heap<>(min_heap_bytes + resident_groups() * (chunk_bytes + unit_bytes));
 }
 
+/// How many groups to start for a level that is visited in `turns` parts.
+inline std::size_t groups_for(const level& nodes, std::size_t turns) {
+  return divide_up(nodes.size() + nodes.lists.num_arcs(), turns * tuning::work_per_group);
+}
+
 /// Runs body(workspace) on at most `groups` resident groups.
 template <class Body>
 void run_in_workspaces(std::size_t groups, heap<>& memory, const Body& body) {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include <vespid/algorithms/detail/leiden/weights.hpp>
+#include <vespid/algorithms/detail/checks.hpp>
 #include <vespid/algorithms/detail/union_find.hpp>
 #include <vespid/parallel/generalized_reduce.hpp>
 
@@ -55,7 +55,7 @@ class device_adjacency final : public normalized_adjacency {
 
   device_adjacency(const graph_ref& graph, bool use_weights) : graph_(graph) {
     if (use_weights && graph.weights() != weight_type::none) {
-      unit_ = maximum{}(clustering::greatest_weight(graph), std::numeric_limits<double>::min());
+      unit_ = maximum{}(greatest_weight(graph, "clustering"), std::numeric_limits<double>::min());
     }
     find_scales();
   }

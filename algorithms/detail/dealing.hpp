@@ -3,14 +3,9 @@
 
 #include <cstddef>
 
-#include <vespid/algorithms/detail/leiden/level.hpp>
+#include <vespid/parallel/detail/backend.hpp>
 
-namespace vespid::detail::inline VESPID_BACKEND::clustering {
-
-/// How many groups to start for a level that is visited in `turns` parts.
-inline std::size_t groups_for(const level& nodes, std::size_t turns) {
-  return divide_up(nodes.size() + nodes.lists.num_arcs(), turns * tuning::work_per_group);
-}
+namespace vespid::detail::inline VESPID_BACKEND {
 
 /// Gives each index below `count` to one lane. Whole groups call visit(index, exists). Few indices
 /// are spread thinly, since a group works through its lanes' lists one by one.
@@ -33,4 +28,4 @@ VESPID_DEVICE void deal_to_groups(const grid& all, std::size_t count, Visit visi
   for (std::size_t i = all.group_index(); i < count; i += all.groups()) visit(i);
 }
 
-}  // namespace vespid::detail::inline VESPID_BACKEND::clustering
+}  // namespace vespid::detail::inline VESPID_BACKEND

@@ -1,0 +1,138 @@
+// Iterations in which only the vertices that are far from their due rank take part, as one resident
+// kernel. In each round they take that rank and pass the difference along their arcs; the vertices
+// that it reaches are looked at for the next.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+
+#include <vespid/algorithms/detail/dealing.hpp>
+#include <vespid/algorithms/detail/incremental/pagerank/ranks.hpp>
+#include <vespid/algorithms/detail/incremental/uneven_tasks.hpp>
+#include <vespid/algorithms/detail/incremental/vertex_marks.hpp>
+#include <vespid/algorithms/detail/reduce_lists.hpp>
+
+namespace vespid::detail::inline VESPID_BACKEND::ranking {
+
+struct push_tuning {
+  /// A vertex's work is its degree plus 1. It takes part if its gap, for that work, is this many
+  /// times the mean that the round expects.
+  static constexpr double least_density = 4;
+  /// A round that does more than this share of the work of a whole iteration is the last.
+  static constexpr double widest_round = 1.0 / 8;
+  static constexpr unsigned most_rounds = 64;
+};
+
+struct changed_share {
+  vertex_id vertex;
+  double before;
+};
+
+struct round_size {
+  vertex_id vertices;
+  std::uint64_t work;
+};
+
+struct outflow {
+  slot_id first = 0;
+  double before = 0;
+  double after = 0;
+};
+
+/// The body of the resident kernel.
+struct pusher {
+  ranks_ref ranks;
+  changed_share* frontier;
+  round_size* sizes;  ///< By round.
+  vertex_marks reached;
+  uneven_tasks<outflow> tasks;
+  double first_least_gap;  ///< For each unit of work.
+  unsigned rounds;
+  std::uint64_t most_work;
+
+  /// As the body of a loop over all vertices, which makes the first frontier.
+  VESPID_DEVICE void operator()(std::size_t v) const {
+    consider(static_cast<vertex_id>(v), first_least_gap, sizes[0]);
+  }
+
+  VESPID_DEVICE void operator()(const grid& all, nothing& /*local*/) const {
+    double least_gap = first_least_gap;
+    for (unsigned round = 0; sizes[round].vertices > 0; ++round) {
+      pass_on(all, sizes[round]);
+      if (round + 1 == rounds || sizes[round].work > most_work) return;
+      least_gap *= ranks.damping;
+      const std::size_t words = vertex_marks::words_for(ranks.steps.graph.id_bound());
+      deal_to_lanes(all, words, [&](std::size_t i, bool exists) {
+        if (!exists || reached.words[i] == 0) return;
+        for (std::uint32_t bits = reached.words[i]; bits != 0; bits &= bits - 1) {
+          consider(static_cast<vertex_id>(i * 32 + lowest_bit(bits)), least_gap, sizes[round + 1]);
+        }
+        reached.words[i] = 0;
+      });
+      all.sync();
+    }
+  }
+
+  VESPID_DEVICE void consider(vertex_id v, double least_gap, round_size& size) const {
+    const double due = ranks.due(v);
+    const double work = ranks.steps.graph.degree(v) + 1.0;
+    if (std::fabs(due - ranks.held(v)) <= least_gap * work) return;
+    frontier[add_together(size.vertices, 1)] = {v, ranks.share[v]};
+    ranks.share.set(v, due / ranks.steps.divisor(v));
+  }
+
+  VESPID_DEVICE void pass_on(const grid& all, round_size& size) const {
+    const graph_ref& graph = ranks.steps.graph;
+    const auto visit = [&](const outflow& own, std::uint64_t index) {
+      const slot_id slot = own.first + index;
+      const vertex_id target = graph.target(slot);
+      atomic_add(ranks.arriving[target],
+                 ranks.flow_of(own.after, graph, slot) - ranks.flow_of(own.before, graph, slot));
+      reached.mark(target);
+    };
+    std::uint64_t work = 0;
+    deal_to_lanes(all, size.vertices, [&](std::size_t i, bool exists) {
+      outflow own;
+      std::uint32_t degree = 0;
+      if (exists) {
+        const auto [v, before] = frontier[i];
+        own = {graph.first_slot(v), before, ranks.share[v]};
+        degree = graph.degree(v);
+        work += degree + 1;
+      }
+      tasks.start(all.lanes(), own, degree, visit);
+    });
+    work = reduce_lanes(all.lanes(), work);
+    if (all.lanes().rank() == 0 && work > 0) atomic_add(size.work, work);
+    tasks.complete(all, visit);
+  }
+};
+
+/// Runs as many rounds as would bring the change well within the tolerance if all took part: each
+/// then multiplies the gaps by the damping, or less.
+inline void push(const ranks_ref& ranks, const standing& now, double tolerance) {
+  const graph_ref& graph = ranks.steps.graph;
+  const auto whole_work = static_cast<double>(graph.num_arcs() + graph.id_bound());
+  const auto rounds = static_cast<unsigned>(
+      std::clamp(std::ceil(std::log(tolerance / 2 / now.change()) / std::log(ranks.damping)), 1.0,
+                 double{push_tuning::most_rounds}));
+  auto frontier = make_array<changed_share>(graph.id_bound());
+  auto sizes = make_zeros<round_size>(rounds);
+  auto reached = make_marks(graph.id_bound());
+  uneven_task_space<outflow> tasks;
+  const pusher kernel{ranks,
+                      frontier.data(),
+                      sizes.data(),
+                      {reached.data()},
+                      tasks.reserve(graph.num_arcs() / uneven_tasks<outflow>::slice_length),
+                      push_tuning::least_density * now.gaps / whole_work,
+                      rounds,
+                      static_cast<std::uint64_t>(push_tuning::widest_round * whole_work)};
+  for_each(graph.id_bound(), kernel);
+  constexpr std::size_t arcs_per_group = group::size == 1 ? 4096 : 256;
+  run_resident<nothing>(graph.num_arcs() / arcs_per_group, kernel);
+}
+
+}  // namespace vespid::detail::inline VESPID_BACKEND::ranking

@@ -1,0 +1,85 @@
+// The random walk that a graph and PageRank's options describe.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <span>
+#include <string>
+
+#include <vespid/algorithms/detail/bad_input.hpp>
+#include <vespid/algorithms/pagerank.hpp>
+#include <vespid/parallel/detail/backend.hpp>
+
+namespace vespid::detail {
+inline namespace VESPID_BACKEND {
+
+/// Chances for each vertex, which sum to 1.
+struct distribution {
+  graph_ref graph;
+  const double* values;  ///< Null: all vertices alike.
+  std::size_t size;
+  double total;
+  double even_chance;
+
+  VESPID_DEVICE double operator()(vertex_id v) const {
+    if (!graph.contains(v)) return 0;
+    if (values == nullptr) return even_chance;
+    return v < size ? values[v] / total : 0;
+  }
+};
+
+inline distribution normalized(const graph& g, std::span<const double> values,
+                               const std::string& name) {
+  distribution chance{g.ref(), values.empty() ? nullptr : values.data(), values.size(), 1,
+                      1.0 / g.num_vertices()};
+  if (values.empty()) return chance;
+  const auto value_at = [chance]
+      VESPID_DEVICE(std::size_t v) { return chance(static_cast<vertex_id>(v)); };
+  const double least = reduce(g.id_bound(), 0.0, value_at, minimum{});
+  chance.total = reduce(g.id_bound(), 0.0, value_at);
+  require(least >= 0, "an entry of " + name, least, "at least 0");
+  require(chance.total > 0 && std::isfinite(chance.total), "the sum of " + name, chance.total,
+          "finite and above zero");
+  return chance;
+}
+
+struct walk {
+  graph_ref graph;
+  const double* out_weight;  ///< Null if weights are not used.
+  distribution jump;
+
+  [[nodiscard]] VESPID_DEVICE double leaving(vertex_id v) const {
+    return out_weight == nullptr ? graph.degree(v) : out_weight[v];
+  }
+  /// A vertex's share is its rank over this, so a sink's share is its rank.
+  [[nodiscard]] VESPID_DEVICE double divisor(vertex_id v) const {
+    return leaving(v) > 0 ? leaving(v) : 1;
+  }
+};
+
+inline void check_walk(const graph& g, const pagerank_options& options) {
+  require(options.damping >= 0 && options.damping < 1, "the damping", options.damping,
+          "at least 0 and below 1");
+  require(options.tolerance >= 0, "the tolerance", options.tolerance, "at least 0");
+  if (!options.personalization.empty()) {
+    require_entries("the personalization", options.personalization.size(), g.id_bound(), "id");
+  }
+  require(options.start.size() <= g.id_bound(), "the length of the start",
+          static_cast<double>(options.start.size()), "at most id_bound()");
+}
+
+inline bool uses_weights(const graph& g, const pagerank_options& options) {
+  return options.use_weights && g.weights() != weight_type::none;
+}
+
+/// Shares of type float halve the reads at random places, which are most of the cost. They serve
+/// only without weights.
+inline bool floats_suffice(const graph& g, const pagerank_options& options) {
+  // Each iteration's rounding lingers for about 1 / (1 - damping) more.
+  const double noise = std::numeric_limits<float>::epsilon() / (1 - options.damping);
+  return !uses_weights(g, options) && options.tolerance > noise;
+}
+
+}  // namespace VESPID_BACKEND
+}  // namespace vespid::detail
