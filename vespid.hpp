@@ -7,10 +7,10 @@
 #include <vespid/algorithms/components.hpp>
 #include <vespid/algorithms/cores.hpp>
 #include <vespid/algorithms/incremental/bfs.hpp>
-#include <vespid/algorithms/incremental/components.hpp>
-#include <vespid/algorithms/incremental/shortest_paths.hpp>
 #include <vespid/algorithms/incremental/communities.hpp>
+#include <vespid/algorithms/incremental/components.hpp>
 #include <vespid/algorithms/incremental/pagerank.hpp>
+#include <vespid/algorithms/incremental/shortest_paths.hpp>
 #include <vespid/algorithms/incremental/triangles.hpp>
 #include <vespid/algorithms/jaccard.hpp>
 #include <vespid/algorithms/katz.hpp>

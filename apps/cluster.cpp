@@ -39,7 +39,8 @@ class cluster_analysis final : public analysis {
   }
 
   void follow(const graph& g, const changes& made) override {
-    naming_bad_weights(g, *labels_, "clustering", [&] { result_.follow(g, made, options_); });
+    naming_bad_weights(g, *labels_, "clustering",
+                       [&] { result_.follow(g, made, options_, saved_); });
   }
 
   facts summarize(const graph& /*g*/, const vertex_labels& /*labels*/) override {
@@ -47,6 +48,19 @@ class cluster_analysis final : public analysis {
   }
 
   void fetch() override { community_ = result_->community.to_host(); }
+
+  void save(replay_notes& notes) const override {
+    const std::vector<vertex_id> ids = result_->community.to_host();
+    notes["communities"].assign(reinterpret_cast<const char*>(ids.data()),
+                                ids.size() * sizeof(vertex_id));
+  }
+
+  void restore(const replay_notes& notes) override {
+    const auto found = notes.find("communities");
+    if (found == notes.end()) return;
+    saved_.resize(found->second.size() / sizeof(vertex_id));
+    found->second.copy(reinterpret_cast<char*>(saved_.data()), saved_.size() * sizeof(vertex_id));
+  }
 
   void verify(const graph& /*g*/, const edge_list& edges) const override {
     verify_communities(edges, result_.is_incremental() ? without_gaps(community_) : community_,
@@ -62,6 +76,7 @@ class cluster_analysis final : public analysis {
   const vertex_labels* labels_ = nullptr;
   kept_result<incremental::communities> result_;
   std::vector<vertex_id> community_;
+  std::vector<vertex_id> saved_;
 };
 
 }  // namespace

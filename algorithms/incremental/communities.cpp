@@ -17,6 +17,7 @@
 #include <vespid/algorithms/detail/leiden/first_level.hpp>
 #include <vespid/algorithms/detail/leiden/iterate.hpp>
 #include <vespid/algorithms/detail/leiden/modularity.hpp>
+#include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -43,11 +44,26 @@ mass volume_gained(const graph_ref& graph, weight_scale scale, const graph_step&
   return graph.directed() ? 2 * arcs : arcs;
 }
 
+device_array<vertex_id> checked_ids(std::span<const vertex_id> given, vertex_id id_bound) {
+  device_array<vertex_id> ids(this_device(), given);
+  const std::size_t too_large =
+      reduce(ids.size(), std::size_t{0}, [id_bound, id = ids.data()] VESPID_DEVICE(std::size_t v) {
+        return std::size_t{id[v] >= id_bound && id[v] != no_vertex};
+      });
+  if (too_large > 0 || ids.size() > id_bound) {
+    throw invalid_input(
+        "the earlier communities have more vertices, or larger ids, than the graph");
+  }
+  return ids;
+}
+
 class community_follower final : public result_follower<leiden_result> {
  public:
-  community_follower(const graph& g, const leiden_options& options)
+  community_follower(const graph& g, const leiden_options& options,
+                     std::span<const vertex_id> earlier)
       : result_follower(g), options_(options) {
     check_options(options);
+    if (!earlier.empty()) result.community = checked_ids(earlier, g.id_bound());
     recompute();
   }
 
@@ -145,10 +161,10 @@ class community_follower final : public result_follower<leiden_result> {
 }  // namespace clustering
 }  // namespace VESPID_BACKEND
 
-std::unique_ptr<result_follower<leiden_result>> follow_communities(this_backend /*on*/,
-                                                                   const graph& g,
-                                                                   const leiden_options& options) {
-  return std::make_unique<clustering::community_follower>(g, options);
+std::unique_ptr<result_follower<leiden_result>> follow_communities(
+    this_backend /*on*/, const graph& g, const leiden_options& options,
+    std::span<const vertex_id> earlier) {
+  return std::make_unique<clustering::community_follower>(g, options, earlier);
 }
 
 }  // namespace vespid::detail

@@ -2,14 +2,15 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include <vespid/algorithms/incremental/live_result.hpp>
 #include <vespid/algorithms/leiden.hpp>
 
 namespace vespid::detail {
-std::unique_ptr<result_follower<leiden_result>> follow_communities(backend<device_kind::cpu>,
-                                                                   const graph& g,
-                                                                   const leiden_options& options);
+std::unique_ptr<result_follower<leiden_result>> follow_communities(
+    backend<device_kind::cpu>, const graph& g, const leiden_options& options,
+    std::span<const vertex_id> earlier);
 std::unique_ptr<result_follower<leiden_result>> follow_communities(backend<device_kind::cuda>,
                                                                    const graph& g,
                                                                    const leiden_options& options);
@@ -24,8 +25,14 @@ namespace vespid::incremental {
 class communities : public live_result<leiden_result> {
  public:
   explicit communities(const graph& g, const leiden_options& options = {}, stream work = {})
+      : communities(g, options, {}, work) {}
+  /// The first communities take over the ids of those that they overlap most in `earlier`, such as
+  /// a result that was saved with the graph. Throws invalid_input if that has an id or an entry
+  /// past id_bound().
+  communities(const graph& g, const leiden_options& options, std::span<const vertex_id> earlier,
+              stream work = {})
       : live_result(detail::dispatch(g.device(), work, [&](auto on) {
-          return detail::follow_communities(on, g, options);
+          return detail::follow_communities(on, g, options, earlier);
         })) {}
 };
 

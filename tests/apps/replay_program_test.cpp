@@ -162,6 +162,17 @@ TEST_F(replay_program_on_cpu, prints_and_saves_while_a_pipe_is_silent) {
   }
 }
 
+TEST_F(replay_program, keeps_the_ids_of_communities_when_it_resumes) {
+  const std::string stream = "+ 1 2\n+ 3 4\n+ 5 6\n+ 1 3\n+ 1 4\n+ 2 3\n+ 2 4\n- 5 6\n+ 7 8\n";
+  const std::string line = "u --batch 3 --track cluster --verify --checkpoint c --resume -o ";
+  folder.write("u", stream);
+  ASSERT_EQ(run(line + "before.csv").status, 0);
+  folder.write("u", stream + "+ 7 9\n");
+  ASSERT_EQ(run(line + "after.csv").status, 0);
+  EXPECT_THAT(file("after.csv"), testing::StartsWith(file("before.csv")));
+  EXPECT_NE(file("before.csv"), run_program({"cluster", "-", "-o", "-"}, folder, stream).out);
+}
+
 TEST_F(replay_program_on_cpu, sums_up_its_speed_and_late_records) {
   test_pipe input;
   input.send("src dst time\n1 2 10\n2 3 25\n3 4 11\n");
