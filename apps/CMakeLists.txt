@@ -10,6 +10,7 @@ add_executable(vespid_program
   support/stop_signals.cpp support/weights.cpp
   support/analysis.cpp support/arguments.cpp support/parse_arguments.cpp support/report.cpp
   support/settings.cpp support/verify.cpp)
+add_executable(vespid::program ALIAS vespid_program)
 set_target_properties(vespid_program PROPERTIES OUTPUT_NAME vespid)
 target_link_libraries(vespid_program PRIVATE
   vespid::vespid vespid_flags cxxopts::cxxopts nlohmann_json::nlohmann_json)

@@ -1,0 +1,41 @@
+# The extension vespid._native. The top folder includes this one when pip builds all from source.
+# As a project of its own it links an installed Vespid, and so builds in a minute.
+if(NOT TARGET vespid::vespid)
+  cmake_minimum_required(VERSION 3.22)
+  project(vespid_python LANGUAGES CXX)
+  find_package(vespid ${SKBUILD_PROJECT_VERSION} EXACT REQUIRED)
+  set(VESPID_WITH_CUDA ${vespid_WITH_CUDA})
+  if(VESPID_WITH_CUDA)
+    set(CMAKE_CUDA_ARCHITECTURES ${vespid_CUDA_ARCHITECTURES})
+    enable_language(CUDA)
+  endif()
+endif()
+
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(nanobind CONFIG REQUIRED)
+
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS PROTECT_STACK
+  native/algorithms.cpp native/array.cpp native/datasets.cpp native/dlpack.cpp native/graph.cpp
+  native/module.cpp)
+target_link_libraries(_native PRIVATE vespid::vespid $<TARGET_NAME_IF_EXISTS:vespid_flags>)
+# Another extension in the process may hold another Vespid, or another CUDA runtime.
+target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
+
+# nanobind optimises for size, which would not do for these loops.
+add_library(vespid_python_kernels OBJECT native/convert.cpp)
+if(VESPID_WITH_CUDA)
+  target_sources(vespid_python_kernels PRIVATE native/convert.cu)
+endif()
+set_target_properties(vespid_python_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(vespid_python_kernels PRIVATE
+  vespid::vespid $<TARGET_NAME_IF_EXISTS:vespid_flags>)
+target_link_libraries(_native PRIVATE vespid_python_kernels)
+
+# A wheel must work where only Python is installed, so it brings the shared libraries that a bare
+# Linux lacks. The old kind of search path also serves those libraries' own needs.
+target_link_options(_native PRIVATE LINKER:--disable-new-dtags)
+set_target_properties(_native PROPERTIES INSTALL_RPATH $ORIGIN/lib)
+install(TARGETS _native RUNTIME_DEPENDENCY_SET libraries LIBRARY DESTINATION vespid)
+install(PROGRAMS $<TARGET_FILE:vespid::program> DESTINATION vespid/bin)
+install(RUNTIME_DEPENDENCY_SET libraries DESTINATION vespid/lib
+  PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|dl|gcc_s|m|pthread|rt|stdc\\+\\+)\\.so")

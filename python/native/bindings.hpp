@@ -1,0 +1,36 @@
+// vespid._native, the private half of the Python package. It takes arguments that the Python half
+// has checked, returns tuples, and takes no locks.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include "array.hpp"
+
+namespace vespid::python {
+
+namespace nb = nanobind;
+using namespace nb::literals;
+
+inline constexpr nb::call_guard<nb::gil_scoped_release> without_gil;
+
+/// Bytes that are not UTF-8 survive, as they do in Python's file names.
+nb::str decode(std::string_view text);
+
+/// Lets Ctrl-C end a long read, as its progress_callback.
+/// Python runs its handlers only if this is the main thread.
+inline void check_signals(std::uint64_t /*done*/, std::optional<std::uint64_t> /*total*/) {
+  const nb::gil_scoped_acquire gil;
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+}
+
+void bind_arrays(nb::module_& module);
+void bind_graph(nb::module_& module);
+void bind_algorithms(nb::module_& module);
+void bind_datasets(nb::module_& module);
+
+}  // namespace vespid::python

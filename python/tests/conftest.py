@@ -1,0 +1,50 @@
+"""The tests run on the GPU if there is one. Those that need one are reported skipped without."""
+
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import networkx as nx
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def root():
+    return ROOT
+
+
+@pytest.fixture
+def samples():
+    return ROOT / "datasets" / "samples"
+
+
+@pytest.fixture
+def program():
+    """Runs the `vespid` command that was installed with the package."""
+
+    def run(*arguments, check=True):
+        command = [Path(sysconfig.get_path("scripts")) / "vespid", *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, text=True, check=check)
+
+    return run
+
+
+def named_graph(directed):
+    """Random, with weights and isolated nodes, and with names that are in no order."""
+    graph = nx.gnm_random_graph(60, 200, seed=5, directed=directed)
+    graph.add_nodes_from([60, 61])
+    for source, target, data in graph.edges(data=True):
+        data["weight"] = 1 + (7 * source + 3 * target) % 10 / 4
+    return nx.relabel_nodes(graph, {node: f"v{node * 37 % 101}" for node in graph})
+
+
+@pytest.fixture(params=[False, True], ids=["undirected", "directed"])
+def model(request):
+    return named_graph(request.param)
+
+
+@pytest.fixture
+def undirected():
+    return named_graph(directed=False)

@@ -1,0 +1,153 @@
+"""Graphs that keep changing: on the GPU if there is one, and else on the CPU.
+
+>>> import vespid
+>>> graph = vespid.Graph(["ann", "bob"], ["bob", "cy"])
+>>> graph.insert_edges(["cy"], ["di"])
+Changes(inserted=1, erased=0, changed=0)
+>>> vespid.bfs(graph, "ann").depth["di"]
+3
+
+Bad arguments raise TypeError or ValueError, an unknown vertex KeyError, a full device MemoryError,
+and trouble with a file OSError. A call that raises leaves the graph as it was.
+"""
+
+import importlib
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from . import _checks, _native, incremental
+from ._arrays import Array, Edges, VertexArray
+from ._centrality import (
+    BetweennessResult,
+    KatzResult,
+    PageRankResult,
+    betweenness,
+    katz,
+    multiply,
+    pagerank,
+)
+from ._cohesion import (
+    ClusteringResult,
+    CoresResult,
+    TrussResult,
+    clustering_coefficients,
+    core_numbers,
+    count_triangles,
+    jaccard,
+    truss_numbers,
+)
+from ._communities import (
+    LeidenResult,
+    PropagationResult,
+    SpectralResult,
+    label_propagation,
+    leiden,
+    modularity,
+    spectral_clustering,
+)
+from ._files import Notice, read_edges, read_graph, read_table, write_graph
+from ._graph import Changes, Graph, SlidingWindow
+from ._mining import KMeansResult, Mixture, MixtureResult, PcaResult, gaussian_mixture, kmeans, pca
+from ._native import DeviceError
+from ._paths import (
+    BfsResult,
+    ComponentsResult,
+    PathsResult,
+    bfs,
+    connected_components,
+    shortest_paths,
+    strong_components,
+)
+from ._replay import Replay, ReplayTotals
+from ._sampling import Hop, Sample, random_walks, sample_neighbors
+from ._sources import from_networkx, from_pandas, from_scipy, generate
+from ._view import Csr, GraphView, MemoryUsage
+
+__version__ = _native.version
+__all__ = [
+    "Array",
+    "BetweennessResult",
+    "BfsResult",
+    "Changes",
+    "ClusteringResult",
+    "ComponentsResult",
+    "CoresResult",
+    "Csr",
+    "DeviceError",
+    "Edges",
+    "Graph",
+    "GraphView",
+    "Hop",
+    "KMeansResult",
+    "KatzResult",
+    "LeidenResult",
+    "MemoryUsage",
+    "Mixture",
+    "MixtureResult",
+    "Notice",
+    "PageRankResult",
+    "PathsResult",
+    "PcaResult",
+    "PropagationResult",
+    "Replay",
+    "ReplayTotals",
+    "Sample",
+    "SlidingWindow",
+    "SpectralResult",
+    "TrussResult",
+    "VertexArray",
+    "betweenness",
+    "bfs",
+    "clustering_coefficients",
+    "connected_components",
+    "core_numbers",
+    "count_triangles",
+    "devices",
+    "from_networkx",
+    "from_pandas",
+    "from_scipy",
+    "gaussian_mixture",
+    "generate",
+    "incremental",
+    "jaccard",
+    "katz",
+    "kmeans",
+    "label_propagation",
+    "leiden",
+    "modularity",
+    "multiply",
+    "pagerank",
+    "pca",
+    "random_walks",
+    "read_edges",
+    "read_graph",
+    "read_table",
+    "sample_neighbors",
+    "set_cpu_threads",
+    "shortest_paths",
+    "spectral_clustering",
+    "strong_components",
+    "truss_numbers",
+    "write_graph",
+]
+
+
+def devices() -> list[str]:
+    """The names of the devices that this build can use on this machine."""
+    return ["cpu", *(f"cuda:{index}" for index in _native.usable_gpus())]
+
+
+def set_cpu_threads(count: int) -> None:
+    """Sets how many threads the CPU back end uses in the calling thread's later calls."""
+    _native.set_cpu_threads(_checks.whole("count", count, 2**31 - 1))
+
+
+if TYPE_CHECKING:
+    from . import plot as plot
+else:
+
+    def __getattr__(name: str) -> ModuleType:
+        # matplotlib is optional, and slow to import.
+        if name == "plot":
+            return importlib.import_module(".plot", __name__)
+        raise AttributeError(f"module 'vespid' has no attribute {name!r}")

@@ -1,0 +1,210 @@
+"""The arrays that results come in. They stay on their device until they are asked for elsewhere."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.lib.mixins import NDArrayOperatorsMixin
+from numpy.typing import DTypeLike, NDArray
+
+from . import _checks, _inputs, _native
+from ._ids import NUMBERS, Ids
+
+
+class Array(NDArrayOperatorsMixin):
+    """A vector or a matrix on the CPU or a GPU.
+
+    ``torch.from_dlpack`` and ``cupy.from_dlpack`` take it without a copy, and ``numpy.asarray``
+    brings it to the host, as indexing and arithmetic do. If its values are vertices, NumPy gets
+    them under your own ids.
+    """
+
+    def __init__(self, native: _native.Array, names: Ids = NUMBERS) -> None:
+        self._native = native
+        self._names = names
+
+    @property
+    def device(self) -> str:
+        """``"cpu"``, or ``"cuda:"`` and the GPU's number."""
+        return self._native.device.name
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The length, and for a matrix the number of columns."""
+        columns = self._native.columns
+        return (len(self),) if columns is None else (len(self), columns)
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        """The type of the values on the device."""
+        return np.dtype(self._native.element.name)
+
+    @property
+    def positions(self) -> Array:
+        """The same memory, with each vertex as its position in ``Graph.ids``, and -1 for none."""
+        return Array(self._native)
+
+    def to_numpy(self) -> NDArray[Any]:
+        """The values on the host. A missing vertex is -1 in a numbered graph, and else None."""
+        return self._named(_inputs.to_numpy(self._native))
+
+    def tolist(self) -> list[Any]:
+        """The values as Python objects."""
+        values: list[Any] = self.to_numpy().tolist()
+        return values
+
+    @cached_property
+    def _on_host(self) -> NDArray[Any]:
+        return _inputs.to_numpy(self._native)
+
+    def _named(self, values: NDArray[Any]) -> NDArray[Any]:
+        if self._names is NUMBERS:
+            return values
+        present = values >= 0
+        ids = self._names.take(values[present])
+        if present.all():
+            return ids.reshape(values.shape)
+        named = np.full(values.shape, None)
+        named[present] = ids
+        return named
+
+    def __len__(self) -> int:
+        return len(self._native)
+
+    def __getitem__(self, index: Any) -> Any:
+        values = self._named(np.asarray(self._on_host[index]))
+        return values.item() if values.ndim == 0 else values
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        if any(isinstance(out, Array) for out in options.get("out", ())):
+            return NotImplemented
+        operands = (each.to_numpy() if isinstance(each, Array) else each for each in inputs)
+        return getattr(ufunc, method)(*operands, **options)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.tolist())
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False and (self.device != "cpu" or self._names is not NUMBERS):
+            raise ValueError("this array cannot reach NumPy without a copy")
+        values = np.asarray(self.to_numpy(), dtype)
+        return values.copy() if copy else values
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        kind, _, index = self.device.partition(":")
+        return (1, 0) if kind == "cpu" else (2, int(index))
+
+    def __dlpack__(
+        self,
+        *,
+        stream: Any = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        # The values are finished, so `stream` has nothing to wait for.
+        if self._names is not NUMBERS:
+            raise BufferError("DLPack cannot carry ids of your own; use .positions or .to_numpy()")
+        native = self._native
+        if dl_device is not None and tuple(dl_device) != self.__dlpack_device__():
+            if copy is False or tuple(dl_device) != (1, 0):
+                raise BufferError(f"the array is on {self.device}")
+            native = native.copied_to(_native.Device.cpu())
+        elif copy:
+            native = native.copied_to(native.device)
+        return native.lend().__dlpack__(max_version=max_version)
+
+    def __repr__(self) -> str:
+        values = np.array2string(self.to_numpy(), separator=", ", threshold=12)
+        return f"{type(self).__name__}({values}, device={self.device!r})"
+
+
+@dataclass(frozen=True)
+class VertexSet:
+    """A graph's vertices at one moment."""
+
+    ids: Ids
+    bound: int
+    presence: _native.Array | None
+    """For each position, whether it is a vertex. None if all are."""
+
+    @cached_property
+    def present(self) -> NDArray[np.bool_] | slice:
+        """What picks the vertices from an array that has an entry for each position."""
+        return slice(None) if self.presence is None else _inputs.to_numpy(self.presence)
+
+    @cached_property
+    def index(self) -> pd.Index[Any]:
+        return self.ids.index(self.bound)[self.present]
+
+    def position(self, vertex: Hashable) -> int | None:
+        position = self.ids.position(vertex)
+        if position < self.bound and (isinstance(self.present, slice) or self.present[position]):
+            return position
+        return None
+
+
+class VertexArray(Array):
+    """A value for each vertex: ``values[id]`` is one, and ``to_pandas()`` has all under their ids.
+
+    As an array it follows the order of ``Graph.ids``, so erased vertices keep their places in it.
+    """
+
+    def __init__(
+        self, native: _native.Array, vertices: VertexSet, name: str, names: Ids = NUMBERS
+    ) -> None:
+        super().__init__(native, names)
+        self._vertices = vertices
+        self._name = name
+
+    def _of_vertices(self) -> NDArray[Any]:
+        return self._on_host[self._vertices.present]
+
+    def to_pandas(self) -> pd.Series[Any]:
+        """The values, indexed by vertex."""
+        values = self._named(self._of_vertices())
+        return pd.Series(values, self._vertices.index, values.dtype, self._name, copy=True)
+
+    def to_dict(self) -> dict[Any, Any]:
+        """The values by vertex, as Python objects."""
+        values = self._named(self._of_vertices()).tolist()
+        return dict(zip(self._vertices.index.tolist(), values, strict=True))
+
+    def __contains__(self, vertex: Hashable) -> bool:
+        return self._vertices.position(vertex) is not None
+
+    def __getitem__(self, vertex: Hashable) -> Any:
+        if not isinstance(vertex, Hashable) or isinstance(vertex, slice):
+            raise _checks.wrong_type("the index", vertex, "one vertex id")
+        position = self._vertices.position(vertex)
+        if position is None:
+            raise KeyError(f"{vertex!r} is not a vertex of the graph")
+        return super().__getitem__(position)
+
+
+@dataclass(frozen=True)
+class Edges:
+    """Pairs of vertices, in order of the source's position and then the target's."""
+
+    sources: Array
+    targets: Array
+    weights: Array | None = None
+    columns: dict[str, Array] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.sources)
+
+    def to_pandas(self) -> pd.DataFrame:
+        """A row for each pair: ``source``, ``target``, and any ``weight`` and further columns."""
+        parts = [("source", self.sources), ("target", self.targets), ("weight", self.weights)]
+        columns = [
+            pd.Series(values.to_numpy(), name=name)
+            for name, values in [*parts, *self.columns.items()]
+            if values is not None
+        ]
+        return pd.concat(columns, axis=1)

@@ -1,0 +1,87 @@
+"""Triangles, cores, trusses and shared neighbours. docs/algorithms.md defines each result."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from . import _native
+from ._arrays import Array, Edges, VertexArray, VertexSet
+from ._inputs import ArrayInput
+from ._view import GraphView, reading
+
+
+@dataclass(frozen=True)
+class ClusteringResult:
+    """What `clustering_coefficients` finds."""
+
+    triangles: int
+    triangles_at: VertexArray
+    coefficient: VertexArray
+    """The share of the possible edges among a vertex's neighbours that exist."""
+    average_coefficient: float
+    transitivity: float
+    """The share of the paths of two edges that a third closes."""
+
+
+@dataclass(frozen=True)
+class CoresResult:
+    """What `core_numbers` finds."""
+
+    core: VertexArray
+    max_core: int
+
+
+@dataclass(frozen=True)
+class TrussResult:
+    """What `truss_numbers` finds."""
+
+    edges: Edges
+    """Each once, with the greatest k whose truss holds it in the column ``truss``."""
+    max_truss: int
+
+
+def clustering_result(
+    fields: tuple[int, _native.Array, _native.Array, float, float], vertices: VertexSet
+) -> ClusteringResult:
+    triangles, triangles_at, coefficient, average, transitivity = fields
+    return ClusteringResult(
+        triangles,
+        VertexArray(triangles_at, vertices, "triangles"),
+        VertexArray(coefficient, vertices, "clustering"),
+        average,
+        transitivity,
+    )
+
+
+def count_triangles(graph: GraphView) -> int:
+    """How many sets of three vertices are all joined. Loops and directions are ignored."""
+    with reading(graph) as native:
+        return _native.count_triangles(native)
+
+
+def clustering_coefficients(graph: GraphView) -> ClusteringResult:
+    """The triangles at each vertex, and the measures that follow from them."""
+    with reading(graph) as native:
+        return clustering_result(_native.clustering_coefficients(native), graph._vertex_set())
+
+
+def core_numbers(graph: GraphView) -> CoresResult:
+    """For each vertex, the greatest k of a subgraph that holds it and has no degree below k."""
+    with reading(graph) as native:
+        core, max_core = _native.core_numbers(native)
+        return CoresResult(VertexArray(core, graph._vertex_set(), "core"), max_core)
+
+
+def truss_numbers(graph: GraphView) -> TrussResult:
+    """For each edge, the greatest k of a subgraph with it, and k - 2 triangles on each edge."""
+    with reading(graph) as native:
+        sources, targets, truss, max_truss = _native.truss_numbers(native)
+    ends = Array(sources, graph._ids), Array(targets, graph._ids)
+    return TrussResult(Edges(*ends, columns={"truss": Array(truss)}), max_truss)
+
+
+def jaccard(graph: GraphView, first: ArrayInput, second: ArrayInput) -> Array:
+    """For each pair of vertices, the neighbours that they share over those that either has."""
+    with reading(graph) as native:
+        pairs = graph._positions("first", first), graph._positions("second", second)
+        return Array(_native.jaccard(native, *pairs))

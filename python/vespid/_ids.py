@@ -1,0 +1,270 @@
+"""The way between a user's vertex ids and positions, the numbers from 0 that the library uses."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from . import _checks, _inputs, _native
+from ._inputs import ArrayInput
+
+#: The position of an id that has none. No vertex is ever there.
+ABSENT = _native.absent_vertex
+
+Pair = tuple[_native.Array, _native.Array]
+
+
+def _objects(items: Sequence[Any]) -> NDArray[Any]:
+    return np.fromiter(items, object, len(items))
+
+
+def _borrow(positions: NDArray[Any]) -> _native.Array:
+    return _native.borrow(np.ascontiguousarray(positions, np.int32), "positions", 1)
+
+
+class Ids(ABC):
+    """Only ever grows, so that a graph, its snapshots and its results can share one."""
+
+    @abstractmethod
+    def position(self, vertex: Hashable) -> int:
+        """The position of one id, or ABSENT."""
+
+    @abstractmethod
+    def positions(self, name: str, values: ArrayInput, *, known: bool = False) -> _native.Array:
+        """An id without a position gives ABSENT or, if all should be `known`, a KeyError."""
+
+    @abstractmethod
+    def take(self, positions: NDArray[Any]) -> NDArray[Any]:
+        """The ids at `positions`."""
+
+    @abstractmethod
+    def to_text(self, count: int) -> _native.Labels:
+        """The first `count` ids, as a file has them."""
+
+    def pairs(self, sources: ArrayInput, targets: ArrayInput) -> Pair:
+        return self.positions("sources", sources), self.positions("targets", targets)
+
+    def at(self, position: int) -> Any:
+        return self.take(np.array([position])).tolist()[0]
+
+    def index(self, count: int) -> pd.Index[Any]:
+        return pd.Index(self.take(np.arange(count)), name="vertex", tupleize_cols=False)
+
+
+class Numbers(Ids):
+    """Each id is its own position, so arrays need not leave their device."""
+
+    def position(self, vertex: Hashable) -> int:
+        if isinstance(vertex, bool) or not isinstance(vertex, int | np.integer):
+            return ABSENT
+        return int(vertex) if 0 <= vertex < ABSENT else ABSENT
+
+    def positions(self, name: str, values: ArrayInput, *, known: bool = False) -> _native.Array:
+        return _native.convert_ids(_inputs.integers(name, values), name)[0]
+
+    def pairs(self, sources: ArrayInput, targets: ArrayInput) -> Pair:
+        first, second = _native.convert_ids(
+            _inputs.integers("sources", sources),
+            "sources",
+            _inputs.integers("targets", targets),
+            "targets",
+        )
+        assert second is not None
+        return first, second
+
+    def take(self, positions: NDArray[Any]) -> NDArray[Any]:
+        return positions
+
+    def to_text(self, count: int) -> _native.Labels:
+        return _native.Labels(0, count)
+
+    def index(self, count: int) -> pd.Index[Any]:
+        return pd.RangeIndex(count, name="vertex")
+
+
+NUMBERS = Numbers()
+
+
+class Column:
+    """A caller's ids as Python objects. An integer that comes often is looked up once."""
+
+    def __init__(self, name: str, values: ArrayInput) -> None:
+        self._codes: NDArray[Any] | None = None
+        _inputs.require_no_gaps(name, values)
+        if hasattr(values, "to_numpy") and not isinstance(values, pd.Series | pd.Index):
+            values = values.to_numpy()
+        elif _inputs.is_tensor(values):
+            values = _inputs.to_numpy(_inputs.integers(name, values))
+        if getattr(values, "ndim", 1) != 1:
+            raise ValueError(f"{name} must have 1 dimension, not {values.ndim}")
+        dtype = getattr(values, "dtype", np.dtype(object))
+        if dtype.kind in "iu":
+            numbers = np.asarray(values)
+            self._codes, distinct = pd.factorize(numbers.astype(f"{dtype.kind}8", copy=False))
+            self.items: list[Any] = distinct.tolist()
+        elif dtype.kind in "bfc" and len(values) > 0:
+            raise TypeError(f"{name} must hold integers or names, not {dtype}")
+        else:
+            is_plain = dtype.kind in "OUS" and hasattr(values, "tolist")
+            self.items = values.tolist() if is_plain else _inputs.as_list(name, values)
+
+    def __len__(self) -> int:
+        return len(self.items if self._codes is None else self._codes)
+
+    def spread(self, by_item: NDArray[Any]) -> NDArray[Any]:
+        """From an entry for each of `items` to one for each of the caller's values."""
+        return by_item if self._codes is None else by_item[self._codes]
+
+    def items_at(self, chosen: NDArray[np.bool_]) -> list[Any]:
+        places = np.flatnonzero(chosen) if self._codes is None else pd.unique(self._codes[chosen])
+        return [self.items[place] for place in places.tolist()]
+
+
+class OwnIds(Ids):
+    """Ids that are looked up in a table on the host."""
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def add(self, new: Iterable[Any]) -> None:
+        """Gives the next positions to what `propose` returned. It cannot fail."""
+
+    @abstractmethod
+    def _find(self, items: list[Any]) -> Iterable[int]: ...
+
+    @abstractmethod
+    def _admit(self, item: Any) -> Hashable:
+        """The form in which a new id would be stored. Raises if it cannot be."""
+
+    def position(self, vertex: Hashable) -> int:
+        return next(iter(self._find([vertex])))
+
+    def find(self, column: Column) -> NDArray[np.int32]:
+        return column.spread(np.fromiter(self._find(column.items), np.int32, len(column.items)))
+
+    def positions(self, name: str, values: ArrayInput, *, known: bool = False) -> _native.Array:
+        column = Column(name, values)
+        found = self.find(column)
+        if known and (found == ABSENT).any():
+            raise KeyError(f"{column.items_at(found == ABSENT)[0]!r} is not a vertex of the graph")
+        return _borrow(found)
+
+    def propose(
+        self, columns: list[Column], adding: NDArray[np.bool_] | None = None, *, sort: bool = True
+    ) -> tuple[list[_native.Array], list[Any]]:
+        """The positions that the columns will have once the new ids, also returned, are added.
+
+        Only the rows that `adding` marks bring new ids. Nothing changes, as the batch may fail.
+        """
+        found = [self.find(column) for column in columns]
+        stored: dict[Any, Any] = {}
+        for column, positions in zip(columns, found, strict=True):
+            lacking = positions == ABSENT if adding is None else (positions == ABSENT) & adding
+            for item in dict.fromkeys(column.items_at(lacking)):
+                stored[item] = self._admit(item)
+        new = list(dict.fromkeys(stored.values()))
+        if not new:
+            return [_borrow(positions) for positions in found], new
+        if sort:
+            with contextlib.suppress(TypeError):
+                new = sorted(new)
+        place = {item: position for position, item in enumerate(new, len(self))}
+        planned = {item: place[form] for item, form in stored.items()}
+        for column, positions in zip(columns, found, strict=True):
+            fresh = np.fromiter(map(planned.get, column.items, repeat(ABSENT)), np.int32)
+            np.minimum(positions, column.spread(fresh), out=positions)
+        return [_borrow(positions) for positions in found], new
+
+
+class Objects(OwnIds):
+    """Any hashable objects, equal as a dict's keys are."""
+
+    def __init__(self) -> None:
+        self._items: list[Any] = []
+        self._positions: dict[Any, int] = {}
+        self._all_int64 = True
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def add(self, new: Iterable[Any]) -> None:
+        for item in new:
+            self._all_int64 &= type(item) is int and -(2**63) <= item < 2**63
+            self._items.append(item)
+            self._positions[item] = len(self._items) - 1
+
+    def _find(self, items: list[Any]) -> Iterable[int]:
+        return map(self._positions.get, items, repeat(ABSENT))
+
+    def _admit(self, item: Any) -> Hashable:
+        if item is None or item is pd.NA or item != item:
+            raise ValueError(f"{item!r} cannot be a vertex id")
+        return item.item() if isinstance(item, np.integer | np.str_) else item
+
+    def take(self, positions: NDArray[Any]) -> NDArray[Any]:
+        items = map(self._items.__getitem__, positions.tolist())
+        return np.fromiter(items, np.int64 if self._all_int64 else object, len(positions))
+
+    def to_text(self, count: int) -> _native.Labels:
+        texts = Texts(_native.Labels(0, 0))
+        texts.add(map(texts._admit, self._items[:count]))
+        if len(texts) != count:
+            raise ValueError("two ids would be the same in a file, as 1 and '1' are")
+        return texts.labels
+
+
+class Texts(OwnIds):
+    """A file's ids, in the library's compact table. Integers if all can be, else strings."""
+
+    _LONGEST = 65_536
+
+    def __init__(self, labels: _native.Labels) -> None:
+        self.labels = labels
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @staticmethod
+    def _text(item: Any) -> bytes | None:
+        if isinstance(item, str | int | np.integer) and not isinstance(item, bool):
+            return str(item).encode(errors="surrogateescape")
+        return None
+
+    def add(self, new: Iterable[Any]) -> None:
+        for item in new:
+            self.labels.add(str(item).encode(errors="surrogateescape"))
+
+    def _find(self, items: list[Any]) -> Iterable[int]:
+        return (self.labels.find(self._text(item) or b"") for item in items)
+
+    def _admit(self, item: Any) -> Hashable:
+        text = self._text(item)
+        if text is None:
+            raise _checks.wrong_type("an id in a file", item, "an integer or a string")
+        if not 0 < len(text) <= self._LONGEST or 0 in text:
+            raise ValueError(f"an id in a file has 1 to {self._LONGEST} bytes, and none is zero")
+        return int(text) if re.fullmatch(rb"0|-?[1-9]\d{0,99}", text) else str(item)
+
+    def take(self, positions: NDArray[Any]) -> NDArray[Any]:
+        wanted = _borrow(positions)
+        if not self.labels.numeric:
+            return _objects(self.labels.texts(wanted))
+        if (numbers := self.labels.numbers(wanted)) is not None:
+            return _inputs.to_numpy(numbers)
+        return _objects([int(text) for text in self.labels.texts(wanted)])
+
+    def to_text(self, count: int) -> _native.Labels:
+        if count == len(self):
+            return self.labels
+        prefix = Texts(_native.Labels(0, 0))
+        prefix.add(self.labels.texts(_borrow(np.arange(count))))
+        return prefix.labels

@@ -1,0 +1,297 @@
+"""What can be asked of any graph: a live one, a snapshot, a window or a replay's."""
+
+from __future__ import annotations
+
+import re
+import threading
+from collections.abc import Callable, Hashable, Iterator, Mapping, Set
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from . import _checks, _inputs, _native
+from ._arrays import Array, Edges, VertexArray, VertexSet
+from ._ids import NUMBERS, Ids, Pair
+from ._inputs import ArrayInput
+from ._native import Element
+
+if TYPE_CHECKING:
+    import networkx
+    import scipy.sparse
+
+
+class MemoryUsage(NamedTuple):
+    """In bytes."""
+
+    used: int
+    """What the same graph would take with no gaps."""
+    held: int
+    """All that is mapped for it. ``max_memory`` limits this."""
+    scratch: int
+    """Kept between batches, so that the next need not allocate."""
+
+
+class Csr(NamedTuple):
+    """The arcs at position v are those from ``offsets[v]`` up to ``offsets[v + 1]``."""
+
+    offsets: Array
+    targets: Array
+    """Positions."""
+    weights: Array | None
+
+
+def _column_types(native: _native.Graph) -> dict[str, Element]:
+    """A file knows only the widths of its columns."""
+    return {
+        name: Element.int32 if width == 4 else Element.float64 if name == "time" else Element.int64
+        for name, width in native.columns
+    }
+
+
+class GraphView:
+    """A graph that can be read. Every algorithm takes one.
+
+    Calls on one graph from several threads take turns. To compute beside a writer, take a snapshot.
+    """
+
+    def __init__(
+        self, native: _native.Graph, ids: Ids, column_types: dict[str, Element] | None = None
+    ) -> None:
+        self._native = native
+        self._ids = ids
+        self._column_types = _column_types(native) | (column_types or {})
+        # The library runs without the GIL, and has no locks of its own.
+        self._lock = threading.RLock()
+
+    @property
+    def device(self) -> str:
+        """``"cpu"``, or ``"cuda:"`` and the GPU's number."""
+        return self._native.device.name
+
+    @property
+    def directed(self) -> bool:
+        """Whether an edge leads one way only."""
+        return self._native.directed
+
+    @property
+    def numbered(self) -> bool:
+        """Whether the vertices are 0, 1, 2 and so on, rather than ids that are looked up."""
+        return self._ids is NUMBERS
+
+    @property
+    def weight_type(self) -> np.dtype[Any] | None:
+        """float32, float64, or None if the edges have no weights."""
+        with self._lock:
+            name = self._native.weights.name
+        return None if name == "none" else np.dtype(name)
+
+    @property
+    def column_types(self) -> dict[str, np.dtype[Any]]:
+        """The type of each column of values that the edges carry."""
+        return {name: np.dtype(element.name) for name, element in self._column_types.items()}
+
+    @property
+    def num_vertices(self) -> int:
+        """Erased vertices do not count."""
+        with self._lock:
+            return self._native.num_vertices
+
+    @property
+    def num_edges(self) -> int:
+        """An undirected edge counts once."""
+        with self._lock:
+            return self._native.num_edges
+
+    @property
+    def num_loops(self) -> int:
+        """How many edges join a vertex to itself."""
+        with self._lock:
+            return self._native.num_loops
+
+    @property
+    def ids(self) -> pd.Index[Any]:
+        """The id at each position of a result. None shifts: erased vertices keep theirs."""
+        with self._lock:
+            return self._ids.index(self._native.id_bound)
+
+    @property
+    def vertices(self) -> pd.Index[Any]:
+        """The ids that are vertices now."""
+        with self._lock:
+            return self._vertex_set().index
+
+    def memory(self) -> MemoryUsage:
+        """What the graph takes on its device."""
+        with self._lock:
+            return MemoryUsage(*self._native.memory())
+
+    def snapshot(self) -> GraphView:
+        """A graph that stays as this one is now, for any thread to read while this one changes.
+
+        It costs 8 bytes a vertex, and the lists that have changed since.
+        """
+        with self._lock:
+            return GraphView(self._native.snapshot(), self._ids, self._column_types)
+
+    def validate(self) -> None:
+        """Checks the graph's own structures, and raises RuntimeError if they are damaged."""
+        with self._lock:
+            self._native.validate()
+
+    def has_vertex(self, vertex: Hashable) -> bool:
+        """The same as ``vertex in graph``."""
+        with self._lock:
+            return self._native.has_vertex(self._ids.position(vertex))
+
+    def has_edge(self, source: Hashable, target: Hashable) -> bool:
+        """For one pair. ``has_edges`` answers many in about the same time."""
+        return source in self and target in self and self.has_edges([source], [target])[0]
+
+    def has_edges(self, sources: ArrayInput, targets: ArrayInput) -> Array:
+        """True for each pair that is an edge."""
+        with self._lock:
+            return Array(self._native.has_edges(*self._pairs(sources, targets)))
+
+    def degrees(self) -> VertexArray:
+        """The number of arcs that leave each vertex."""
+        with self._lock:
+            return VertexArray(self._native.degrees(), self._vertex_set(), "degree")
+
+    def to_coo(self) -> Edges:
+        """Every arc with its values, on the device. An undirected edge appears from both ends."""
+        with self._lock:
+            sources, targets, weights = self._native.to_coo()
+            return Edges(
+                Array(sources, self._ids),
+                Array(targets, self._ids),
+                None if weights is None else Array(weights),
+                {
+                    name: Array(self._native.column(name, element))
+                    for name, element in self._column_types.items()
+                },
+            )
+
+    def to_csr(self) -> Csr:
+        """The same arcs as compressed rows, on the device."""
+        with self._lock:
+            offsets, targets, weights = self._native.to_csr()
+        return Csr(Array(offsets), Array(targets), None if weights is None else Array(weights))
+
+    def to_pandas(self) -> pd.DataFrame:
+        """A row for each edge: ``source``, ``target``, and any ``weight`` and further columns."""
+        arcs = self.to_coo()
+        frame = arcs.to_pandas()
+        if self.directed:
+            return frame
+        forward = arcs.sources.positions.to_numpy() <= arcs.targets.positions.to_numpy()
+        return frame[forward].reset_index(drop=True)
+
+    def to_scipy(self) -> scipy.sparse.csr_array[Any]:
+        """The adjacency matrix, with rows and columns in the order of ``ids``."""
+        import scipy.sparse
+
+        offsets, targets, weights = self.to_csr()
+        values = np.ones(len(targets)) if weights is None else weights.to_numpy()
+        size = len(offsets) - 1
+        return scipy.sparse.csr_array(
+            (values, targets.to_numpy(), offsets.to_numpy()), shape=(size, size)
+        )
+
+    def to_networkx(self) -> networkx.Graph[Any]:
+        """A copy, with the weights and columns as attributes of its edges."""
+        import networkx
+
+        with self._lock:
+            vertices, frame = self.vertices, self.to_pandas()
+        copy: networkx.Graph[Any] = networkx.DiGraph() if self.directed else networkx.Graph()
+        copy.add_nodes_from(vertices.tolist())
+        names = frame.columns[2:]
+        copy.add_edges_from(
+            (source, target, dict(zip(names, values, strict=True)))
+            for source, target, *values in frame.itertuples(index=False, name=None)
+        )
+        return copy
+
+    def __contains__(self, vertex: Hashable) -> bool:
+        return self.has_vertex(vertex)
+
+    def __repr__(self) -> str:
+        kind = "directed" if self.directed else "undirected"
+        return (
+            f"<vespid.{type(self).__name__}: {kind}, {self.num_vertices} vertices, "
+            f"{self.num_edges} edges, on {self.device}>"
+        )
+
+    # The rest serves the package's other modules, which hold the lock while they use it.
+
+    def _vertex_set(self) -> VertexSet:
+        native = self._native
+        whole = native.num_vertices == native.id_bound
+        return VertexSet(self._ids, native.id_bound, None if whole else native.presence())
+
+    def _is_mine(self, values: object) -> bool:
+        """Whether it holds this graph's positions, which then need not leave the device."""
+        return not self.numbered and isinstance(values, Array) and values._names is self._ids
+
+    def _pairs(self, sources: ArrayInput, targets: ArrayInput) -> Pair:
+        if self._is_mine(sources) and self._is_mine(targets):
+            return NUMBERS.pairs(sources.positions, targets.positions)
+        return self._ids.pairs(sources, targets)
+
+    def _positions(self, name: str, vertices: ArrayInput) -> _native.Array:
+        if self._is_mine(vertices):
+            return NUMBERS.positions(name, vertices.positions)
+        is_set = isinstance(vertices, Set)
+        return self._ids.positions(name, list(vertices) if is_set else vertices, known=True)
+
+    def _one_or_more(self, name: str, vertices: Hashable | ArrayInput) -> _native.Array:
+        if getattr(vertices, "ndim", None) == 0:
+            vertices = vertices.item()  # type: ignore[union-attr]
+        if isinstance(vertices, range) or _inputs.is_tensor(vertices):
+            return self._positions(name, vertices)
+        if not isinstance(vertices, Hashable):
+            return self._positions(name, vertices)
+        if vertices not in self:
+            raise KeyError(f"{vertices!r} is not a vertex of the graph")
+        return self._positions(name, [vertices])
+
+    def _by_position(
+        self, name: str, values: ArrayInput, read: Callable[[str, Any], _native.Array]
+    ) -> _native.Array:
+        """From values by id, with 0 for the vertices left out, or from an array in order."""
+        if isinstance(values, pd.Series):
+            keys, values = values.index, values.array
+        elif isinstance(values, Mapping):
+            keys, values = list(values), list(values.values())  # type: ignore[assignment]
+        else:
+            return read(name, values)
+        positions = _inputs.to_numpy(self._positions(f"the keys of {name}", keys))
+        if len(positions) > 0 and positions.max() >= self._native.id_bound:
+            raise KeyError(f"{self._ids.at(positions.max())!r} is not a vertex of the graph")
+        if len(pd.unique(positions)) < len(positions):
+            raise ValueError(f"{name} has a vertex twice")
+        given = _inputs.to_numpy(read(name, values))
+        spread = np.zeros(self._native.id_bound, given.dtype)
+        spread[positions] = given
+        return read(name, spread)
+
+
+@contextmanager
+def reading(graph: GraphView) -> Iterator[_native.Graph]:
+    """Holds `graph` still, and puts the user's ids into the library's complaints."""
+    if not isinstance(graph, GraphView):
+        raise _checks.wrong_type("the graph", graph, "a vespid.Graph")
+    with graph._lock:
+        try:
+            yield graph._native
+        except ValueError as problem:
+            message = str(problem)
+            if found := re.search(r"(\d+)( is not a vertex|: the graph's ids are below)", message):
+                vertex = graph._ids.at(int(found[1]))
+                raise KeyError(f"{vertex!r} is not a vertex of the graph") from None
+            if found := re.fullmatch(r"the edge from (\d+) to (\d+) (.*)", message):
+                source, target = (graph._ids.at(int(found[end])) for end in (1, 2))
+                raise ValueError(f"the edge from {source!r} to {target!r} {found[3]}") from None
+            raise
