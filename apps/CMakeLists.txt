@@ -1,21 +1,30 @@
 find_package(cxxopts 3 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
-add_executable(vespid_program
-  main.cpp bfs.cpp cluster.cpp components.cpp convert.cpp generate.cpp info.cpp replay.cpp
+add_library(vespid_commands OBJECT
+  bfs.cpp cluster.cpp components.cpp convert.cpp generate.cpp info.cpp replay.cpp
   mine.cpp spectral.cpp support/verify_mining.cpp
   betweenness.cpp cores.cpp jaccard.cpp katz.cpp modularity.cpp multiply.cpp pagerank.cpp
   propagate.cpp sssp.cpp triangles.cpp truss.cpp
   support/plain_graph.cpp support/scores.cpp support/source.cpp support/vertex_files.cpp
-  support/stop_signals.cpp support/weights.cpp
+  support/graph_home.cpp support/program.cpp support/stop_signals.cpp support/weights.cpp
   support/analysis.cpp support/arguments.cpp support/parse_arguments.cpp support/report.cpp
   support/settings.cpp support/verify.cpp)
-add_executable(vespid::program ALIAS vespid_program)
-set_target_properties(vespid_program PROPERTIES OUTPUT_NAME vespid)
-target_link_libraries(vespid_program PRIVATE
-  vespid::vespid vespid_flags cxxopts::cxxopts nlohmann_json::nlohmann_json)
+target_link_libraries(vespid_commands
+  PUBLIC vespid::vespid vespid_flags
+  PRIVATE cxxopts::cxxopts nlohmann_json::nlohmann_json)
 
 # These two are large templates that run once, and take longer to optimise than all the rest.
 set_source_files_properties(support/parse_arguments.cpp support/report.cpp
   PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
-vespid_precompile(vespid_program)
+vespid_precompile(vespid_commands)
+
+add_executable(vespid_program main.cpp)
+add_executable(vespid::program ALIAS vespid_program)
+set_target_properties(vespid_program PROPERTIES OUTPUT_NAME vespid)
+target_link_libraries(vespid_program PRIVATE vespid_commands)
+
+if(TARGET vespid::distributed)
+  add_executable(vespid-mpi mpi/main.cpp mpi/read_share.cpp mpi/sharded_home.cpp)
+  target_link_libraries(vespid-mpi PRIVATE vespid_commands vespid::distributed)
+endif()

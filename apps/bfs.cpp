@@ -26,7 +26,9 @@ class bfs_analysis final : public analysis {
   void prepare(const graph& g, const vertex_labels& labels) override { source_.look_in(g, labels); }
 
   void run(const graph& g) override {
-    if (const auto source = source_.vertex()) result_ = bfs(g, *source, {.max_depth = max_depth_});
+    if (const auto source = source_.vertex()) {
+      result_ = home().bfs(g, *source, {.max_depth = max_depth_});
+    }
   }
 
   void follow(const graph& g, const changes& made) override {

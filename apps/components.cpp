@@ -18,7 +18,7 @@ class components_analysis final : public analysis {
   [[nodiscard]] std::string_view name() const override { return "components"; }
 
   void run(const graph& g) override {
-    result_ = strong_ ? strong_components(g) : connected_components(g);
+    result_ = strong_ ? strong_components(g) : home().components(g);
   }
 
   void follow(const graph& g, const changes& made) override {

@@ -1,7 +1,5 @@
 #include <algorithm>
 
-#include <vespid/datasets/detail/edge_arrays.hpp>
-
 #include "commands.hpp"
 #include "support/settings.hpp"
 #include "support/verify.hpp"
@@ -19,22 +17,20 @@ class info_analysis final : public analysis {
   [[nodiscard]] std::string_view name() const override { return "info"; }
 
   void check_input(const graph& g, const graph_data& data) override {
-    const std::size_t isolated = detail::isolated_vertices(data.edges).size() - data.erased.size();
+    const auto [isolated, times] = home().survey(data);
     about_file_ = {{"format", std::string(format_name(data.format))},
                    {"weights", weights_name(g.weights())},
-                   {"loops", g.num_loops()},
+                   {"loops", home().counts(g).loops},
                    {"isolated", isolated}};
-    if (data.times.empty()) return;
-    const auto [first, last] = std::ranges::minmax(data.times);
-    append(about_file_, {{"first_time", first}, {"last_time", last}});
+    if (times) append(about_file_, {{"first_time", times->first}, {"last_time", times->second}});
   }
 
-  void run(const graph& g) override { degrees_ = g.degrees().to_host(); }
+  void run(const graph& g) override { degrees_ = home().degrees(g); }
 
   facts summarize(const graph& g, const vertex_labels& /*labels*/) override {
     facts all = about_file_;
     all.emplace_back("max_degree", degrees_.empty() ? 0 : std::ranges::max(degrees_));
-    all.emplace_back("memory_bytes", g.memory().held);
+    all.emplace_back("memory_bytes", home().counts(g).memory_bytes);
     return all;
   }
 

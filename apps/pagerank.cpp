@@ -49,7 +49,7 @@ class pagerank_analysis final : public scoring_analysis {
   void prepare(const graph& /*g*/, const vertex_labels& labels) override { labels_ = &labels; }
 
   void run(const graph& g) override {
-    naming_bad_weights(g, *labels_, "PageRank", [&] { result_ = pagerank(g, options_); });
+    naming_bad_weights(g, *labels_, "PageRank", [&] { result_ = home().pagerank(g, options_); });
   }
 
   void follow(const graph& g, const changes& made) override {

@@ -72,9 +72,9 @@ std::optional<graph_data> read_start(const arguments& given, read_options option
 replay open_replay(const arguments& given, const analysis_list& jobs) {
   replay_options options = replay_options_from(given, jobs);
   std::optional<graph_data> start = read_start(given, options.reading);
-  const std::size_t edges_listed = start ? start->edges.sources.size() : 0;
+  const std::size_t edges_listed = start ? home().edges_listed(*start) : 0;
   options.reading.progress = show_progress();
-  replay opened(given.operands[0], std::move(options), std::move(start));
+  replay opened(home(), given.operands[0], std::move(options), std::move(start));
   print_notices(opened.notices());
   if (opened.resumed()) {
     print_notice(fmt::format("resuming after batch {}", opened.totals().last_batch));
@@ -88,7 +88,7 @@ class tracked_replay {
  public:
   explicit tracked_replay(const arguments& given)
       : given_(given), jobs_(tracked_by(given)), replay_(open_replay(given, jobs_)) {
-    if (given.has("verify")) model_.emplace(export_graph(replay_.current()).edges);
+    if (given.has("verify")) model_.emplace(home().copy_out(replay_.current(), {}).edges);
     for (const auto& job : jobs_) {
       if (replay_.has_unread_columns()) job->check_unread_columns();
       job->restore(replay_.saved_notes());
@@ -135,7 +135,8 @@ class tracked_replay {
     for (const auto& job : jobs_) {
       job->prepare(replay_.current(), replay_.labels());
       times.restart();
-      job->follow(replay_.current(), made);
+      // Results on shards are not repaired, but computed afresh.
+      home().ranks() ? job->run(replay_.current()) : job->follow(replay_.current(), made);
       times.lap(job->name());
     }
   }
@@ -170,7 +171,9 @@ class tracked_replay {
       line.push_back(times.times());
       print_json(line);
     } else {
-      std::erase_if(line, [](const fact& f) { return f.key == "directed" || f.key == "device"; });
+      std::erase_if(line, [](const fact& f) {
+        return f.key == "directed" || f.key == "device" || f.key == "ranks";
+      });
       print_row(line, !has_printed_);
     }
     has_printed_ = true;

@@ -63,7 +63,7 @@ class sssp_analysis final : public analysis {
   void run(const graph& g) override {
     if (const auto source = source_.vertex()) {
       naming_bad_weights(g, *labels_, "a shortest path",
-                         [&] { result_ = shortest_paths(g, *source, options_); });
+                         [&] { result_ = home().shortest_paths(g, *source, options_); });
     }
   }
 

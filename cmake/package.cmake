@@ -26,6 +26,17 @@ if(VESPID_APPS)
   install(TARGETS vespid_program EXPORT vespid)
 endif()
 
+if(TARGET vespid::distributed)
+  install(DIRECTORY distributed DESTINATION ${header_folder} FILES_MATCHING PATTERN *.hpp)
+  set_target_properties(vespid_distributed PROPERTIES EXPORT_NAME distributed)
+  install(TARGETS vespid_distributed EXPORT vespid-distributed)
+  install(EXPORT vespid-distributed NAMESPACE vespid:: DESTINATION ${package_folder})
+  if(VESPID_APPS)
+    set_target_properties(vespid-mpi PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    install(TARGETS vespid-mpi)
+  endif()
+endif()
+
 configure_package_config_file(cmake/vespid-config.cmake.in vespid-config.cmake
   INSTALL_DESTINATION ${package_folder} PATH_VARS runtime_folder)
 # Programs written for one release build with all later ones.

@@ -40,10 +40,18 @@ graph_data read_text(detail::byte_source& source, const read_options& options) {
 }  // namespace
 
 graph_data read_graph(const std::filesystem::path& file, const read_options& options) {
+  if (const auto [index, count] = options.share; index >= count) {
+    throw invalid_input(fmt::format("there is no share {} among {}", index, count));
+  }
   detail::byte_source source(file, options.progress);
+  return detail::read_graph(source, options);
+}
+
+graph_data detail::read_graph(byte_source& source, const read_options& options) {
   const bool native =
       options.format ? options.format == file_format::vespid : detail::is_native(source);
-  graph_data data = native ? detail::read_native(source) : read_text(source, options);
+  graph_data data =
+      native ? detail::read_native(source, options.share) : read_text(source, options);
 
   data.edges.num_vertices = data.labels.size();
   data.edges.directed = options.directed.value_or(data.edges.directed);

@@ -17,6 +17,12 @@ enum class column_role : std::uint8_t { source, target, weight, time, skip };
 /// read.
 using progress_callback = std::function<void(std::uint64_t, std::optional<std::uint64_t>)>;
 
+/// One of `count` readers of a file. Each keeps different edges, and all the vertices.
+struct edge_share {
+  std::uint32_t index = 0;
+  std::uint32_t count = 1;
+};
+
 struct read_options {
   std::optional<file_format> format;  ///< Unset: found from the contents.
   std::optional<bool> directed;       ///< Unset: as the file says, else undirected.
@@ -31,6 +37,8 @@ struct read_options {
   /// memory, and this keeps a few damaged bytes from claiming all of it.
   std::uint64_t max_isolated = std::uint64_t{1} << 24;
   progress_callback progress;
+  /// For read_graph, so that no process need hold all the edges. Each still parses the whole file.
+  edge_share share;
 };
 
 }  // namespace vespid

@@ -18,6 +18,8 @@ using namespace std::chrono_literals;
 using clock = std::chrono::steady_clock;
 using seconds = std::chrono::duration<double>;
 
+detail::graph_keeper plain_keeper;  // It has no state.
+
 // What a replay begins from: a checkpoint, the graph that it was given, or nothing.
 struct beginning {
   std::optional<graph_data> graph;
@@ -59,8 +61,10 @@ read_options reading_for(replay_options& options, const beginning& from) {
 
 class replay::state {
  public:
-  state(const std::filesystem::path& stream, replay_options options, beginning from)
-      : options_(std::move(options)),
+  state(detail::graph_keeper& keeper, const std::filesystem::path& stream, replay_options options,
+        beginning from)
+      : keeper_(keeper),
+        options_(std::move(options)),
         direction_given_(options_.reading.directed || options_.building.directed),
         reader_(stream, reading_for(options_, from), options_.batches),
         mark_(std::move(from.mark)),
@@ -88,7 +92,7 @@ class replay::state {
     if (options_.checkpoint.empty() || saved_ || past_saving_) return;
     const clock::time_point began = clock::now();
     if (options_.notes) mark_.notes = options_.notes();
-    detail::write_checkpoint(options_.checkpoint, mark_, export_graph(graph_, labels_));
+    detail::write_checkpoint(options_.checkpoint, mark_, keeper_.copy_out(graph_, labels_));
     saved_ = true;
     last_saved_ = clock::now();
     time_to_save_ = last_saved_ - began;
@@ -123,7 +127,7 @@ class replay::state {
     labels_ = std::move(start.labels);
     if (!resumed_) cutter.add_declared(labels_);
     building.num_vertices = labels_.size();
-    return build_graph(start, building);
+    return keeper_.build(start, building);
   }
 
   // False if it was told to stop. Saving happens here, when the caller is done with a batch.
@@ -146,7 +150,7 @@ class replay::state {
       // If the line was cut off, no later run would be fed it, and the checkpoint would be useless.
       if (next->has_cut_off_line) save();
       const clock::time_point began = clock::now();
-      step.made = next->batch.apply_to(graph_);
+      step.made = keeper_.apply(graph_, next->batch);
       step.wait_time = began - asked;
       step.update_time = clock::now() - began;
     } catch (const error&) {
@@ -171,6 +175,7 @@ class replay::state {
     step.share_read = applied.share_read;
   }
 
+  detail::graph_keeper& keeper_;
   replay_options options_;
   bool direction_given_;
   detail::read_ahead reader_;
@@ -189,9 +194,13 @@ class replay::state {
 };
 
 replay::replay(const std::filesystem::path& stream, replay_options options,
-               std::optional<graph_data> start) {
+               std::optional<graph_data> start)
+    : replay(plain_keeper, stream, std::move(options), std::move(start)) {}
+
+replay::replay(detail::graph_keeper& keeper, const std::filesystem::path& stream,
+               replay_options options, std::optional<graph_data> start) {
   beginning from = find_beginning(options, std::move(start));
-  state_ = std::make_unique<state>(stream, std::move(options), std::move(from));
+  state_ = std::make_unique<state>(keeper, stream, std::move(options), std::move(from));
 }
 replay::replay(replay&&) noexcept = default;
 replay& replay::operator=(replay&&) noexcept = default;

@@ -16,6 +16,7 @@
 #include <string>
 #include <vector>
 
+#include <vespid/datasets/detail/streams/graph_keeper.hpp>
 #include <vespid/datasets/graph_data.hpp>
 #include <vespid/datasets/update_reader.hpp>
 
@@ -75,6 +76,9 @@ class replay {
   /// differently.
   explicit replay(const std::filesystem::path& stream, replay_options options = {},
                   std::optional<graph_data> start = {});
+  /// The same for Vespid's own programs. `keeper` must outlive the replay.
+  replay(detail::graph_keeper& keeper, const std::filesystem::path& stream, replay_options options,
+         std::optional<graph_data> start);
   replay(replay&&) noexcept;
   replay& operator=(replay&&) noexcept;
   /// Saves nothing, and does not wait for a pipe.

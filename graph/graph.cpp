@@ -36,18 +36,6 @@ void check_columns(const std::vector<column_spec>& columns) {
   }
 }
 
-detail::graph_shape shape_of(const graph_options& options) {
-  check_columns(options.columns);
-  const bool directed = options.directed.value_or(false);
-  return {.where = options.device,
-          .directed = directed,
-          .in_edges = directed && options.in_edges,
-          .weights = options.weights.value_or(weight_type::none),
-          .weights_chosen = options.weights.has_value(),
-          .columns = options.columns,
-          .max_memory = options.max_memory.value_or(std::numeric_limits<std::size_t>::max())};
-}
-
 graph_options with_first_edges(graph_options options, const edge_batch& edges) {
   if (!options.weights && edges.weights.type() != weight_type::none) {
     options.weights = edges.weights.type();
@@ -95,6 +83,18 @@ edge_pairs list_changes(const detail::change_log* log, detail::change_kind kind)
 
 }  // namespace
 
+detail::graph_shape detail::shape_of(const graph_options& options) {
+  check_columns(options.columns);
+  const bool directed = options.directed.value_or(false);
+  return {.where = options.device,
+          .directed = directed,
+          .in_edges = directed && options.in_edges,
+          .weights = options.weights.value_or(weight_type::none),
+          .weights_chosen = options.weights.has_value(),
+          .columns = options.columns,
+          .max_memory = options.max_memory.value_or(std::numeric_limits<std::size_t>::max())};
+}
+
 const detail::graph_shape& detail::graph_access::shape(const graph& g) {
   return g.engine_->shape();
 }
@@ -115,7 +115,7 @@ edge_pairs changes::changed_edges() const {
 
 graph::graph(const graph_options& options)
     : engine_(dispatch(options.device, nullptr,
-                       [&](auto on) { return make_engine(on, shape_of(options)); })),
+                       [&](auto on) { return make_engine(on, detail::shape_of(options)); })),
       version_{.graph = ++graphs_made} {
   add_vertices(options.num_vertices);
 }

@@ -18,7 +18,8 @@ device_array<vertex_id> advance_frontier(const graph_ref& graph,
                                          std::span<const vertex_id> frontier,
                                          const Follow& follow) {
   auto bits = make_zeros<std::uint32_t>(divide_up(graph.id_bound(), 32U));
-  auto targets = make_array<vertex_id>(graph.id_bound());
+  auto targets =
+      make_array<vertex_id>(minimum{}(std::uint64_t{graph.id_bound()}, graph.num_arcs()));
   auto count = make_zeros<vertex_id>(1);
   sum_lists<nothing>(
       list_set(graph, frontier),

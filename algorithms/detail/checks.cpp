@@ -12,11 +12,10 @@ inline namespace VESPID_BACKEND {
 namespace {
 
 struct weight_census {
-  static constexpr std::uint64_t no_arc = ~std::uint64_t{0};
   /// Keeps the exponent and eight more bits, which grow much as the logarithm does.
   static constexpr int dropped_bits = 44;
 
-  std::uint64_t first_bad = no_arc;  ///< The source, then the target.
+  std::uint64_t first_bad = weight_survey::no_arc;  ///< The source, then the target.
   std::uint64_t positive = 0;
   std::uint64_t logarithms = 0;
   double greatest = 0;
@@ -27,8 +26,8 @@ struct weight_census {
   }
 };
 
-weight_census checked_census(const graph_ref& graph, std::string_view algorithm) {
-  const auto census = sum_lists<weight_census, weight_census>(
+weight_census take_census(const graph_ref& graph) {
+  return sum_lists<weight_census, weight_census>(
       list_set(graph),
       [graph] VESPID_DEVICE(std::size_t, arc a) {
         const double weight = graph.weight(a.slot);
@@ -43,15 +42,12 @@ weight_census checked_census(const graph_ref& graph, std::string_view algorithm)
         return own;
       },
       [] VESPID_DEVICE(std::size_t, weight_census total) { return total; });
+}
 
-  if (census.first_bad != weight_census::no_arc) {
-    const auto source = static_cast<vertex_id>(census.first_bad >> 32);
-    const auto target = static_cast<vertex_id>(census.first_bad);
-    const auto weight =
-        evaluate<double>([=] VESPID_DEVICE() { return graph.weight(graph.find(source, target)); });
-    refuse_weight(source, target, weight, algorithm);
-  }
-  return census;
+weight_survey accepted(const weight_survey& survey, std::string_view algorithm) {
+  if (survey.first_bad == weight_survey::no_arc) return survey;
+  refuse_weight(static_cast<vertex_id>(survey.first_bad >> 32),
+                static_cast<vertex_id>(survey.first_bad), survey.weight, algorithm);
 }
 
 }  // namespace
@@ -69,15 +65,27 @@ void check_vertices(const graph_ref& graph, std::span<const vertex_id> vertices,
                       " is not a vertex of the graph");
 }
 
+weight_survey survey_weights(const graph_ref& graph) {
+  if (graph.weights() == weight_type::none) return {};
+  const weight_census census = take_census(graph);
+  if (census.first_bad != weight_survey::no_arc) {
+    const auto source = static_cast<vertex_id>(census.first_bad >> 32);
+    const auto target = static_cast<vertex_id>(census.first_bad);
+    const auto weight =
+        evaluate<double>([=] VESPID_DEVICE() { return graph.weight(graph.find(source, target)); });
+    return {census.first_bad, weight};
+  }
+  if (census.positive == 0) return {.greatest = 0};
+  const std::uint64_t mean = census.logarithms / census.positive << weight_census::dropped_bits;
+  return {.weight = same_bits<double>(mean), .greatest = census.greatest};
+}
+
 double check_weights(const graph_ref& graph, std::string_view algorithm) {
-  if (graph.weights() == weight_type::none) return 1;
-  const weight_census census = checked_census(graph, algorithm);
-  if (census.positive == 0) return 1;
-  return same_bits<double>(census.logarithms / census.positive << weight_census::dropped_bits);
+  return accepted(survey_weights(graph), algorithm).weight;
 }
 
 double greatest_weight(const graph_ref& graph, std::string_view algorithm) {
-  return checked_census(graph, algorithm).greatest;
+  return accepted(survey_weights(graph), algorithm).greatest;
 }
 
 }  // namespace VESPID_BACKEND

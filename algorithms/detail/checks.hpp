@@ -25,11 +25,22 @@ VESPID_HOST_DEVICE To same_bits(From value) {
 void check_vertices(const graph_ref& graph, std::span<const vertex_id> vertices,
                     std::string_view role);
 
+struct weight_survey {
+  static constexpr std::uint64_t no_arc = ~std::uint64_t{0};
+
+  std::uint64_t first_bad = no_arc;  ///< The source, then the target.
+  double weight = 1;                 ///< That arc's; if there is none, what check_weights returns.
+  double greatest = 1;
+};
+
+/// check_weights without the throw.
+weight_survey survey_weights(const graph_ref& graph);
+
 /// No weight may be negative or infinite. Returns about the geometric mean of the positive ones, or
 /// 1 if there are none.
 double check_weights(const graph_ref& graph, std::string_view algorithm);
 
-/// Makes the same check. Returns 0 if there are no arcs.
+/// Makes the same check. Returns 1 without weights, and 0 if none is positive.
 double greatest_weight(const graph_ref& graph, std::string_view algorithm);
 
 }  // namespace VESPID_BACKEND

@@ -6,6 +6,7 @@
 #include <limits>
 #include <span>
 #include <string>
+#include <utility>
 
 #include <vespid/algorithms/detail/bad_input.hpp>
 #include <vespid/algorithms/pagerank.hpp>
@@ -29,18 +30,26 @@ struct distribution {
   }
 };
 
+inline std::pair<double, double> least_and_sum(const distribution& chance) {
+  const auto value_at = [chance]
+      VESPID_DEVICE(std::size_t v) { return chance(static_cast<vertex_id>(v)); };
+  const vertex_id count = chance.graph.id_bound();
+  return {reduce(count, 0.0, value_at, minimum{}), reduce(count, 0.0, value_at)};
+}
+
+inline void check_chances(double least, double total, const std::string& name) {
+  require(least >= 0, "an entry of " + name, least, "at least 0");
+  require(total > 0 && std::isfinite(total), "the sum of " + name, total, "finite and above zero");
+}
+
 inline distribution normalized(const graph& g, std::span<const double> values,
                                const std::string& name) {
   distribution chance{g.ref(), values.empty() ? nullptr : values.data(), values.size(), 1,
                       1.0 / g.num_vertices()};
   if (values.empty()) return chance;
-  const auto value_at = [chance]
-      VESPID_DEVICE(std::size_t v) { return chance(static_cast<vertex_id>(v)); };
-  const double least = reduce(g.id_bound(), 0.0, value_at, minimum{});
-  chance.total = reduce(g.id_bound(), 0.0, value_at);
-  require(least >= 0, "an entry of " + name, least, "at least 0");
-  require(chance.total > 0 && std::isfinite(chance.total), "the sum of " + name, chance.total,
-          "finite and above zero");
+  const auto [least, total] = least_and_sum(chance);
+  check_chances(least, total, name);
+  chance.total = total;
   return chance;
 }
 
@@ -58,10 +67,14 @@ struct walk {
   }
 };
 
-inline void check_walk(const graph& g, const pagerank_options& options) {
+inline void check_damping_and_tolerance(const pagerank_options& options) {
   require(options.damping >= 0 && options.damping < 1, "the damping", options.damping,
           "at least 0 and below 1");
   require(options.tolerance >= 0, "the tolerance", options.tolerance, "at least 0");
+}
+
+inline void check_walk(const graph& g, const pagerank_options& options) {
+  check_damping_and_tolerance(options);
   if (!options.personalization.empty()) {
     require_entries("the personalization", options.personalization.size(), g.id_bound(), "id");
   }
@@ -75,10 +88,10 @@ inline bool uses_weights(const graph& g, const pagerank_options& options) {
 
 /// Shares of type float halve the reads at random places, which are most of the cost. They serve
 /// only without weights.
-inline bool floats_suffice(const graph& g, const pagerank_options& options) {
+inline bool floats_suffice(bool weighted, const pagerank_options& options) {
   // Each iteration's rounding lingers for about 1 / (1 - damping) more.
   const double noise = std::numeric_limits<float>::epsilon() / (1 - options.damping);
-  return !uses_weights(g, options) && options.tolerance > noise;
+  return !weighted && options.tolerance > noise;
 }
 
 }  // namespace VESPID_BACKEND

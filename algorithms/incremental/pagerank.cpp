@@ -117,7 +117,7 @@ class rank_follower final : public result_follower<pagerank_result> {
       check_weights(g.ref(), "PageRank");
       out_weight_ = run_multiply(this_backend{}, g, make_filled(g.id_bound(), 1.0), {});
     }
-    shares_ = share_array(g.id_bound(), floats_suffice(g, options_));
+    shares_ = share_array(g.id_bound(), floats_suffice(uses_weights(g, options_), options_));
     arriving_ = make_array<amount>(g.id_bound());
     iterate(share_out(ranks(), start), 1, 0);
   }

@@ -10,6 +10,7 @@
 #include <vespid/datasets/replay.hpp>
 
 #include "command.hpp"
+#include "graph_home.hpp"
 #include "report.hpp"
 
 namespace vespid::app {

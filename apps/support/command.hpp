@@ -64,6 +64,7 @@ struct command {
 };
 
 /// `words` starts with the command's name. Gives nothing if they asked for help, which is printed.
-std::optional<arguments> parse_arguments(const command& chosen, std::span<const char* const> words);
+std::optional<arguments> parse_arguments(std::string_view program, const command& chosen,
+                                         std::span<const char* const> words);
 
 }  // namespace vespid::app

@@ -13,8 +13,9 @@ namespace {
 
 constexpr std::size_t help_width = 96;
 
-cxxopts::Options parser_for(const command& chosen) {
-  cxxopts::Options parser(fmt::format("vespid {}", chosen.name), std::string(chosen.description));
+cxxopts::Options parser_for(std::string_view program, const command& chosen) {
+  cxxopts::Options parser(fmt::format("{} {}", program, chosen.name),
+                          std::string(chosen.description));
   parser.custom_help(fmt::format("{} [options]", fmt::join(chosen.operands, " ")));
   parser.set_width(help_width);
   for (const option_group& group : chosen.groups) {
@@ -33,10 +34,12 @@ void print_help(const command& chosen, const cxxopts::Options& parser) {
   std::vector<std::string> titles;
   titles.reserve(chosen.groups.size());
   for (const option_group& group : chosen.groups) titles.emplace_back(group.title);
-  fmt::print("{}\nExamples:\n{}", parser.help(titles), chosen.examples);
+  fmt::print("{}", parser.help(titles));
+  if (!chosen.examples.empty()) fmt::print("\nExamples:\n{}", chosen.examples);
 }
 
-arguments collect(const command& chosen, const cxxopts::ParseResult& parsed) {
+arguments collect(std::string_view program, const command& chosen,
+                  const cxxopts::ParseResult& parsed) {
   arguments given{.operands = parsed.unmatched()};
   for (const option_group& group : chosen.groups) {
     for (const option& next : group.options) {
@@ -52,8 +55,8 @@ arguments collect(const command& chosen, const cxxopts::ParseResult& parsed) {
     throw usage_error(fmt::format("{} is missing", chosen.operands[given.operands.size()]));
   }
   if (given.operands.size() > chosen.operands.size()) {
-    throw usage_error(fmt::format("'{}' is one argument too many for 'vespid {} {}'",
-                                  given.operands[chosen.operands.size()], chosen.name,
+    throw usage_error(fmt::format("'{}' is one argument too many for '{} {} {}'",
+                                  given.operands[chosen.operands.size()], program, chosen.name,
                                   fmt::join(chosen.operands, " ")));
   }
   return given;
@@ -61,12 +64,12 @@ arguments collect(const command& chosen, const cxxopts::ParseResult& parsed) {
 
 }  // namespace
 
-std::optional<arguments> parse_arguments(const command& chosen,
+std::optional<arguments> parse_arguments(std::string_view program, const command& chosen,
                                          std::span<const char* const> words) {
   try {
-    cxxopts::Options parser = parser_for(chosen);
+    cxxopts::Options parser = parser_for(program, chosen);
     const cxxopts::ParseResult parsed = parser.parse(static_cast<int>(words.size()), words.data());
-    if (parsed.count("help") == 0) return collect(chosen, parsed);
+    if (parsed.count("help") == 0) return collect(program, chosen, parsed);
     print_help(chosen, parser);
     return std::nullopt;
   } catch (const std::exception& problem) {  // Each version of cxxopts names its own differently.

@@ -4,7 +4,8 @@
 
 #include <vespid/datasets/detail/formats/records.hpp>
 #include <vespid/datasets/detail/io/output_file.hpp>
-#include <vespid/datasets/read_graph.hpp>
+
+#include "graph_home.hpp"
 
 namespace vespid::app {
 namespace {
@@ -111,30 +112,32 @@ graph_options graph_options_from(const arguments& given) {
 
 graph_data read_input(const std::string& file, read_options options) {
   options.progress = show_progress();
-  graph_data data = read_graph(file, options);
+  graph_data data = home().read(file, options);
   options.progress = {};
   print_notices(data.notices);
   return data;
 }
 
 graph build_input(const graph_data& data, const graph_options& options) {
-  graph g = build_graph(data, options);
-  note_merged(data.edges.sources.size(), g);
+  graph g = home().build(data, options);
+  note_merged(home().edges_listed(data), g);
   return g;
 }
 
 void note_merged(std::uint64_t edges_listed, const graph& g) {
-  if (const std::uint64_t merged = edges_listed - g.num_edges(); merged > 0) {
+  if (const std::uint64_t merged = edges_listed - home().counts(g).edges; merged > 0) {
     print_notice(fmt::format("{} repeated edge{} merged{}", merged, merged == 1 ? " was" : "s were",
                              g.weights() == weight_type::none ? "" : ", keeping the least weight"));
   }
 }
 
 facts facts_about(const graph& g) {
-  return {{"vertices", g.num_vertices()},
-          {"edges", g.num_edges()},
-          {"directed", g.directed()},
-          {"device", g.device().name()}};
+  facts all{{"vertices", g.num_vertices()},
+            {"edges", home().counts(g).edges},
+            {"directed", g.directed()},
+            {"device", home().device_of(g).name()}};
+  if (const auto ranks = home().ranks()) all.emplace_back("ranks", *ranks);
+  return all;
 }
 
 void check_output(const arguments& given, const std::string& file) {

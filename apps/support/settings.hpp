@@ -31,7 +31,7 @@ graph_data read_input(const std::string& file, read_options options);
 graph build_input(const graph_data& data, const graph_options& options);
 void note_merged(std::uint64_t edges_listed, const graph& g);
 
-/// `vertices`, `edges`, `directed` and `device`.
+/// `vertices`, `edges`, `directed` and `device`, and in vespid-mpi `ranks`.
 facts facts_about(const graph& g);
 
 /// Fails before the work is done, if `file` cannot be written or would be mixed with JSON.

@@ -10,7 +10,7 @@ namespace {
 
 // Ties go to the smallest label. Nothing if the graph has no vertices.
 std::optional<vertex_id> highest_degree(const graph& g, const vertex_labels& labels) {
-  const std::vector<std::uint32_t> degree = g.degrees().to_host();
+  const std::vector<std::uint32_t> degree = home().degrees(g);
   std::optional<vertex_id> best;
   for (vertex_id v = 0; v < degree.size(); ++v) {
     const bool better = !best || degree[v] > degree[*best] ||
@@ -32,7 +32,7 @@ void source_choice::require_in(const graph& g, const vertex_labels& labels) {
 }
 
 void source_choice::look_in(const graph& g, const vertex_labels& labels) {
-  if (!vertex_ && (label_ || g.num_edges() > 0)) choose(g, labels);
+  if (!vertex_ && (label_ || home().counts(g).edges > 0)) choose(g, labels);
 }
 
 void source_choice::save(replay_notes& notes) const {

@@ -12,6 +12,8 @@
 #include <vespid/datasets/graph_data.hpp>
 #include <vespid/parallel/error.hpp>
 
+#include "graph_home.hpp"
+
 namespace vespid::app {
 namespace {
 
@@ -95,9 +97,9 @@ double modularity_of(edge_list edges, std::span<const vertex_id> community, doub
 }  // namespace
 
 void verify_edges(const graph& g, const edge_list& edges) {
-  g.validate();
+  home().validate(g);
   const edge_list expected = detail::merge_repeats(edges);
-  const edge_list found = export_graph(g).edges;
+  const edge_list found = home().copy_out(g, {}).edges;
   require(found.num_vertices == expected.num_vertices,
           "the graph has other vertices than were read");
   require(found.sources == expected.sources && found.targets == expected.targets,

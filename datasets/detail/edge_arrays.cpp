@@ -43,21 +43,19 @@ void move_to_end(edge_list& piece, edge_list& all, double pieces) {
   move_to_end(piece.targets, all.targets, pieces);
 }
 
+void keep_edges(edge_list& edges, const edge_choice& chosen) {
+  keep_chosen(edges.sources, chosen);
+  keep_chosen(edges.targets, chosen);
+  visit_array(edges.weights, [&](auto& weights) { keep_chosen(weights, chosen); });
+}
+
 void keep_edges(graph_data& data, const edge_choice& chosen) {
   std::uint8_t all_chosen = 1;
   for (const std::uint8_t next : chosen) all_chosen &= next;
   if (all_chosen != 0) return;
   std::vector<std::function<void()>> tasks;
   const auto keep = [&](auto& values) {
-    tasks.emplace_back([&values, &chosen] {
-      const std::span all(values);
-      std::size_t kept = 0;
-      for (std::size_t i = 0; i < all.size(); ++i) {
-        all[kept] = all[i];
-        kept += chosen[i];
-      }
-      values.resize(kept);
-    });
+    tasks.emplace_back([&values, &chosen] { keep_chosen(values, chosen); });
   };
   keep(data.edges.sources);
   keep(data.edges.targets);

@@ -94,7 +94,18 @@ void move_to_end(edge_list& piece, edge_list& all, double pieces);
 /// 1 for each edge that is chosen, else 0. Threads may write bytes side by side, but not bits.
 using edge_choice = std::vector<std::uint8_t>;
 
+template <class T>
+void keep_chosen(std::vector<T>& values, const edge_choice& chosen) {
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    values[kept] = values[i];
+    kept += chosen[i];
+  }
+  values.resize(kept);
+}
+
 /// Keeps the chosen edges, with their weights, times and columns.
+void keep_edges(edge_list& edges, const edge_choice& chosen);
 void keep_edges(graph_data& data, const edge_choice& chosen);
 
 /// The same for those where keep(source, target) holds.

@@ -4,10 +4,12 @@
 #include <array>
 #include <memory>
 #include <numeric>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include <vespid/graph/detail/batch/bad_update.hpp>
 #include <vespid/graph/detail/batch/store_pass.hpp>
 #include <vespid/graph/detail/compact.hpp>
 #include <vespid/graph/detail/erased_vertices.hpp>
@@ -18,19 +20,6 @@
 
 namespace vespid::detail {
 namespace {
-
-void throw_if_faulty(const batch_faults& faults, const batch_view& batch) {
-  const auto refuse = [&](std::uint32_t fault, const char* reason) {
-    if (fault == 0) return;
-    throw invalid_input("update " + std::to_string(batch.first_number + ~fault) + " " + reason);
-  };
-  refuse(faults.id, "names vertex 4294967295, but ids must be below that");
-  refuse(faults.kind, "is neither an insertion nor an erasure");
-  refuse(faults.weight, "has a weight that is not a number (NaN)");
-  refuse(
-      faults.sum,
-      "gives its edge a weight that the graph's type cannot hold, or a sum that is not a number");
-}
 
 class engine final : public graph_engine {
  public:
@@ -78,7 +67,7 @@ class engine final : public graph_engine {
     const auto guard = shared_->lock();
     for (std::size_t i = 0; i < stores().size(); ++i) {
       validate_blocks(stores()[i], counts_.id_bound, shared_->history(i));
-      validate_lists(lists(i), shape_.values(), counts_);
+      validate_lists(lists(i), shape_, counts_);
     }
   }
 
@@ -87,6 +76,30 @@ class engine final : public graph_engine {
     const bool brings_weights =
         batch.given_weights != weight_type::none && shape_.weights == weight_type::none;
     return brings_weights ? apply_first_weights(batch) : apply_to_stores(batch);
+  }
+
+  std::shared_ptr<change_log> apply_if_agreed(const batch_view& batch, vertex_id id_bound,
+                                              const std::function<void()>& agree) override {
+    const auto guard = shared_->lock();
+    batch_status status{};
+    const auto has_changes = [&] { return status.stores[0].total.changes() > 0; };
+    shrink_if_refused([&] {
+      cover_rows(id_bound);
+      if (batch.count > 0) {
+        find_changes(batch, id_bound);
+        status = attempt_until_it_fits(batch, &engine::attempt_to_plan);
+      }
+      try {
+        agree();
+      } catch (...) {
+        if (has_changes()) give_up_plan();
+        throw;
+      }
+    });
+    counts_.id_bound = std::max(counts_.id_bound, id_bound);
+    if (!has_changes()) return nullptr;
+    merge_and_commit();
+    return record(batch, status);
   }
 
   void cover_vertices(vertex_id bound) override {
@@ -150,7 +163,7 @@ class engine final : public graph_engine {
     const std::array before = {stores().front().size(), stores().back().size()};
     try {
       grow();
-    } catch (const out_of_memory&) {
+    } catch (const error&) {
       for (std::size_t i = 0; i < stores().size(); ++i) stores()[i].shrink_to(before[i]);
       runtime_of(shape_.where).finish();
       throw;
@@ -201,39 +214,73 @@ class engine final : public graph_engine {
 
   changes apply_to_stores(const batch_view& batch) {
     const auto guard = shared_->lock();
+    find_changes(batch, std::nullopt);
+    batch_status status{};
+    shrink_if_refused([&] { status = attempt_until_it_fits(batch, &engine::attempt); });
+    const auto [arcs, loops] = status.stores[0];
+    const auto edges = [&](std::uint64_t arc_count, std::uint64_t loop_count) {
+      return shape_.directed ? arc_count : (arc_count + loop_count) / 2;
+    };
+    return {{edges(arcs.inserted, loops.inserted), edges(arcs.erased, loops.erased),
+             edges(arcs.changed, loops.changed)},
+            record(batch, status)};
+  }
+
+  void find_changes(const batch_view& batch, std::optional<vertex_id> id_bound) {
     fill_bytes(counters_.data(), 1, 0);
     for (std::size_t i = 0; i < stores().size(); ++i) {
       const orientation way = i == 1            ? orientation::backward
                               : shape_.directed ? orientation::forward
                                                 : orientation::both;
-      passes_[i].find_changes(batch, way, stores()[i], counts_, counters_.data(), i);
+      passes_[i].find_changes(batch, way, stores()[i], counts_, id_bound, counters_.data(), i);
     }
-
-    std::array<bool, 2> swept{};
-    // A heap without chunks is sure to run short, so it is not worth an attempt.
-    batch_status status = stores().front().heap().chunks() > 0 ? attempt() : ask_for_room();
-    shrink_if_refused([&] {
-      while (!status.can_commit(row_capacity())) {
-        throw_if_faulty(status.faults, batch);
-        make_room(status, swept);
-        fill_bytes(counters_.data()->status.short_of_room, 2, 0);
-        fill_bytes(counters_.data()->tiles, 2, 0);
-        status = attempt();
-      }
-    });
-    changes made = record(batch, status);
-    repack_if_worn(status.stores[0].total.erased);
-    return made;
   }
 
-  /// Steps 3 to 5. In the usual case this is the one place where the host waits.
-  batch_status attempt() {
+  batch_status attempt_until_it_fits(const batch_view& batch, batch_status (engine::*try_once)()) {
+    std::array<bool, 2> swept{};
+    // A heap without chunks is sure to run short, so it is not worth an attempt.
+    batch_status status =
+        stores().front().heap().chunks() > 0 ? (this->*try_once)() : ask_for_room();
+    while (!status.can_commit(row_capacity())) {
+      throw_if_faulty(status.faults, batch);
+      make_room(status, swept);
+      fill_bytes(counters_.data()->status.short_of_room, 2, 0);
+      fill_bytes(counters_.data()->tiles, 2, 0);
+      status = (this->*try_once)();
+    }
+    return status;
+  }
+
+  void plan() {
     for (std::size_t i = 0; i < stores().size(); ++i) {
       passes_[i].aim_at(stores()[i], row_capacity(), shared_->newest(i));
       passes_[i].plan();
     }
+  }
+
+  /// If the plan ran short, this only frees what it had reserved.
+  void merge_and_commit() {
     for (std::size_t i = 0; i < stores().size(); ++i) passes_[i].merge_and_commit(stores()[i]);
+  }
+
+  void give_up_plan() {
+    fill_bytes(counters_.data()->status.short_of_room, 1, 1);
+    merge_and_commit();
+  }
+
+  /// Steps 3 to 5. In the usual case this is the one place where the host waits.
+  batch_status attempt() {
+    plan();
+    merge_and_commit();
     return read_back(&counters_.data()->status);
+  }
+
+  /// Step 3 alone. A plan that fits keeps its blocks.
+  batch_status attempt_to_plan() {
+    plan();
+    const batch_status status = read_back(&counters_.data()->status);
+    if (!status.can_commit(row_capacity())) merge_and_commit();
+    return status;
   }
 
   batch_status ask_for_room() {
@@ -259,7 +306,7 @@ class engine final : public graph_engine {
     }
   }
 
-  changes record(const batch_view& batch, const batch_status& status) {
+  std::shared_ptr<change_log> record(const batch_view& batch, const batch_status& status) {
     const auto [arcs, loops] = status.stores[0];
     counts_.id_bound = std::max(counts_.id_bound, status.id_bound);
     counts_.arcs = counts_.arcs + arcs.inserted - arcs.erased;
@@ -272,12 +319,8 @@ class engine final : public graph_engine {
     std::shared_ptr<change_log> log = passes_[0].take_log();
     log->count = arcs.changes();
     log->directed = shape_.directed;
-    const auto edges = [&](std::uint64_t arc_count, std::uint64_t loop_count) {
-      return shape_.directed ? arc_count : (arc_count + loop_count) / 2;
-    };
-    return {{edges(arcs.inserted, loops.inserted), edges(arcs.erased, loops.erased),
-             edges(arcs.changed, loops.changed)},
-            std::move(log)};
+    repack_if_worn(arcs.erased);
+    return log;
   }
 
   graph_shape shape_;

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -22,6 +23,7 @@ struct graph_shape {
   bool weights_chosen = false;  ///< If not, the first edges that bring weights choose.
   std::vector<column_spec> columns;
   std::size_t max_memory = 0;
+  bool foreign_targets = false;  ///< In a shard, sources are rows but targets are not.
 
   [[nodiscard]] value_layout values() const {
     value_layout layout{.weights = weights};
@@ -34,6 +36,9 @@ struct graph_shape {
     return layout;
   }
 };
+
+/// Throws invalid_input for bad columns.
+graph_shape shape_of(const graph_options& options);
 
 struct graph_counts {
   vertex_id id_bound = 0;
@@ -56,6 +61,11 @@ class graph_engine {
   virtual void validate() const = 0;
 
   virtual changes apply(const batch_view& batch) = 0;
+  /// For one of several graphs that change together. Plans the batch, whose insertions' sources are
+  /// below `id_bound`, and calls `agree`. If that throws nothing has changed; else nothing can
+  /// fail. It does not take first weights. Gives null if no arc changed.
+  virtual std::shared_ptr<change_log> apply_if_agreed(const batch_view& batch, vertex_id id_bound,
+                                                      const std::function<void()>& agree) = 0;
   /// Makes every id below `bound` exist, unless it has been erased.
   virtual void cover_vertices(vertex_id bound) = 0;
   virtual changes erase_vertices(std::span<const vertex_id> vertices) = 0;

@@ -38,11 +38,15 @@ class snapshot_engine final : public graph_engine {
   /// The pages are the live graph's to account for.
   void validate() const override {
     const graph_ref lists(view_);
-    validate_lists(lists, shape_.values(), counts_);
-    if (shape_.in_edges) validate_lists(lists.reversed(), shape_.values(), counts_);
+    validate_lists(lists, shape_, counts_);
+    if (shape_.in_edges) validate_lists(lists.reversed(), shape_, counts_);
   }
 
   changes apply(const batch_view& /*batch*/) override { refuse(); }
+  std::shared_ptr<change_log> apply_if_agreed(const batch_view& /*batch*/, vertex_id /*id_bound*/,
+                                              const std::function<void()>& /*agree*/) override {
+    refuse();
+  }
   void cover_vertices(vertex_id /*bound*/) override { refuse(); }
   changes erase_vertices(std::span<const vertex_id> /*vertices*/) override { refuse(); }
   void compact() override { refuse(); }

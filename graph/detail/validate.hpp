@@ -76,7 +76,7 @@ inline void validate_blocks(const row_store& store, vertex_id rows,
 }
 
 /// Checks the out-edges of `lists`, which is a graph or its reverse.
-inline void validate_lists(const graph_ref& lists, const value_layout& layout,
+inline void validate_lists(const graph_ref& lists, const graph_shape& shape,
                            const graph_counts& counts) {
   const auto degree_of = [=] VESPID_DEVICE(std::size_t v) {
     return std::uint64_t{lists.degree(static_cast<vertex_id>(v))};
@@ -86,11 +86,15 @@ inline void validate_lists(const graph_ref& lists, const value_layout& layout,
 
   auto audit_array = make_zeros<store_audit>(1);
   store_audit* const audit = audit_array.data();
+  const value_layout layout = shape.values();
+  const bool targets_are_rows = !shape.foreign_targets;
   const graph_ref mirror = lists.has_in_edges() ? lists.reversed() : lists;
   for_each_arc(lists, [=] VESPID_DEVICE(arc a) {
     const vertex_id mark = a.source + 1;
     if (a.index > 0 && lists.target(a.slot - 1) >= a.target) atomic_store(audit->unsorted, mark);
-    if (!lists.contains(a.source) || !lists.contains(a.target)) atomic_store(audit->dangling, mark);
+    if (!lists.contains(a.source) || (targets_are_rows && !lists.contains(a.target))) {
+      atomic_store(audit->dangling, mark);
+    }
     if (a.source == a.target) add_together(audit->loops, 1);
     if (!lists.has_in_edges()) return;
 

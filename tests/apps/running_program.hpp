@@ -27,6 +27,10 @@ inline words split(const std::string& line, const words& more) {
   return all;
 }
 
+inline std::string beside_tests(const char* name) {
+  return std::filesystem::read_symlink("/proc/self/exe").replace_filename(name);
+}
+
 struct outcome {
   int status = -1;  ///< -1 if a signal ended it.
   int signal = 0;
@@ -36,8 +40,10 @@ struct outcome {
 
 class running_program {
  public:
-  /// It runs in `folder`, with the descriptor `input` as its standard input.
-  running_program(words arguments, const scratch_folder& folder, int input) {
+  /// It runs in `folder`, with the descriptor `input` as its standard input. A launcher
+  /// is the start of a command line that runs another program in its place.
+  running_program(words arguments, const scratch_folder& folder, int input,
+                  const words& launcher = {}) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addchdir_np(&actions, (folder / ".").c_str());
@@ -46,8 +52,8 @@ class running_program {
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err_.c_str(), O_WRONLY | O_CREAT,
                                      0600);
 
-    arguments.insert(arguments.begin(),
-                     std::filesystem::read_symlink("/proc/self/exe").replace_filename("vespid"));
+    arguments.insert(arguments.begin(), launcher.begin(), launcher.end());
+    if (launcher.empty()) arguments.insert(arguments.begin(), beside_tests("vespid"));
     std::vector<char*> argv;
     for (std::string& word : arguments) argv.push_back(word.data());
     argv.push_back(nullptr);
@@ -101,10 +107,11 @@ class running_program {
 };
 
 /// Runs it to its end, with a file that holds `input` as its standard input.
-inline outcome run_program(words arguments, const scratch_folder& folder, std::string_view input) {
+inline outcome run_program(words arguments, const scratch_folder& folder, std::string_view input,
+                           const words& launcher = {}) {
   const scratch_folder other;
   const int file = ::open(other.write("in", input).c_str(), O_RDONLY | O_CLOEXEC);
-  running_program program(std::move(arguments), folder, file);
+  running_program program(std::move(arguments), folder, file, launcher);
   ::close(file);
   return program.finish();
 }

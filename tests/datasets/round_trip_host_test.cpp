@@ -129,6 +129,42 @@ TEST(round_trip, random_graphs_survive_every_format) {
   }
 }
 
+void expect_shares_make_whole(const std::string& file) {
+  const graph_data whole = read_graph(file);
+  graph_data joined{
+      .edges = {.num_vertices = whole.labels.size(), .directed = whole.edges.directed},
+      .labels = whole.labels};
+  for (std::uint32_t index = 0; index < 3; ++index) {
+    graph_data share = read_graph(file, {.share = {index, 3}});
+    EXPECT_LT(2 * share.edges.sources.size(), whole.edges.sources.size()) << file;
+    ASSERT_EQ(share.labels.size(), whole.labels.size()) << file;
+    EXPECT_EQ(share.notices, whole.notices) << file;
+    detail::move_to_end(share.edges, joined.edges, 0);
+  }
+  EXPECT_EQ(joined.edges.sources.size(), whole.edges.sources.size()) << file;
+  EXPECT_TRUE(meaning_of(joined, whole.format) == meaning_of(whole, whole.format)) << file;
+}
+
+TEST(round_trip, the_shares_of_a_file_make_up_its_graph) {
+  const scratch_folder folder;
+  for (const ids kind : {ids::from_one, ids::sparse, ids::awkward}) {
+    graph_data data = random_graph(static_cast<int>(kind), kind, 200, 300);
+    data.edges.directed = false;
+    for (const auto& name : kind == ids::from_one ? numbered_formats : labelled_formats) {
+      write_graph(folder / name, data);
+      expect_shares_make_whole(folder / name);
+    }
+  }
+  std::string stream;
+  std::mt19937 random;
+  for (int i = 0; i < 2000; ++i) {
+    stream += fmt::format("{} {} {}\n", "+-"[random() % 2], random() % 30, random() % 30);
+  }
+  expect_shares_make_whole(folder.write("erasing.updates", stream));
+  EXPECT_THAT(error_of([&] { read_graph(folder / "g.gr", {.share = {3, 3}}); }),
+              HasSubstr("no share 3"));
+}
+
 // Files of several pieces, which threads parse side by side.
 TEST(round_trip, long_files_read_the_same_on_any_number_of_threads) {
   const scratch_folder folder;

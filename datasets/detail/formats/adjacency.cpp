@@ -14,18 +14,22 @@ class adjacency_parser final : public piece_parser {
 
   void parse(lines& in) override {
     degrees_.clear();
+    chosen_.clear();
     while (auto cells = in.next_row(separator_)) {
       cell head = take_cell(in, *cells);
       // As in "1: 2 3".
       if (!head.quoted && head.text.ends_with(':')) head.text.remove_suffix(1);
-      heads_.add(label_from(in, head, scratch_));
+      const std::string_view source = label_from(in, head, head_scratch_);
+      heads_.add(source);
       for (degrees_.push_back(0); !cells->empty(); ++degrees_.back()) {
-        std::string_view number;
-        if (std::uint64_t value = 0; cells->next_natural(number, value)) {
-          neighbours_.add(number, value);
+        std::string_view target;
+        if (std::uint64_t value = 0; cells->next_natural(target, value)) {
+          neighbours_.add(target, value);
         } else {
-          neighbours_.add(label_from(in, take_cell(in, *cells), scratch_));
+          target = label_from(in, take_cell(in, *cells), scratch_);
+          neighbours_.add(target);
         }
+        all_.choose(source, target, chosen_);
       }
     }
     heads_.resolve(all_.labels, mentioned_);
@@ -36,7 +40,7 @@ class adjacency_parser final : public piece_parser {
   }
 
   void hand_over(double pieces) override {
-    move_to_end(edges_, all_.data.edges, pieces);
+    all_.take(edges_, chosen_, pieces);
     move_to_end(mentioned_, all_.mentioned, pieces);
   }
 
@@ -45,7 +49,9 @@ class adjacency_parser final : public piece_parser {
   labelled_edges& all_;
   label_interner::batch heads_;
   label_interner::batch neighbours_;
+  std::string head_scratch_;
   std::string scratch_;
+  edge_choice chosen_;
   std::vector<std::size_t> degrees_;
   std::vector<vertex_id> mentioned_;
   edge_list edges_;
@@ -74,7 +80,7 @@ char separator_of(const lines& head) {
 
 graph_data read_adjacency(text_file& file, const read_options& options) {
   const char separator = options.separator.value_or(separator_of(file.head()));
-  labelled_edges all;
+  labelled_edges all{.share = options.share};
   all.data.edges.directed = says_directed(file.head());
   file.expect_rows(separator);
   parse_in_parallel<adjacency_parser>(file, separator, all);

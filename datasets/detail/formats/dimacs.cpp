@@ -55,7 +55,7 @@ void skip_description(const lines& in, std::string_view letter, fields line,
 graph_data read_dimacs(text_file& file, const read_options& options) {
   const problem header = read_problem(file);
   check_vertices(file, header, options);
-  edge_list edges = parse_edge_lines(file, [&](const lines& in, fields line, edge_list& found) {
+  const auto parse_line = [&](const lines& in, fields line, edge_list& found) {
     if (is_remark(line)) return;
     if (const std::string_view letter = line.next(); !is_word(letter, header.record_letter())) {
       skip_description(in, letter, line, header);
@@ -66,8 +66,9 @@ graph_data read_dimacs(text_file& file, const read_options& options) {
     const bool weighted = header.has_arcs || !line.empty();
     add_edge(found, source, target, weighted ? take_weight(in, line, options) : std::nullopt);
     expect_end(in, line);
-  });
-  check_records(file, header, edges.sources.size(), header.has_arcs ? "arcs" : "edges");
+  };
+  auto [edges, listed] = parse_edge_lines(file, options.share, parse_line);
+  check_records(file, header, listed, header.has_arcs ? "arcs" : "edges");
   edges.directed = header.has_arcs;
   return {.edges = std::move(edges), .labels = {1, header.vertices}};
 }

@@ -19,6 +19,9 @@
 
 namespace vespid::detail {
 
+/// vespid::read_graph, from a source that is open.
+graph_data read_graph(byte_source& source, const read_options& options);
+
 graph_data read_metis(text_file& file, const read_options& options);
 graph_data read_dimacs(text_file& file, const read_options& options);
 graph_data read_matrix_market(text_file& file, const read_options& options);
@@ -26,7 +29,7 @@ graph_data read_edge_list(text_file& file, const read_options& options);
 graph_data read_adjacency(text_file& file, const read_options& options);
 graph_data read_graphalytics(text_file& file, const read_options& options);
 graph_data read_updates(text_file& file, const read_options& options);
-graph_data read_native(byte_source& source);
+graph_data read_native(byte_source& source, edge_share share = {});
 
 /// Some collections write the banner with one %.
 inline bool starts_matrix_market(std::string_view word) {

@@ -106,7 +106,7 @@ graph_data read_graphalytics(text_file& file, const read_options& options) {
   const std::optional<fs::path> facts_file = graphalytics_companion(path, ".properties");
   const properties facts = facts_file ? read_properties(*facts_file) : properties{};
 
-  labelled_edges all;
+  labelled_edges all{.share = options.share};
   read_vertices(*vertex_file, all);
   const record_layout layout = find_table_layout(
       file, options, {column_role::source, column_role::target, column_role::weight});
@@ -119,7 +119,7 @@ graph_data read_graphalytics(text_file& file, const read_options& options) {
     if (!listed[v]) fail_on_unlisted(file, options, all.data.labels[v], *vertex_file);
   }
   check_count(file, facts.vertices, listed.size(), "vertices");
-  check_count(file, facts.edges, all.data.edges.sources.size(), "edges");
+  check_count(file, facts.edges, all.listed, "edges");
   all.data.edges.directed = facts.directed;
   return std::move(all.data);
 }

@@ -83,7 +83,7 @@ double take_value(const lines& in, fields& line, const matrix& shape) {
 }
 
 edge_list read_coordinates(text_file& file, const matrix& shape, const read_options& options) {
-  edge_list edges = parse_edge_lines(file, [&](const lines& in, fields line, edge_list& found) {
+  const auto parse_line = [&](const lines& in, fields line, edge_list& found) {
     const vertex_id row = take_vertex(in, line, shape.rows);
     const vertex_id column = take_vertex(in, line, shape.columns);
     std::optional<double> weight;
@@ -92,17 +92,19 @@ edge_list read_coordinates(text_file& file, const matrix& shape, const read_opti
       expect_end(in, line);
     }
     add_edge(found, row, shape.first_column_vertex() + column, weight);
-  });
-  check_records(file, shape, edges.sources.size(), "entries");
-  return edges;
+  };
+  numbered_edges edges = parse_edge_lines(file, options.share, parse_line);
+  check_records(file, shape, edges.listed, "entries");
+  return std::move(edges.kept);
 }
 
 // An array lists every value, a column at a time; those that are not zero are edges.
-edge_list read_array(text_file& file, const matrix& shape) {
+edge_list read_array(text_file& file, const matrix& shape, edge_share share) {
   const auto first_row = [&](vertex_id column) {
     return shape.general ? 0 : column + (shape.skew ? 1 : 0);
   };
   edge_list edges;
+  edge_list piece;
   std::uint64_t entries = 0;
   vertex_id column = 0;
   vertex_id row = first_row(0);
@@ -110,10 +112,11 @@ edge_list read_array(text_file& file, const matrix& shape) {
     while (auto line = in->next_data()) {
       const double value = take_value(*in, *line, shape);
       expect_end(*in, *line);
-      if (value != 0) add_edge(edges, row, shape.first_column_vertex() + column, value);
+      if (value != 0) add_edge(piece, row, shape.first_column_vertex() + column, value);
       if (++row == shape.rows) row = first_row(++column);
       ++entries;
     }
+    move_share(share, piece, edges, 0);
   }
   check_records(file, shape, entries, "entries");
   return edges;
@@ -132,9 +135,9 @@ void add_mirror_images(edge_list& edges, double sign) {
 graph_data read_matrix_market(text_file& file, const read_options& options) {
   const matrix shape = read_header(file);
   check_vertices(file, shape, options);
-  graph_data data{
-      .edges = shape.dense ? read_array(file, shape) : read_coordinates(file, shape, options),
-      .labels = {1, shape.vertices}};
+  graph_data data{.edges = shape.dense ? read_array(file, shape, options.share)
+                                       : read_coordinates(file, shape, options),
+                  .labels = {1, shape.vertices}};
   data.edges.directed = shape.general;
   if (shape.rows != shape.columns) {
     data.labels = label_access::make(two_sided_labels{.left = shape.rows, .right = shape.columns});

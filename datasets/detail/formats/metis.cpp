@@ -7,6 +7,7 @@
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/formats/formats.hpp>
 #include <vespid/datasets/detail/formats/metis_header.hpp>
+#include <vespid/datasets/detail/formats/shares.hpp>
 #include <vespid/datasets/detail/text/parse_in_parallel.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
 
@@ -17,6 +18,8 @@ namespace {
 struct neighbour_lists {
   edge_list up;  // Loops are here too.
   edge_list down;
+  std::uint64_t listed_up = 0;  // These count the edges of other shares too.
+  std::uint64_t listed_down = 0;
   std::uint64_t loops = 0;
   std::uint64_t imbalance = 0;  // Hashes added for `up` and taken away for `down`.
 };
@@ -70,9 +73,9 @@ class metis_parser final : public piece_parser {
 
   void hand_over(double pieces) override {
     // The first lines list nearly all their edges up, so they say little of how many go down.
-    move_to_end(own_.up, all_.up, pieces);
+    all_.listed_up += move_share(options_.share, own_.up, all_.up, pieces);
     if (all_.down.sources.empty()) reserve_like(all_.down, all_.up);
-    move_to_end(own_.down, all_.down, 0);
+    all_.listed_down += move_share(options_.share, own_.down, all_.down, 0);
     all_.loops += std::exchange(own_.loops, 0);
     all_.imbalance += std::exchange(own_.imbalance, 0);
   }
@@ -129,7 +132,7 @@ void check_vertex_count(text_file& file, const metis_header& header, const neigh
                         std::uint64_t found) {
   if (found >= header.vertices) return;
   if (found + 1 == header.vertices && header.vertex_values == 0 && lists.imbalance == 0 &&
-      lists.up.sources.size() == header.records) {
+      lists.listed_up == header.records) {
     file.note(0, "the last vertex has no line, and is taken to have no neighbours");
     return;
   }
@@ -142,7 +145,7 @@ void check_vertex_count(text_file& file, const metis_header& header, const neigh
 // Writers disagree on whether a loop is an edge or half of one, and directed files count arcs.
 void check_edge_count(const text_file& file, const metis_header& header,
                       const neighbour_lists& lists, bool directed) {
-  const std::uint64_t listed = lists.up.sources.size() + lists.down.sources.size();
+  const std::uint64_t listed = lists.listed_up + lists.listed_down;
   const auto is_twice_edges = [&](std::uint64_t ends) {
     return ends % 2 == 0 && ends / 2 == header.records;
   };

@@ -64,14 +64,14 @@ vertex_labels read_labels(array_reader& in, const contents& facts) {
   return label_access::make(std::move(form));
 }
 
-edge_column read_column(array_reader& in) {
+edge_column read_column(array_reader& in, edge_share share) {
   edge_column column{.name = in.read<std::string>()};
   const auto width = in.read_one<word>();
   in.check(width == 4 || width == 8, "a column has a wrong width");
   if (width == 4) {
-    column.values = in.read<std::vector<std::uint32_t>>();
+    column.values = in.read<std::vector<std::uint32_t>>(share);
   } else {
-    column.values = in.read<std::vector<std::uint64_t>>();
+    column.values = in.read<std::vector<std::uint64_t>>(share);
   }
   return column;
 }
@@ -96,7 +96,7 @@ bool is_native(byte_source& source) {
   return wrong <= 1;
 }
 
-graph_data read_native(byte_source& source) {
+graph_data read_native(byte_source& source, edge_share share) {
   if (is_checkpoint(source)) read_bookmark(source);
   array_reader in(source, native);
   const auto facts = in.read_one<contents>();
@@ -107,15 +107,15 @@ graph_data read_native(byte_source& source) {
 
   graph_data data{.edges = {.num_vertices = static_cast<vertex_id>(facts.vertices),
                             .directed = facts.directed == 1,
-                            .sources = in.read<std::vector<vertex_id>>(),
-                            .targets = in.read<std::vector<vertex_id>>()},
+                            .sources = in.read<std::vector<vertex_id>>(share),
+                            .targets = in.read<std::vector<vertex_id>>(share)},
                   .format = file_format::vespid};
-  if (facts.weight_bytes == 4) data.edges.weights = in.read<std::vector<float>>();
-  if (facts.weight_bytes == 8) data.edges.weights = in.read<std::vector<double>>();
-  data.times = in.read<std::vector<double>>();
+  if (facts.weight_bytes == 4) data.edges.weights = in.read<std::vector<float>>(share);
+  if (facts.weight_bytes == 8) data.edges.weights = in.read<std::vector<double>>(share);
+  data.times = in.read<std::vector<double>>(share);
   data.erased = in.read<std::vector<vertex_id>>();
   data.labels = read_labels(in, facts);
-  for (word i = 0; i < facts.columns; ++i) data.columns.push_back(read_column(in));
+  for (word i = 0; i < facts.columns; ++i) data.columns.push_back(read_column(in, share));
   in.expect_end();
 
   const std::string flaw = flaw_in(data);

@@ -1,5 +1,7 @@
 #include <vespid/datasets/detail/formats/records.hpp>
 
+#include <bit>
+
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/formats/plain_row.hpp>
 #include <vespid/datasets/detail/last_updates.hpp>
@@ -14,6 +16,7 @@ class records_parser final : public piece_parser {
       : layout_(layout), parser_(layout), all_(all) {}
 
   void parse(lines& in) override {
+    chosen_.clear();
     const bool may_be_plain = plain_row::suits(layout_);
     for (plain_record plain;;) {
       if (may_be_plain && plain_row::take(in, layout_, plain)) {
@@ -33,13 +36,18 @@ class records_parser final : public piece_parser {
   }
 
   void hand_over(double pieces) override {
-    move_to_end(edges_, all_.data.edges, pieces);
+    all_.take(edges_, chosen_, pieces);
+    if (!chosen_.empty()) {
+      keep_chosen(times_, chosen_);
+      keep_chosen(kinds_, chosen_);
+    }
     move_to_end(times_, all_.data.times, pieces);
     move_to_end(kinds_, all_.kinds, pieces);
   }
 
  private:
   void add_values(const record& found) {
+    all_.choose(found.source, found.target, chosen_);
     add_weight(edges_, found.weight);
     edges_.sources.push_back(0);  // Until the labels are resolved, this only counts for add_weight.
     if (has_times_) times_.push_back(found.time);
@@ -55,6 +63,7 @@ class records_parser final : public piece_parser {
   edge_list edges_;
   std::vector<double> times_;
   std::vector<update_kind> kinds_;
+  edge_choice chosen_;
 };
 
 void note_doubtful_counts(text_file& file, const record_layout& layout, std::uint64_t records) {
@@ -157,8 +166,26 @@ void record_parser::fail_on_width(const lines& in, const row& cells) const {
                 "of neighbours");
 }
 
+void labelled_edges::take(edge_list& piece, const edge_choice& chosen, double pieces) {
+  listed += piece.sources.size();
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    for (const vertex_id token : {piece.sources[i], piece.targets[i]}) {
+      if (token >= label_interner::first_listed_token) continue;
+      if (token >= named.size()) named.resize(std::bit_ceil(token + 1));
+      named[token] = true;
+    }
+  }
+  if (!chosen.empty()) keep_edges(piece, chosen);
+  move_to_end(piece, data.edges, pieces);
+}
+
 void labelled_edges::number_vertices(text_file& file) {
-  data.labels = std::move(labels).finish({data.edges.sources, data.edges.targets, mentioned});
+  std::vector<vertex_id> others;
+  for (vertex_id token = 0; token < named.size(); ++token) {
+    if (named[token]) others.push_back(token);
+  }
+  data.labels =
+      std::move(labels).finish({data.edges.sources, data.edges.targets, mentioned, others});
   note_stray_names(file, data.labels);
 }
 
@@ -169,9 +196,9 @@ void parse_records(text_file& file, const record_layout& layout, labelled_edges&
 }
 
 graph_data read_records(text_file& file, const record_layout& layout, const read_options& options) {
-  labelled_edges all;
+  labelled_edges all{.share = options.share};
   parse_records(file, layout, all);
-  note_doubtful_counts(file, layout, all.data.edges.sources.size());
+  note_doubtful_counts(file, layout, all.listed);
   label_interner::batch declared;
   for (vertex_id v = 0; v < layout.declared_vertices; ++v) declared.add(std::to_string(v));
   declared.resolve(all.labels, all.mentioned);

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <vespid/datasets/detail/formats/shares.hpp>
 #include <vespid/datasets/detail/labels/label_interner.hpp>
 #include <vespid/datasets/detail/text/values.hpp>
 #include <vespid/datasets/graph_data.hpp>
@@ -82,11 +83,22 @@ class record_parser {
 
 /// Edges whose ends are still tokens.
 struct labelled_edges {
+  edge_share share;
   label_interner labels;
   graph_data data;
   std::vector<vertex_id> mentioned;  ///< Vertices that exist even if no edge names them.
   std::vector<update_kind> kinds;    ///< Empty unless the layout can erase.
 
+  std::uint64_t listed = 0;  ///< How many edges there are, with those of other shares.
+  /// By token, whether an edge of any share names that small number. The interner knows the rest.
+  std::vector<bool> named;
+
+  /// For a parser, as it meets each edge. `chosen` stays empty if there is only one share.
+  void choose(std::string_view source, std::string_view target, edge_choice& chosen) const {
+    if (share.count > 1) chosen.push_back(keeps(share, source, target) ? 1 : 0);
+  }
+  /// Moves the piece's chosen edges here, and keeps the vertices of the others.
+  void take(edge_list& piece, const edge_choice& chosen, double pieces);
   /// Turns the tokens into vertex ids.
   void number_vertices(text_file& file);
 };

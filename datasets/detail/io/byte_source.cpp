@@ -13,10 +13,23 @@
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
+namespace {
+
+std::string name_of(const std::filesystem::path& file) {
+  return file == "-" ? "standard input" : file.string();
+}
+
+}  // namespace
+
+byte_source::byte_source(const std::filesystem::path& file, byte_reader next)
+    : path_(file),
+      name_(name_of(file)),
+      opened_(nullptr, std::fclose),
+      contents_{std::move(next)} {}
 
 byte_source::byte_source(const std::filesystem::path& file, progress_callback progress)
     : path_(file),
-      name_(file == "-" ? "standard input" : file.string()),
+      name_(name_of(file)),
       progress_(std::move(progress)),
       opened_(nullptr, std::fclose) {
   if (file != "-") {

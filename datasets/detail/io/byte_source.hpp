@@ -20,6 +20,8 @@ namespace vespid::detail {
 class byte_source {
  public:
   explicit byte_source(const std::filesystem::path& file, progress_callback progress = {});
+  /// A pipe of that name, whose plain contents come from `next`.
+  byte_source(const std::filesystem::path& file, byte_reader next);
   byte_source(const byte_source&) = delete;
   byte_source& operator=(const byte_source&) = delete;
   ~byte_source() = default;

@@ -113,21 +113,29 @@ class array_reader {
     if (!holds) throw invalid_input(fmt::format("{} is damaged: {}", source_.name(), otherwise));
   }
 
+  /// Of every `share.count` entries it keeps one.
   template <class Array>
-  Array read() {
+  Array read(edge_share share = {}) {
     constexpr std::size_t width = sizeof(typename Array::value_type);
     const std::uint64_t size = read_word();
     check(read_word() == ~size && size % width == 0, "the length of an array is wrong");
     Array values;
-    values.reserve(std::min(size, source_.stored_size().value_or(0)) / width);
+    const std::uint64_t stored = std::min(size, source_.stored_size().value_or(0));
+    values.reserve(std::min(stored, stored / share.count + 2 * checksum::stretch) / width);
     checksum sum(arrays_++);
-    while (values.size() < size / width) {
-      const std::size_t done = values.size();
+    for (std::size_t done = 0; done < size / width; done += checksum::stretch / width) {
+      const std::size_t kept = values.size();
       const std::size_t count =
           std::min<std::uint64_t>(checksum::stretch / width, (size / width) - done);
-      values.resize(done + count);
-      fill(values.data() + done, count);
-      sum.add(bytes_of(values.data() + done, count));
+      values.resize(kept + count);
+      fill(values.data() + kept, count);
+      sum.add(bytes_of(values.data() + kept, count));
+      if (share.count == 1) continue;
+      std::size_t end = kept;
+      for (std::size_t i = 0; i < count; ++i) {
+        if ((done + i) % share.count == share.index) values[end++] = values[kept + i];
+      }
+      values.resize(end);
     }
     check(read_word() == sum.value(), "a checksum does not match");
     return values;

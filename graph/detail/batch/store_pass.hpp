@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include <vespid/graph/detail/batch/commit.hpp>
 #include <vespid/graph/detail/batch/merge.hpp>
@@ -16,9 +17,11 @@ inline namespace VESPID_BACKEND {
 
 class store_pass {
  public:
-  /// Steps 1 and 2. They are done once, however often the plan must be repeated.
+  /// Steps 1 and 2. They are done once, however often the plan must be repeated. If the caller has
+  /// covered the rows already, `new_bound` is above them, and targets need not be rows.
   void find_changes(const batch_view& batch, orientation way, const row_store& store,
-                    const graph_counts& counts, batch_counters* counters, std::size_t store_index) {
+                    const graph_counts& counts, std::optional<vertex_id> new_bound,
+                    batch_counters* counters, std::size_t store_index) {
     batch_status* const status = &counters->status;
     sorted_.count = way == orientation::both ? 2 * batch.count : batch.count;
     most_tiles_ = (counts.arcs + sorted_.count) / tile_arcs + divide_up(sorted_.count, group::size);
@@ -29,8 +32,9 @@ class store_pass {
     update_.store = store_index;
     update_.most_rows = sorted_.count;
 
-    pack_keys(batch, way, counts.id_bound, sorted_, status);
-    sort_batch(sorted_, counts.arcs > 0 ? counts.id_bound : greatest_id(batch) + 1);
+    pack_keys(batch, way, new_bound ? no_vertex : counts.id_bound, sorted_, status);
+    if (!new_bound) new_bound = counts.arcs > 0 ? counts.id_bound : greatest_id(batch) + 1;
+    sort_batch(sorted_, *new_bound);
 
     // The sort's second buffer is free again.
     auto* const positions = reinterpret_cast<std::uint32_t*>(sorted_.keys.spare);

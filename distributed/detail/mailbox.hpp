@@ -1,0 +1,74 @@
+// The memory that MPI reads and writes.
+//
+// A graph's arrays are never handed to MPI. Most builds of it cannot reach a GPU's memory, and
+// those that can share only what cudaMalloc gave, which neither a pool's nor a mapped range is.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include <vespid/config.hpp>
+#include <vespid/parallel/detail/runtime.hpp>
+
+#if VESPID_WITH_CUDA
+#include <vespid/parallel/detail/cuda/runtime.hpp>
+#endif
+
+namespace vespid::detail {
+
+enum class mailbox_memory : std::uint8_t { host, pinned, gpu };
+
+/// The device that it serves must be current.
+class mailbox {
+ public:
+  explicit mailbox(mailbox_memory kind) : kind_(kind) {}
+
+  [[nodiscard]] std::byte* data() const { return static_cast<std::byte*>(memory_.get()); }
+  [[nodiscard]] mailbox_memory kind() const { return kind_; }
+
+  /// The contents are lost if it grows.
+  void reserve(std::size_t bytes) {
+    if (bytes <= size_) return;
+    memory_.reset();
+    size_ = 0;
+    if (allocation_must_fail()) throw_out_of_memory(device::cpu(), bytes);
+    memory_ = allocate(bytes);
+    size_ = bytes;
+  }
+
+  /// It has finished once the device has.
+  void start_copy(void* to, const void* from, std::size_t bytes) const {
+#if VESPID_WITH_CUDA
+    if (kind_ != mailbox_memory::host && bytes > 0) {
+      return check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cudaStreamPerThread),
+                        "copying a message");
+    }
+#endif
+    cpu_runtime().copy(to, from, bytes);
+  }
+
+ private:
+  using owner = std::unique_ptr<void, void (*)(void*)>;
+
+  [[nodiscard]] owner allocate(std::size_t bytes) const {
+#if VESPID_WITH_CUDA
+    void* memory = nullptr;
+    if (kind_ == mailbox_memory::pinned) {
+      check_cuda(cudaMallocHost(&memory, bytes), "pinning memory for messages");
+      return {memory, [](void* pinned) { cudaFreeHost(pinned); }};
+    }
+    if (kind_ == mailbox_memory::gpu) {
+      check_cuda(cudaMalloc(&memory, bytes), "allocating memory for messages");
+      return {memory, [](void* on_gpu) { cudaFree(on_gpu); }};
+    }
+#endif
+    return {operator new(bytes), [](void* plain) { operator delete(plain); }};
+  }
+
+  mailbox_memory kind_;
+  owner memory_{nullptr, nullptr};
+  std::size_t size_ = 0;
+};
+
+}  // namespace vespid::detail

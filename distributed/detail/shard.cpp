@@ -1,0 +1,222 @@
+// A batch's way through the ranks:
+//
+//   1 check    each rank checks the updates that it brought, and all settle on one form for them
+//   2 send     each arc goes to the owner of its source, in one all-to-all
+//   3 plan     each store orders, searches and plans as it does alone
+//   4 agree    nothing is modified before this, and nothing can fail after it
+//   5 commit
+#include <vespid/distributed/detail/shard.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+#include <vespid/distributed/detail/batch_steps.hpp>
+#include <vespid/graph/detail/batch/bad_update.hpp>
+
+namespace vespid::detail {
+namespace {
+
+/// What a rank tells the others of the updates that it brought.
+struct batch_header {
+  std::uint64_t count = 0;
+  vertex_id id_bound = 0;
+  batch_form form;
+};
+
+batch_form form_of(const batch_view& batch, const graph_shape& shape) {
+  batch_form form{batch.kinds != nullptr, batch.only_kind, batch.duplicates, batch.given_weights};
+  for (std::size_t c = 0; c < max_value_columns; ++c) {
+    if (batch.columns[c] != nullptr) form.column_widths[c] = shape.columns[c].width;
+  }
+  return form;
+}
+
+/// The header of all ranks' updates together. Ranks that brought none have no say.
+batch_header join(const std::vector<batch_header>& headers) {
+  batch_header all;
+  std::size_t first = 0;
+  for (std::size_t rank = 0; rank < headers.size(); ++rank) {
+    const auto& [count, id_bound, form] = headers[rank];
+    if (count == 0) continue;
+    if (all.count == 0) all.form = headers[first = rank].form;
+    const auto require = [&](bool holds, const char* what) {
+      if (holds) return;
+      throw invalid_input(
+          fmt::format("the batches of ranks {} and {} differ in {}", first, rank, what));
+    };
+    require(form.duplicates == all.form.duplicates, "`duplicates`");
+    require((form.weights == weight_type::none) == (all.form.weights == weight_type::none),
+            "whether they have weights");
+    require(std::ranges::equal(form.column_widths, all.form.column_widths), "their columns");
+    all.form.has_kinds |= form.has_kinds || form.only_kind != all.form.only_kind;
+    all.form.weights = std::max(all.form.weights, form.weights);
+    all.count += count;
+    all.id_bound = std::max(all.id_bound, id_bound);
+  }
+  return all;
+}
+
+// A lone rank has nothing to send, and so its store is an ordinary graph's.
+graph_shape shape_of_shard(const network& net, const sharded_graph_options& options) {
+  graph_shape shape = shape_of({.directed = options.directed || net.size() > 1,
+                                .weights = options.weights,
+                                .columns = options.columns,
+                                .max_memory = options.max_memory,
+                                .device = net.device()});
+  shape.foreign_targets = net.size() > 1;
+  return shape;
+}
+
+template <class Run>
+auto on_device(const network& net, Run run) {
+  return dispatch(net.device(), nullptr, run);
+}
+
+// The store numbers an update by its place among those that arrived, which means nothing to a user.
+[[noreturn]] void name_edge(const bad_update& problem, const shard_ref& own,
+                            const batch_view& arrived) {
+  const auto read = [&](const vertex_id* ids) {
+    return copy_to_host(std::span(ids + problem.index, 1)).front();
+  };
+  throw invalid_input(fmt::format("the update from {} to {} {}", own.vertex(read(arrived.sources)),
+                                  read(arrived.targets), problem.reason));
+}
+
+}  // namespace
+
+erased_set erased_set::with(std::span<const vertex_id> vertices, bool erased, vertex_id id_bound,
+                            device where) const {
+  erased_set changed{.words = words, .bound = id_bound, .count = count};
+  changed.words.resize(divide_up(id_bound, 32U));
+  for (const vertex_id v : vertices) {
+    if (changed.contains(v) == erased) continue;
+    changed.words[v / 32] ^= 1U << v % 32;
+    erased ? ++changed.count : --changed.count;
+  }
+  changed.device_words = {where, std::span<const std::uint32_t>(changed.words)};
+  return changed;
+}
+
+shard::shard(std::shared_ptr<network> net, const sharded_graph_options& options)
+    : net_(std::move(net)), directed_(options.directed) {
+  std::vector<std::uint64_t> facts{options.directed, options.num_vertices,
+                                   options.weights.has_value(),
+                                   std::uint64_t(options.weights.value_or(weight_type::none))};
+  for (const auto& [name, width] : options.columns) {
+    facts.push_back(std::hash<std::string>{}(name) + width);
+  }
+  net_->require_same("a graph's direction, weights, columns and number of vertices", facts);
+  store_ =
+      on_device(*net_, [&](auto on) { return make_engine(on, shape_of_shard(*net_, options)); });
+  apply({}, options.num_vertices);
+}
+
+shard_ref shard::ref() const {
+  return {.view = store_->view(),
+          .partition = vertex_partition(net_->size()),
+          .rank = net_->rank(),
+          .id_bound = id_bound_,
+          .num_vertices = id_bound_ - erased_.count,
+          .num_arcs = arcs_,
+          .directed = directed_,
+          .erased = erased_.view()};
+}
+
+changes shard::apply(const batch_view& batch, vertex_id least_bound) {
+  const shard_ref own = ref();
+  const vertex_id own_bound = on_device(*net_, [&](auto on) { return run_check_batch(on, batch); });
+  const batch_header all =
+      join(net_->poll(batch_header{batch.count, own_bound, form_of(batch, store_->shape())}));
+  const vertex_id id_bound = std::max({id_bound_, least_bound, all.id_bound});
+
+  std::optional<erased_set> erased;
+  if (erased_.count > 0) {
+    const auto ends =
+        on_device(*net_, [&](auto on) { return run_find_revived(on, batch, own.erased); });
+    const std::vector<vertex_id> revived = net_->concatenate<vertex_id>(ends);
+    if (!revived.empty()) erased = erased_.with(revived, false, erased_.bound, net_->device());
+  }
+
+  arc_buffer arrived;
+  batch_view updates = batch;
+  if (net_->size() > 1) {
+    const packed_arcs packed = on_device(*net_, [&](auto on) {
+      return run_pack_arcs(on, batch, all.form, own.partition, !directed_);
+    });
+    arrived = packed.arcs.send(*net_, packed.out);
+    updates = arrived.view();
+  }
+  if (updates.count > 2 * max_batch_size) {
+    throw invalid_input(fmt::format("a batch brings one rank at most {} arcs, not {}",
+                                    2 * max_batch_size, updates.count));
+  }
+
+  std::unique_ptr<graph_engine> weighted = store_for_first_weights(all.form.weights);
+  std::shared_ptr<change_log> log;
+  try {
+    log = (weighted ? weighted : store_)
+              ->apply_if_agreed(updates, own.partition.rows(own.rank, id_bound),
+                                [this] { net_->agree(); });
+  } catch (const bad_update& problem) {
+    name_edge(problem, own, updates);
+  }
+  if (weighted) store_ = std::move(weighted);
+  if (erased) erased_ = std::move(*erased);
+  id_bound_ = id_bound;
+  return record(std::move(log));
+}
+
+/// Null unless the graph has no weights yet. All ranks must change type, whether or not arcs reach
+/// them.
+std::unique_ptr<graph_engine> shard::store_for_first_weights(weight_type weights) const {
+  graph_shape shape = store_->shape();
+  if (weights == weight_type::none || shape.weights != weight_type::none) return nullptr;
+  if (arcs_ > 0) {
+    throw invalid_input(
+        "the batch has weights, but the graph's edges have none; set "
+        "sharded_graph_options::weights");
+  }
+  shape.weights = weights;
+  return on_device(*net_, [&](auto on) { return make_engine(on, shape); });
+}
+
+changes shard::record(std::shared_ptr<change_log> log) {
+  const auto [arcs, loops] =
+      net_->sum(log ? on_device(*net_, [&](auto on) { return run_close_log(on, ref(), *log); })
+                    : arc_changes{});
+  arcs_ = arcs_ + arcs.inserted - arcs.erased;
+  loops_ = loops_ + loops.inserted - loops.erased;
+  const auto edges = [&](std::uint64_t arc_count, std::uint64_t loop_count) {
+    return directed_ ? arc_count : (arc_count + loop_count) / 2;
+  };
+  return {{edges(arcs.inserted, loops.inserted), edges(arcs.erased, loops.erased),
+           edges(arcs.changed, loops.changed)},
+          std::move(log)};
+}
+
+changes shard::erase_vertices(std::span<const vertex_id> vertices) {
+  const std::vector<vertex_id> all = net_->concatenate<vertex_id>(copy_to_host(vertices));
+  if (all.empty()) return {};
+  if (const vertex_id greatest = std::ranges::max(all); greatest >= id_bound_) {
+    throw invalid_input(
+        fmt::format("cannot erase vertex {}: the graph's ids are below {}", greatest, id_bound_));
+  }
+  erased_set erased = erased_.with(all, true, id_bound_, net_->device());
+  const edge_pairs edges =
+      on_device(*net_, [&](auto on) { return run_edges_at(on, ref(), erased.view()); });
+  if (edges.sources.size() > max_batch_size) {
+    throw invalid_input(
+        fmt::format("those vertices have {} edges here, and a rank erases at most {}",
+                    edges.sources.size(), max_batch_size));
+  }
+  changes made = apply({.count = edges.sources.size(),
+                        .sources = edges.sources.data(),
+                        .targets = edges.targets.data(),
+                        .only_kind = update_kind::erase});
+  erased_ = std::move(erased);
+  return made;
+}
+
+}  // namespace vespid::detail
