@@ -11,9 +11,9 @@ namespace vespid::detail {
 std::unique_ptr<result_follower<leiden_result>> follow_communities(
     backend<device_kind::cpu>, const graph& g, const leiden_options& options,
     std::span<const vertex_id> earlier);
-std::unique_ptr<result_follower<leiden_result>> follow_communities(backend<device_kind::cuda>,
-                                                                   const graph& g,
-                                                                   const leiden_options& options);
+std::unique_ptr<result_follower<leiden_result>> follow_communities(
+    backend<device_kind::cuda>, const graph& g, const leiden_options& options,
+    std::span<const vertex_id> earlier);
 }  // namespace vespid::detail
 
 namespace vespid::incremental {

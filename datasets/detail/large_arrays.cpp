@@ -5,16 +5,6 @@
 #include <new>
 
 namespace vespid::detail {
-namespace {
-
-constexpr std::size_t huge_page = std::size_t{2} << 20;
-
-}  // namespace
-
-void prefer_huge_pages(void* start, std::size_t bytes) {
-  if (std::align(huge_page, huge_page, start, bytes) == nullptr) return;
-  ::madvise(start, bytes / huge_page * huge_page, MADV_HUGEPAGE);
-}
 
 void discard_pages(void* start, std::size_t bytes) {
   constexpr std::size_t any_page = std::size_t{64} << 10;

@@ -7,11 +7,9 @@
 #include <span>
 #include <vector>
 
-namespace vespid::detail {
+#include <vespid/parallel/detail/cpu/memory_hints.hpp>
 
-/// A hint for memory that is about to be filled: it then takes a fault every 2 MiB, not every 4
-/// KiB.
-void prefer_huge_pages(void* start, std::size_t bytes);
+namespace vespid::detail {
 
 /// values.reserve(count), for an array that will be filled from the front.
 template <class T>

@@ -13,8 +13,8 @@
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/for_each_part.hpp>
 #include <vespid/datasets/detail/large_arrays.hpp>
-#include <vespid/datasets/detail/prefetch.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
+#include <vespid/parallel/detail/cpu/memory_hints.hpp>
 
 namespace vespid::detail {
 namespace {

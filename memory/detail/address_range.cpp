@@ -9,6 +9,7 @@
 
 #include <vespid/config.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
+#include <vespid/parallel/detail/cpu/memory_hints.hpp>
 #include <vespid/parallel/detail/runtime.hpp>
 #include <vespid/parallel/error.hpp>
 
@@ -32,6 +33,7 @@ class host_mapping final : public address_range::mapping {
                       reserved));
     }
     start = static_cast<std::byte*>(memory);
+    prefer_huge_pages(start, reserved);
   }
   host_mapping(const host_mapping&) = delete;
   host_mapping& operator=(const host_mapping&) = delete;

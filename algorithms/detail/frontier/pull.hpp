@@ -87,10 +87,15 @@ VESPID_DEVICE void pull_level(grid all, const graph_ref& graph, const Rule& rule
     const std::uint32_t label = exists ? rule.labels[v] : 0;
     const neighbor_range list = incoming.neighbors(exists ? v : 0);
     const bool is_open = label > level;
+    if (constexpr vertex_id ahead = 16; group::size == 1 && exists &&
+                                        graph.id_bound() - v > ahead &&
+                                        atomic_load(rule.labels[v + ahead]) > level) {
+      prefetch(incoming.neighbors(v + ahead).begin());
+    }
     const bool found =
         has_neighbor_in(all.lanes(), list.begin(), is_open ? list.size() : 0, current.bits) &&
         offered != none;
-    if (is_open && (found || label != none)) rule.labels[v] = found ? offered : none;
+    if (is_open && (found || label != none)) atomic_store(rule.labels[v], found ? offered : none);
     if (found)
       tally = {tally.vertices + 1, offered, tally.arcs + list.size(), tally.arcs + list.size()};
     return found;

@@ -7,8 +7,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include <vespid/algorithms/detail/frontier/state.hpp>
+#include <vespid/parallel/detail/cpu/memory_hints.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -51,6 +53,7 @@ class pusher {
   VESPID_DEVICE void push_frontier(const frontier& current, std::uint32_t share,
                                    list_slice* slices) {
     while (const std::uint32_t count = current.queue.dequeue(lanes_, buffers_.inbox, share)) {
+      if constexpr (group::size == 1) fetch_for_inbox(count);
       for (std::uint32_t first = 0; first < count; first += group::size) {
         const bool exists = first + lanes_.rank() < count;
         const vertex_id v = exists ? buffers_.inbox[first + lanes_.rank()] : 0;
@@ -118,6 +121,26 @@ class pusher {
   }
 
  private:
+  /// A lone lane would wait for each miss of the cache in turn. Each loop starts all of one kind.
+  VESPID_DEVICE void fetch_for_inbox(std::uint32_t count) const {
+    const std::span<const vertex_id> inbox(buffers_.inbox, count);
+    for (const vertex_id v : inbox) prefetch(rule_.labels + v);
+    for (const vertex_id v : inbox) prefetch(graph_.neighbors(v).begin());
+    for (const vertex_id v : inbox) {
+      const neighbor_range list = graph_.neighbors(v);
+      for (std::uint32_t k = 0; k < minimum{}(list.size(), +short_list); ++k) {
+        prefetch(rule_.labels + list[k]);
+      }
+    }
+  }
+
+  VESPID_DEVICE void fetch_for_outbox() const {
+    for (const vertex_id v : std::span<const vertex_id>(buffers_.outbox, outbox_count_)) {
+      prefetch(next_.bits + v / 32);
+      prefetch(graph_.neighbors(v).begin());
+    }
+  }
+
   VESPID_DEVICE void cut_into_slices(vertex_id v, std::uint32_t degree, list_slice* slices) {
     if (!any(lanes_, degree > 0)) return;
     const std::uint32_t count = divide_up(degree, frontier_slice);
@@ -190,6 +213,7 @@ class pusher {
   VESPID_DEVICE void flush() {
     std::uint32_t kept = 0;
     lanes_.sync();
+    if constexpr (group::size == 1) fetch_for_outbox();
     for (std::uint32_t first = 0; first < outbox_count_; first += group::size) {
       vertex_id v = 0;
       bool is_new = false;

@@ -16,9 +16,9 @@
 
 #include <vespid/datasets/detail/labels/label_table.hpp>
 #include <vespid/datasets/detail/labels/table_memory.hpp>
-#include <vespid/datasets/detail/prefetch.hpp>
 #include <vespid/datasets/detail/text/fields.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
+#include <vespid/parallel/detail/cpu/memory_hints.hpp>
 
 namespace vespid::detail {
 

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include <vespid/datasets/detail/prefetch.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
+#include <vespid/parallel/detail/cpu/memory_hints.hpp>
 
 namespace vespid::detail {
 

@@ -11,8 +11,8 @@
 
 #include <vespid/datasets/detail/labels/label_text.hpp>
 #include <vespid/datasets/detail/labels/name_table.hpp>
-#include <vespid/datasets/detail/prefetch.hpp>
 #include <vespid/datasets/labels.hpp>
+#include <vespid/parallel/detail/cpu/memory_hints.hpp>
 
 namespace vespid::detail {
 

@@ -10,6 +10,7 @@
 
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/read_graph.hpp>
+#include <vespid/datasets/read_table.hpp>
 #include <vespid/datasets/update_reader.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
 #include <vespid/parallel/error.hpp>
@@ -28,7 +29,8 @@ read_options options_from(unsigned bits) {
   if ((bits & 4) != 0) options.directed = (bits & 8) != 0;
   if ((bits & 16) != 0)
     options.columns = {column_role::source, column_role::target, column_role::time};
-  if (parser != "detection" && parser != "replay") options.format = format_named(parser);
+  const bool is_format = parser != "detection" && parser != "replay" && parser != "checkpoint";
+  if (is_format) options.format = format_named(parser);
   return options;
 }
 
@@ -40,8 +42,7 @@ std::string_view take_part(std::string_view& bytes) {
 }
 
 // No fuzzer would hit on a checksum, so each part becomes an array with the right one.
-std::string native_file(std::string_view bytes) {
-  std::string file = "\x89VESPID\n";
+std::string with_checksums(std::string file, std::string_view bytes) {
   const auto append = [&](std::uint64_t word) { file.append(reinterpret_cast<char*>(&word), 8); };
   for (std::uint64_t array = 0; !bytes.empty(); ++array) {
     const std::string_view part = take_part(bytes);
@@ -57,6 +58,23 @@ std::string native_file(std::string_view bytes) {
     append(sum);
   }
   return file;
+}
+
+// A checkpoint ends in a native file. The first 0xFD parts the two.
+std::string binary_file(std::string_view bytes) {
+  if (parser == "vespid") return with_checksums("\x89VESPID\n", bytes);
+  const std::size_t end = std::min(bytes.find('\xFD'), bytes.size());
+  return with_checksums("\x89VCHECK\n", bytes.substr(0, end)) +
+         with_checksums("\x89VESPID\n", bytes.substr(std::min(end + 1, bytes.size())));
+}
+
+void read_numbers(const std::string& file, unsigned bits) {
+  table_options options;
+  if ((bits & 1) != 0) options.header = (bits & 2) != 0;
+  if ((bits & 4) != 0) options.separator = (bits & 8) != 0 ? ' ' : ';';
+  if ((bits & 16) != 0) options.columns = {"2", "x"};
+  const table_data table = read_table(file, options);
+  if (table.names.empty() || table.values.size() % table.names.size() != 0) std::abort();
 }
 
 void replay(const std::string& file, unsigned bits) {
@@ -77,9 +95,10 @@ void read(unsigned bits, std::string_view bytes) {
     folder.write("input.v", take_part(bytes));
     folder.write("input.properties", take_part(bytes));
   }
-  const bool frame = parser == "vespid" && (bits & 32) == 0;
-  const std::string file = folder.write("input.e", frame ? native_file(bytes) : std::string(bytes));
+  const bool frame = (parser == "vespid" || parser == "checkpoint") && (bits & 32) == 0;
+  const std::string file = folder.write("input.e", frame ? binary_file(bytes) : std::string(bytes));
   if (parser == "replay") return replay(file, bits);
+  if (parser == "table") return read_numbers(file, bits);
 
   const graph_data data = read_graph(file, options_from(bits));
   if (!detail::flaw_in(data).empty()) std::abort();
