@@ -13,7 +13,7 @@ $(vespid) cluster $(samples)/roads.graph
 $(vespid) replay $(samples)/updates.txt --graph $(samples)/roads.graph --batch 400 --track bfs,components
 endef
 
-.PHONY: all demo test bench asan tsan clean
+.PHONY: all demo test bench scale asan tsan clean
 
 all:
 	$(call build,default)
@@ -33,6 +33,11 @@ bench:
 	scripts/install-packages build bench
 	$(call build,bench)
 	build/bin/vespid-bench
+
+scale:
+	scripts/install-packages build bench
+	cmake --preset bench $(CMAKE_FLAGS) && cmake --build build --target vespid-scale --parallel $(shell nproc)
+	build/bin/vespid-scale
 
 asan tsan:
 	scripts/install-packages build test check

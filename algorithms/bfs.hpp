@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 
 #include <vespid/graph/graph.hpp>
@@ -36,6 +37,11 @@ inline bfs_result bfs(const graph& g, std::span<const vertex_id> sources,
                       const bfs_options& options = {}, stream work = {}) {
   return detail::dispatch(g.device(), work,
                           [&](auto on) { return detail::run_bfs(on, g, sources, options); });
+}
+
+inline bfs_result bfs(const graph& g, std::initializer_list<vertex_id> sources,
+                      const bfs_options& options = {}, stream work = {}) {
+  return bfs(g, std::span(sources), options, work);
 }
 
 inline bfs_result bfs(const graph& g, vertex_id source, const bfs_options& options = {},

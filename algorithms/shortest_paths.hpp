@@ -1,6 +1,7 @@
 // Shortest paths: the least total weight from a source to each vertex.
 #pragma once
 
+#include <initializer_list>
 #include <span>
 
 #include <vespid/graph/graph.hpp>
@@ -36,6 +37,13 @@ inline shortest_paths_result shortest_paths(const graph& g, std::span<const vert
   return detail::dispatch(g.device(), work, [&](auto on) {
     return detail::run_shortest_paths(on, g, sources, options);
   });
+}
+
+inline shortest_paths_result shortest_paths(const graph& g,
+                                            std::initializer_list<vertex_id> sources,
+                                            const shortest_paths_options& options = {},
+                                            stream work = {}) {
+  return shortest_paths(g, std::span(sources), options, work);
 }
 
 inline shortest_paths_result shortest_paths(const graph& g, vertex_id source,

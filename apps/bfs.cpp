@@ -46,6 +46,7 @@ class bfs_analysis final : public analysis {
   }
 
   void fetch() override { depth_ = result_->depth.to_host(); }
+  void notice_unused() const override { source_.notice_if_never_seen(name()); }
   void save(replay_notes& notes) const override { source_.save(notes); }
   void restore(const replay_notes& notes) override { source_.restore(notes); }
 

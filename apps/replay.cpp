@@ -103,6 +103,7 @@ class tracked_replay {
     while (const std::optional<replay_step> step = replay_.next()) report(*step);
     status_.wipe();
     const bool stopped = stop_was_signalled();
+    for (const auto& job : jobs_) job->notice_unused();
     const facts all = summary();
     if (const auto file = given_.text("output"); file && !stopped) write_values(*file);
 

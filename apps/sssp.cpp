@@ -88,6 +88,7 @@ class sssp_analysis final : public analysis {
     parent_ = result_->parent.to_host();
   }
 
+  void notice_unused() const override { source_.notice_if_never_seen(name()); }
   void save(replay_notes& notes) const override { source_.save(notes); }
   void restore(const replay_notes& notes) override { source_.restore(notes); }
 

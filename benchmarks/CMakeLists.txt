@@ -9,16 +9,20 @@ endif()
 
 find_package(benchmark REQUIRED)
 
-add_executable(vespid-bench ${families} support/changing_graph.cpp support/main.cpp
-  support/workloads.cpp)
-vespid_add_kernels(vespid-bench cpu support/pairs.cpp)
+add_library(vespid_bench_frame OBJECT support/main.cpp support/workloads.cpp)
+target_include_directories(vespid_bench_frame PUBLIC support)
+target_link_libraries(vespid_bench_frame PUBLIC vespid vespid_flags benchmark::benchmark fmt::fmt)
+
+add_executable(vespid-bench ${families} support/changing_graph.cpp)
+target_link_libraries(vespid-bench PRIVATE vespid_bench_frame)
 if(VESPID_WITH_CUDA)
   target_sources(vespid-bench PRIVATE support/csr_baseline.cu support/cusparse_baseline.cpp)
   target_link_libraries(vespid-bench PRIVATE CUDA::cusparse)
-  vespid_add_kernels(vespid-bench cuda support/pairs.cpp)
+
+  # A program of its own, since it takes all of the GPU's memory.
+  add_executable(vespid-scale scale.cu)
+  target_link_libraries(vespid-scale PRIVATE vespid_bench_frame)
 endif()
-target_include_directories(vespid-bench PRIVATE support)
-target_link_libraries(vespid-bench PRIVATE vespid vespid_flags benchmark::benchmark fmt::fmt)
 
 if(TARGET vespid::distributed)
   add_executable(vespid-bench-mpi distributed.cpp)

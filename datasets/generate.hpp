@@ -30,9 +30,9 @@ namespace detail {
 std::uint64_t pairs_to_draw(graph_kind kind, int scale);
 
 coo_arrays run_generate(backend<device_kind::cpu> on, graph_kind kind,
-                        const generate_options& options);
+                        const generate_options& options, std::uint64_t count);
 coo_arrays run_generate(backend<device_kind::cuda> on, graph_kind kind,
-                        const generate_options& options);
+                        const generate_options& options, std::uint64_t count);
 
 }  // namespace detail
 
@@ -40,8 +40,9 @@ coo_arrays run_generate(backend<device_kind::cuda> on, graph_kind kind,
 /// it with `drop_loops`, and with `num_vertices` at 2^scale.
 inline coo_arrays generate_pairs(graph_kind kind, const generate_options& options = {},
                                  device where = device::automatic(), stream work = {}) {
+  const std::uint64_t count = detail::pairs_to_draw(kind, options.scale);
   return detail::dispatch(where, work,
-                          [&](auto on) { return detail::run_generate(on, kind, options); });
+                          [&](auto on) { return detail::run_generate(on, kind, options, count); });
 }
 
 }  // namespace vespid

@@ -4,8 +4,8 @@
 
 namespace vespid::detail {
 
-coo_arrays run_generate(this_backend /*on*/, graph_kind kind, const generate_options& options) {
-  const std::uint64_t count = pairs_to_draw(kind, options.scale);
+coo_arrays run_generate(this_backend /*on*/, graph_kind kind, const generate_options& options,
+                        std::uint64_t count) {
   coo_arrays pairs{.sources = make_array<vertex_id>(count),
                    .targets = make_array<vertex_id>(count)};
   vertex_id* const sources = pairs.sources.data();

@@ -38,6 +38,9 @@ class analysis {
   /// Brings the last result to the host, if summarize did without it.
   virtual void fetch() {}
 
+  /// Called when a replay has ended, to tell of options that came to nothing.
+  virtual void notice_unused() const {}
+
   /// What a replay's checkpoint must keep for it, beside the graph.
   virtual void save(replay_notes& /*notes*/) const {}
   virtual void restore(const replay_notes& /*notes*/) {}

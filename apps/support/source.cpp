@@ -35,6 +35,12 @@ void source_choice::look_in(const graph& g, const vertex_labels& labels) {
   if (!vertex_ && (label_ || home().counts(g).edges > 0)) choose(g, labels);
 }
 
+void source_choice::notice_if_never_seen(std::string_view search) const {
+  if (!label_ || vertex_) return;
+  print_notice(fmt::format("{} reached nothing, since the source {} never appeared", search,
+                           detail::quote(*label_)));
+}
+
 void source_choice::save(replay_notes& notes) const {
   if (label_) notes["source"] = *label_;
 }

@@ -21,6 +21,8 @@ class source_choice {
   /// For a graph that may yet grow. The source is chosen once.
   void look_in(const graph& g, const vertex_labels& labels);
 
+  void notice_if_never_seen(std::string_view search) const;
+
   /// A resumed replay keeps its source, unless --source names another.
   void save(replay_notes& notes) const;
   void restore(const replay_notes& notes);

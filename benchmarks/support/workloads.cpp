@@ -17,7 +17,10 @@ std::map<std::string, graph>& cache() {
 }  // namespace
 
 pairs draw_pairs(const pair_recipe& recipe, device where) {
-  return detail::dispatch(where, {}, [&](auto on) { return run_draw_pairs(on, recipe); });
+  return detail::dispatch(where, {}, [&](auto on) {
+    return detail::run_generate(on, recipe.kind, {.scale = recipe.scale, .seed = recipe.seed},
+                                recipe.count);
+  });
 }
 
 pairs pairs_of(const workload& load, device where) {

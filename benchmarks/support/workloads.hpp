@@ -34,10 +34,7 @@ inline constexpr workload kron25{"kron25",      graph_kind::kron, 25,
                                  1'047'203'900, std::nullopt,     1'048'203'900};
 
 /// Unsorted, with repeats and loops.
-struct pairs {
-  device_array<vertex_id> sources;
-  device_array<vertex_id> targets;
-};
+using pairs = coo_arrays;
 
 struct pair_recipe {
   graph_kind kind;
@@ -45,9 +42,6 @@ struct pair_recipe {
   int scale;
   std::size_t count;
 };
-
-template <device_kind Kind>
-pairs run_draw_pairs(detail::backend<Kind>, const pair_recipe& recipe);
 
 pairs draw_pairs(const pair_recipe& recipe, device where = device::cuda());
 pairs pairs_of(const workload& load, device where = device::cuda());

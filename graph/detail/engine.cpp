@@ -2,6 +2,7 @@
 // change together, so that all of them change or none does. docs/architecture.md has the picture.
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <memory>
 #include <numeric>
 #include <optional>
@@ -87,7 +88,7 @@ class engine final : public graph_engine {
       cover_rows(id_bound);
       if (batch.count > 0) {
         find_changes(batch, id_bound);
-        status = attempt_until_it_fits(batch, &engine::attempt_to_plan);
+        status = attempt_until_it_fits(batch, [this] { return attempt_to_plan(); });
       }
       try {
         agree();
@@ -216,7 +217,7 @@ class engine final : public graph_engine {
     const auto guard = shared_->lock();
     find_changes(batch, std::nullopt);
     batch_status status{};
-    shrink_if_refused([&] { status = attempt_until_it_fits(batch, &engine::attempt); });
+    shrink_if_refused([&] { status = attempt_until_it_fits(batch, [this] { return attempt(); }); });
     const auto [arcs, loops] = status.stores[0];
     const auto edges = [&](std::uint64_t arc_count, std::uint64_t loop_count) {
       return shape_.directed ? arc_count : (arc_count + loop_count) / 2;
@@ -236,17 +237,17 @@ class engine final : public graph_engine {
     }
   }
 
-  batch_status attempt_until_it_fits(const batch_view& batch, batch_status (engine::*try_once)()) {
+  batch_status attempt_until_it_fits(const batch_view& batch,
+                                     const std::function<batch_status()>& try_once) {
     std::array<bool, 2> swept{};
     // A heap without chunks is sure to run short, so it is not worth an attempt.
-    batch_status status =
-        stores().front().heap().chunks() > 0 ? (this->*try_once)() : ask_for_room();
+    batch_status status = stores().front().heap().chunks() > 0 ? try_once() : ask_for_room();
     while (!status.can_commit(row_capacity())) {
       throw_if_faulty(status.faults, batch);
       make_room(status, swept);
       fill_bytes(counters_.data()->status.short_of_room, 2, 0);
       fill_bytes(counters_.data()->tiles, 2, 0);
-      status = (this->*try_once)();
+      status = try_once();
     }
     return status;
   }
