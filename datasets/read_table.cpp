@@ -56,11 +56,13 @@ char find_separator(const table_sample& sample, const table_options& options) {
   return is_lone ? ',' : sample.separator;
 }
 
-// One value such as "0,5" settles what a comma means in all of them.
+// One value such as "0,5" settles what a comma means in all of them. The sample takes a first row
+// for a header if it has a doubtful value, such as "1,000".
 bool has_decimal_commas(const table_sample& sample) {
-  return std::ranges::any_of(sample.rows, [](const sampled_row& next) {
+  const auto settles = [](const sampled_row& next) {
     return std::ranges::any_of(next.cells, is_surely_decimal_comma);
-  });
+  };
+  return std::ranges::any_of(sample.rows, settles) || (sample.header && settles(*sample.header));
 }
 
 bool looks_like_header(const std::vector<cell>& cells) {

@@ -1,6 +1,7 @@
 // A breadth-first search that stays current as the graph changes.
 #pragma once
 
+#include <initializer_list>
 #include <memory>
 #include <span>
 
@@ -27,6 +28,9 @@ class bfs : public live_result<bfs_result> {
       : live_result(detail::dispatch(g.device(), work, [&](auto on) {
           return detail::follow_bfs(on, g, sources, options);
         })) {}
+  bfs(const graph& g, std::initializer_list<vertex_id> sources, const bfs_options& options = {},
+      stream work = {})
+      : bfs(g, std::span(sources), options, work) {}
   bfs(const graph& g, vertex_id source, const bfs_options& options = {}, stream work = {})
       : bfs(g, std::span(&source, 1), options, work) {}
 };

@@ -46,8 +46,8 @@ mass volume_gained(const graph_ref& graph, weight_scale scale, const graph_step&
 
 device_array<vertex_id> checked_ids(std::span<const vertex_id> given, vertex_id id_bound) {
   device_array<vertex_id> ids(this_device(), given);
-  const std::size_t too_large =
-      reduce(ids.size(), std::size_t{0}, [id_bound, id = ids.data()] VESPID_DEVICE(std::size_t v) {
+  const std::size_t too_large = detail::reduce(
+      ids.size(), std::size_t{0}, [id_bound, id = ids.data()] VESPID_DEVICE(std::size_t v) {
         return std::size_t{id[v] >= id_bound && id[v] != no_vertex};
       });
   if (too_large > 0 || ids.size() > id_bound) {

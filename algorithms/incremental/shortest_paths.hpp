@@ -1,6 +1,7 @@
 // A search for shortest paths that stays current as the graph changes.
 #pragma once
 
+#include <initializer_list>
 #include <memory>
 #include <span>
 
@@ -28,6 +29,9 @@ class shortest_paths : public live_result<shortest_paths_result> {
       : live_result(detail::dispatch(g.device(), work, [&](auto on) {
           return detail::follow_shortest_paths(on, g, sources, options);
         })) {}
+  shortest_paths(const graph& g, std::initializer_list<vertex_id> sources,
+                 const shortest_paths_options& options = {}, stream work = {})
+      : shortest_paths(g, std::span(sources), options, work) {}
   shortest_paths(const graph& g, vertex_id source, const shortest_paths_options& options = {},
                  stream work = {})
       : shortest_paths(g, std::span(&source, 1), options, work) {}

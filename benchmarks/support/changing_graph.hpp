@@ -41,8 +41,7 @@ void time_updates(outcome& result, graph& g, const workload& load, std::size_t b
     return ms;
   });
   result.baseline = median_of_rounds([&](int round) { return fresh_ms.at(round); });
-  result.note += "x" + decimal(*result.baseline / result.figure, 2) + "; mean " +
-                 decimal(total / (rounds - 1)) + ", worst " + decimal(worst) + ", " +
+  result.note += "mean " + decimal(total / (rounds - 1)) + ", worst " + decimal(worst) + ", " +
                  std::to_string(recomputed) + " afresh";
 }
 

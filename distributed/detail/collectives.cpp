@@ -70,9 +70,10 @@ double check_weights(network& net, const shard_ref& own, std::string_view algori
   if (found.first_bad != weight_survey::no_arc) {
     found.first_bad = key_of(own.vertex(source_of(found.first_bad)), target_of(found.first_bad));
   }
-  const auto [bad, weight] = std::ranges::min(net.poll(found), {}, &weight_survey::first_bad);
-  if (bad != weight_survey::no_arc)
-    refuse_weight(source_of(bad), target_of(bad), weight, algorithm);
+  const weight_survey first = std::ranges::min(net.poll(found), {}, &weight_survey::first_bad);
+  if (first.first_bad != weight_survey::no_arc) {
+    refuse_weight(source_of(first.first_bad), target_of(first.first_bad), first.weight, algorithm);
+  }
   return net.sum(found.weight * static_cast<double>(own.view.arcs) / (own.num_arcs + 1.0));
 }
 

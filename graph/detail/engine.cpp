@@ -2,7 +2,6 @@
 // change together, so that all of them change or none does. docs/architecture.md has the picture.
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <memory>
 #include <numeric>
 #include <optional>
@@ -11,6 +10,7 @@
 #include <vector>
 
 #include <vespid/graph/detail/batch/bad_update.hpp>
+#include <vespid/graph/detail/batch/counter_pair.hpp>
 #include <vespid/graph/detail/batch/store_pass.hpp>
 #include <vespid/graph/detail/compact.hpp>
 #include <vespid/graph/detail/erased_vertices.hpp>
@@ -18,16 +18,14 @@
 #include <vespid/graph/detail/shared_stores.hpp>
 #include <vespid/graph/detail/snapshot_engine.hpp>
 #include <vespid/graph/detail/validate.hpp>
+#include <vespid/parallel/detail/report_slot.hpp>
 
 namespace vespid::detail {
 namespace {
 
 class engine final : public graph_engine {
  public:
-  explicit engine(graph_shape shape)
-      : shape_(std::move(shape)),
-        shared_(empty_stores()),
-        counters_(make_array<batch_counters>(1)) {
+  explicit engine(graph_shape shape) : shape_(std::move(shape)), shared_(empty_stores()) {
     budget().require(0);
   }
 
@@ -87,8 +85,8 @@ class engine final : public graph_engine {
     shrink_if_refused([&] {
       cover_rows(id_bound);
       if (batch.count > 0) {
-        find_changes(batch, id_bound);
-        status = attempt_until_it_fits(batch, [this] { return attempt_to_plan(); });
+        begin(batch, id_bound);
+        status = attempt_until_it_fits(batch, extent::plan);
       }
       try {
         agree();
@@ -99,7 +97,7 @@ class engine final : public graph_engine {
     });
     counts_.id_bound = std::max(counts_.id_bound, id_bound);
     if (!has_changes()) return nullptr;
-    merge_and_commit();
+    apply_plans();
     return record(batch, status);
   }
 
@@ -138,6 +136,8 @@ class engine final : public graph_engine {
   void release_scratch() noexcept override { passes_ = {}; }
 
  private:
+  enum class extent : bool { plan, whole };
+
   [[nodiscard]] std::shared_ptr<shared_stores> empty_stores() const {
     return std::make_shared<shared_stores>(shape_.values(), shape_.in_edges ? 2 : 1);
   }
@@ -215,9 +215,9 @@ class engine final : public graph_engine {
 
   changes apply_to_stores(const batch_view& batch) {
     const auto guard = shared_->lock();
-    find_changes(batch, std::nullopt);
+    begin(batch, std::nullopt);
     batch_status status{};
-    shrink_if_refused([&] { status = attempt_until_it_fits(batch, [this] { return attempt(); }); });
+    shrink_if_refused([&] { status = attempt_until_it_fits(batch, extent::whole); });
     const auto [arcs, loops] = status.stores[0];
     const auto edges = [&](std::uint64_t arc_count, std::uint64_t loop_count) {
       return shape_.directed ? arc_count : (arc_count + loop_count) / 2;
@@ -227,65 +227,65 @@ class engine final : public graph_engine {
             record(batch, status)};
   }
 
-  void find_changes(const batch_view& batch, std::optional<vertex_id> id_bound) {
-    fill_bytes(counters_.data(), 1, 0);
+  void begin(const batch_view& batch, std::optional<vertex_id> id_bound) {
+    counters_.begin_batch();
     for (std::size_t i = 0; i < stores().size(); ++i) {
       const orientation way = i == 1            ? orientation::backward
                               : shape_.directed ? orientation::forward
                                                 : orientation::both;
-      passes_[i].find_changes(batch, way, stores()[i], counts_, id_bound, counters_.data(), i);
+      passes_[i].begin(batch, way, stores()[i], counts_, id_bound, counters_.get(), i);
     }
   }
 
-  batch_status attempt_until_it_fits(const batch_view& batch,
-                                     const std::function<batch_status()>& try_once) {
+  batch_status attempt_until_it_fits(const batch_view& batch, extent reach) {
     std::array<bool, 2> swept{};
     // A heap without chunks is sure to run short, so it is not worth an attempt.
-    batch_status status = stores().front().heap().chunks() > 0 ? try_once() : ask_for_room();
+    batch_status status = stores().front().heap().chunks() > 0 ? attempt(reach) : ask_for_room();
     while (!status.can_commit(row_capacity())) {
       throw_if_faulty(status.faults, batch);
       make_room(status, swept);
-      fill_bytes(counters_.data()->status.short_of_room, 2, 0);
-      fill_bytes(counters_.data()->tiles, 2, 0);
-      status = try_once();
+      fill_bytes(counters_.get()->status.short_of_room, 2, 0);
+      fill_bytes(counters_.get()->tiles, 2, 0);
+      status = attempt(reach);
     }
     return status;
   }
 
-  void plan() {
+  /// Takes the stores through `steps`. The in-edges plan first and are applied last, so that each
+  /// store knows of the other's plan. In the usual case this is the one place where the host waits.
+  batch_status run(step_choice steps) {
+    const bool has_in_edges = stores().size() > 1;
     for (std::size_t i = 0; i < stores().size(); ++i) {
       passes_[i].aim_at(stores()[i], row_capacity(), shared_->newest(i));
-      passes_[i].plan();
     }
+    report_slot<batch_status> report;
+    steps.report = report.place();
+    steps.to_clear = counters_.other();
+    if (has_in_edges) passes_[1].run({.plan = steps.plan});
+    passes_[0].run(steps);
+    if (has_in_edges && steps.apply) passes_[1].run({.apply = true});
+    counters_.note_other_cleared();
+    return report.receive();
   }
 
-  /// If the plan ran short, this only frees what it had reserved.
-  void merge_and_commit() {
-    for (std::size_t i = 0; i < stores().size(); ++i) passes_[i].merge_and_commit(stores()[i]);
+  /// A plan that fits keeps its blocks, and one that does not frees them.
+  batch_status attempt(extent reach) {
+    const batch_status status = run({.plan = true, .apply = reach == extent::whole});
+    if (reach == extent::plan && !status.can_commit(row_capacity())) apply_plans();
+    return status;
+  }
+
+  void apply_plans() {
+    for (std::size_t i = 0; i < stores().size(); ++i) passes_[i].run({.apply = true});
   }
 
   void give_up_plan() {
-    fill_bytes(counters_.data()->status.short_of_room, 1, 1);
-    merge_and_commit();
-  }
-
-  /// Steps 3 to 5. In the usual case this is the one place where the host waits.
-  batch_status attempt() {
-    plan();
-    merge_and_commit();
-    return read_back(&counters_.data()->status);
-  }
-
-  /// Step 3 alone. A plan that fits keeps its blocks.
-  batch_status attempt_to_plan() {
-    plan();
-    const batch_status status = read_back(&counters_.data()->status);
-    if (!status.can_commit(row_capacity())) merge_and_commit();
-    return status;
+    fill_bytes(counters_.get()->status.short_of_room, 1, 1);
+    apply_plans();
   }
 
   batch_status ask_for_room() {
-    batch_status status = read_back(&counters_.data()->status);
+    batch_status status = run({});
     for (std::size_t i = 0; i < stores().size(); ++i) {
       status.short_of_room[i] = status.stores[i].total.inserted;
     }
@@ -313,7 +313,7 @@ class engine final : public graph_engine {
     counts_.arcs = counts_.arcs + arcs.inserted - arcs.erased;
     counts_.loops = counts_.loops + loops.inserted - loops.erased;
     if (counts_.erased_vertices > 0) {
-      counts_.erased_vertices -= revive_vertices(erased_, batch, &counters_.data()->revived);
+      counts_.erased_vertices -= revive_vertices(erased_, batch, &counters_.get()->revived);
     }
 
     passes_[1].take_log();
@@ -330,7 +330,7 @@ class engine final : public graph_engine {
   std::weak_ptr<shared_stores> unweighted_;  ///< What snapshots keep from before the first weights.
   vertex_set erased_;
   wear wear_;  ///< Since the lists were last laid out.
-  device_array<batch_counters> counters_;
+  counter_pair counters_;
   std::array<store_pass, 2> passes_;
 };
 

@@ -129,7 +129,7 @@ TEST_F(mpi_program, reports_a_fault_once_and_ends) {
   folder.write("lopsided.graph", "3 2\n2\n1 3\n\n");
   expect_failure(3, "bfs lopsided.graph", 1, "vertex 2 lists 3, but vertex 3 (line 4) does not");
   expect_failure(2, "info - --format dimacs", 1,
-                 "standard input:3:", "p sp 2 2\na 1 2 1\na 1 9 1\n");
+                 "standard input: line 3:", "p sp 2 2\na 1 2 1\na 1 9 1\n");
   expect_failure(2, "sssp - --columns src,dst,weight", 1, "from 'b' to 'c' has the weight -1",
                  "a b 1\nb c -1\n");
   expect_failure(2, "info names.csv --max-memory 1K", 1, "--max-memory sets the limit");

@@ -134,6 +134,12 @@ TEST_F(replay_program_on_cpu, killed_on_a_starting_graph_ends_as_if_left_alone) 
   expect_kills_to_change_nothing("u --graph g.graph --batch 10");
 }
 
+TEST_F(replay_program_on_cpu, says_if_its_source_never_appeared) {
+  folder.write("mail", "1 2\n2 3\n");
+  EXPECT_THAT(run("mail --batch 1 --track bfs --source 7").err, HasSubstr("never appeared"));
+  EXPECT_THAT(run("mail --batch 1 --track bfs --source 3").err, Not(HasSubstr("never appeared")));
+}
+
 // A replay that held a line back, or slept through a signal, would hang here.
 TEST_F(replay_program_on_cpu, prints_and_saves_while_a_pipe_is_silent) {
   for (const int signal : {SIGINT, SIGTERM}) {

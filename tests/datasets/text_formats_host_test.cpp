@@ -66,7 +66,7 @@ TEST(metis, refuses_what_contradicts_the_header) {
 TEST(dimacs, reads_every_problem) {
   expect_graphs({
       {"p edge 4 2\ne 1 2\ne 2 3\n", "1-2 2-3 |4"},
-      {"c one\ncomment\np col 2 1\nn 1 7\ne 2 1", "2-1"},
+      {"c one\ncomment\np col 2 1\nn 1 7\ne 2 1\n", "2-1"},
       {"p edge 3 2\ne 1 2 4\ne 2 3 0.5\n", "1-2:4 2-3:0.5"},
       {"p sp 2 2\na 1 2 5\nc between\na 2 1 -7\n", "1>2:5 2>1:-7"},
       {"p max  2   1\nn 1 s\nn 2 t\na  1  2  9\n", "1>2:9"},
@@ -103,7 +103,7 @@ TEST(matrix_market, reads_every_field_and_symmetry) {
   expect_graphs({
       {mtx("coordinate pattern general\n3 3 2\n1 2\n3 2\n"), "1>2 3>2"},
       {mtx("coordinate pattern symmetric\n2 2 2\n1 1\n2 2\n"), " |1 |2", {.drop_loops = true}},
-      {mtx("Coordinate Integer Symmetric\n% note\n\n3 3 1\n 2 1 0"), "2-1:0 |3"},
+      {mtx("Coordinate Integer Symmetric\n% note\n\n3 3 1\n 2 1 0\n"), "2-1:0 |3"},
       {mtx("coordinate real skew-symmetric\n2 2 1\n2 1 -.5\n"), "2-1:-0.5"},
       {mtx("coordinate real skew-symmetric\n2 2 1\n2 1 inf\n"),
        "2>1:inf 1>2:-inf",

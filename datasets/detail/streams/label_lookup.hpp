@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -72,7 +73,9 @@ class label_lookup {
   // Larger ones count as names, so that memory follows the vertices, however sparse their ids.
   std::uint64_t small_numbers_ = always_small;
   std::vector<vertex_id> id_of_number_;
-  name_table names_;
+  std::unique_ptr<table_memory<name_table::slot>> name_memory_ =
+      std::make_unique<table_memory<name_table::slot>>(1);
+  name_table names_{*name_memory_, 0};
   std::vector<vertex_id> id_of_name_;
 };
 

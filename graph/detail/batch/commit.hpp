@@ -1,5 +1,7 @@
 // Step 5 of a batch: point the vertex records at the new lists, and free the old blocks that no
 // snapshot has. If the plan ran short of memory, free the new ones instead.
+//
+// The merge reads no record, and a freed block keeps its contents, so this need not wait for it.
 #pragma once
 
 #include <cstddef>
@@ -9,9 +11,8 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-inline void commit_rows(const store_update& update) {
-  for_each_run(update, [=] VESPID_DEVICE(group lanes, bundle_run run) {
-    const bool commits = update.status->can_commit(update.row_capacity);
+VESPID_DEVICE inline void commit_rows(grid all, const store_update& update, bool commits) {
+  for_each_run(all, update, [&](group lanes, bundle_run run) {
     row_plan plans[most_bundles];
     block_id unused[most_bundles];
     VESPID_UNROLL

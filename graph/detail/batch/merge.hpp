@@ -1,4 +1,4 @@
-// Step 4 of a batch: write the new lists, one column at a time.
+// Step 4 of a batch: write the new lists.
 //
 // A group takes a tile of output arcs, which may be many short lists or a piece of a hub. Between
 // two changes, old arcs keep their order and move by one distance. So the group marks where each
@@ -168,79 +168,81 @@ VESPID_DEVICE inline void meet_neighbours(group lanes, const row_window& own, me
   lanes.sync();
 }
 
-/// new_value(change) points at a change's value. Columns are numbered from 1, as they come.
-template <class T, class NewValue>
-void merge_column(const store_update& update, std::size_t most_tiles, T* column,
-                  std::uint32_t column_number, const NewValue& new_value) {
-  run_resident<tile_map>(most_tiles, [=] VESPID_DEVICE(grid all, tile_map & map) {
-    constexpr std::uint32_t rounds = tile_arcs / group::size;
-    if (!update.status->can_commit(update.row_capacity)) return;
-    const group lanes = all.lanes();
-    const std::size_t tiles = *update.tile_count;
-    const bool backward = update.total().goes_backward();
+/// Writes one column of a tile whose map is drawn. new_value(change) points at a change's value,
+/// and meet() is called between the reads and the writes.
+template <class T, class NewValue, class Meet>
+VESPID_DEVICE void merge_column(group lanes, const tile_map& map, std::uint32_t arcs, T* column,
+                                const NewValue& new_value, const Meet& meet) {
+  constexpr std::uint32_t rounds = tile_arcs / group::size;
+  T values[rounds];
+  std::uint8_t owners[rounds];
+  std::uint32_t last_mark = 0;
+  VESPID_UNROLL
+  for (std::uint32_t round = 0; round < rounds; ++round) {
+    const std::uint32_t first = round * group::size;
+    if (first >= arcs) break;
+    const std::uint32_t at = first + lanes.rank();
+    const std::uint32_t marked = lanes.ballot(at < arcs && map.owners[at] != tile_map::unmarked);
+    const std::uint32_t up_to_here = marked & (~0U >> (31 - lanes.rank()));
+    const std::uint32_t leader = up_to_here != 0 ? first + bit_width(up_to_here) - 1 : last_mark;
+    if (marked != 0) last_mark = first + bit_width(marked) - 1;
+    if (at >= arcs) continue;
 
-    for (std::size_t turn = all.group_index(); turn < tiles; turn += all.groups()) {
-      merge_tile* const tile = update.tiles + (backward ? tiles - 1 - turn : turn);
-      const row_window own(lanes, update, {tile->bundle, tile->index});
-      const std::uint32_t arcs = map.draw(lanes, own, update.changes.placements);
+    owners[round] = map.owners[leader];
+    const tile_map::mark mark = map.marks[leader];
+    const tile_map::row row = map.rows[owners[round]];
+    const std::uint32_t old_index = at + row.offset - mark.shift;
+    const bool is_new = leader == at && mark.change != tile_map::no_change;
+    values[round] = *(is_new ? new_value(mark.change)
+                             : column + row_record{row.old_block}.first_slot() + old_index);
+  }
 
-      T values[rounds];
-      std::uint8_t owners[rounds];
-      std::uint32_t last_mark = 0;
-      VESPID_UNROLL
-      for (std::uint32_t round = 0; round < rounds; ++round) {
-        const std::uint32_t first = round * group::size;
-        if (first >= arcs) break;
-        const std::uint32_t at = first + lanes.rank();
-        const std::uint32_t marked =
-            lanes.ballot(at < arcs && map.owners[at] != tile_map::unmarked);
-        const std::uint32_t up_to_here = marked & (~0U >> (31 - lanes.rank()));
-        const std::uint32_t leader =
-            up_to_here != 0 ? first + bit_width(up_to_here) - 1 : last_mark;
-        if (marked != 0) last_mark = first + bit_width(marked) - 1;
-        if (at >= arcs) continue;
+  meet();
+  VESPID_UNROLL
+  for (std::uint32_t round = 0; round < rounds; ++round) {
+    const std::uint32_t at = round * group::size + lanes.rank();
+    if (at >= arcs) break;
+    const tile_map::row row = map.rows[owners[round]];
+    column[row_record{row.new_block}.first_slot() + (at + row.offset)] = values[round];
+  }
+}
 
-        owners[round] = map.owners[leader];
-        const tile_map::mark mark = map.marks[leader];
-        const tile_map::row row = map.rows[owners[round]];
-        const std::uint32_t old_index = at + row.offset - mark.shift;
-        const bool is_new = leader == at && mark.change != tile_map::no_change;
-        values[round] = *(is_new ? new_value(mark.change)
-                                 : column + row_record{row.old_block}.first_slot() + old_index);
-      }
+/// Columns are numbered from 1, beginning with the targets.
+template <bool HasValues>
+VESPID_DEVICE void merge_lists(grid all, tile_map& map, const store_update& update,
+                               const final_values& values) {
+  const group lanes = all.lanes();
+  const std::size_t tiles = *update.tile_count;
+  const bool backward = update.total().goes_backward();
+  for (std::size_t turn = all.group_index(); turn < tiles; turn += all.groups()) {
+    merge_tile* const tile = update.tiles + (backward ? tiles - 1 - turn : turn);
+    const row_window own(lanes, update, {tile->bundle, tile->index});
+    const std::uint32_t arcs = map.draw(lanes, own, update.changes.placements);
 
-      meet_neighbours(lanes, own, tile, backward, column_number);
-      VESPID_UNROLL
-      for (std::uint32_t round = 0; round < rounds; ++round) {
-        const std::uint32_t at = round * group::size + lanes.rank();
-        if (at >= arcs) break;
-        const tile_map::row row = map.rows[owners[round]];
-        column[row_record{row.new_block}.first_slot() + (at + row.offset)] = values[round];
+    // The target is the low half of a key, which comes first in memory.
+    static_assert(std::endian::native == std::endian::little);
+    merge_column(
+        lanes, map, arcs, update.targets,
+        [&](std::uint32_t change) {
+          return reinterpret_cast<const vertex_id*>(update.changes.keys + change);
+        },
+        [&] { meet_neighbours(lanes, own, tile, backward, 1); });
+
+    for (std::uint32_t c = 0; HasValues && c < values.layout.count; ++c) {
+      const auto merge_values = [&]<class T>(T* column) {
+        merge_column(
+            lanes, map, arcs, column,
+            [&](std::uint32_t change) {
+              return static_cast<const T*>(values.columns[c]) + update.changes.origins[change];
+            },
+            [&] { meet_neighbours(lanes, own, tile, backward, c + 2); });
+      };
+      if (values.layout.widths[c] == 4) {
+        merge_values(static_cast<std::uint32_t*>(update.values[c]));
+      } else {
+        merge_values(static_cast<std::uint64_t*>(update.values[c]));
       }
     }
-  });
-}
-
-template <class T>
-void merge_values(const store_update& update, std::size_t most_tiles, void* column,
-                  std::uint32_t column_number, const void* final_column) {
-  merge_column(update, most_tiles, static_cast<T*>(column), column_number,
-               [values = static_cast<const T*>(final_column), origins = update.changes.origins]
-               VESPID_DEVICE(std::uint32_t change) { return values + origins[change]; });
-}
-
-inline void merge_lists(const store_update& update, std::size_t most_tiles, const row_store& store,
-                        const final_values& values) {
-  // The target is the low half of a key, which comes first in memory.
-  static_assert(std::endian::native == std::endian::little);
-  merge_column(update, most_tiles, store.targets(), 1,
-               [keys = update.changes.keys] VESPID_DEVICE(std::uint32_t change) {
-                 return reinterpret_cast<const vertex_id*>(keys + change);
-               });
-  for (std::uint32_t c = 0; c < values.layout.count; ++c) {
-    const auto merge =
-        values.layout.widths[c] == 4 ? merge_values<std::uint32_t> : merge_values<std::uint64_t>;
-    merge(update, most_tiles, store.values(c), c + 2, values.columns[c]);
   }
 }
 

@@ -4,7 +4,6 @@
 // of rows, one for each lane, and cuts the arcs that those rows must rewrite into equal tiles.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -36,6 +35,8 @@ inline constexpr std::uint32_t tile_arcs = group::size == 1 ? 1024 : 256;
 /// All that the last three steps share for one store.
 struct store_update {
   row_record* records;
+  vertex_id* targets;
+  void* values[max_value_columns];
   frozen_rows frozen;  ///< The newest snapshot's. Its blocks are neither written nor freed.
   slot_allocator allocator;
   change_list changes;
@@ -45,7 +46,6 @@ struct store_update {
   batch_status* status;
   std::size_t store;         ///< Its place in the status.
   std::size_t row_capacity;  ///< The least of any store of the graph.
-  std::size_t most_rows;
 
   [[nodiscard]] VESPID_DEVICE const change_tally& total() const {
     return status->stores[store].total;
@@ -66,23 +66,17 @@ struct bundle_run {
   }
 };
 
-/// Calls body(lanes, bundle_run) to cover all rows, if the batch can be planned. Runs are long only
-/// when there are enough of them to fill the device.
+/// Calls body(lanes, bundle_run) to cover all rows. Runs are long only when there are enough of
+/// them to keep every group busy.
 template <class Body>
-void for_each_run(const store_update& update, const Body& body) {
-  constexpr std::size_t bundles_to_fill = 2048;
-  const std::size_t bundles = divide_up(update.most_rows, group::size);
-  const auto length = static_cast<std::uint32_t>(
-      std::clamp<std::size_t>(bundles / bundles_to_fill, 1, most_bundles));
-  run_resident<char>(divide_up(bundles, length), [=] VESPID_DEVICE(grid all, char&) {
-    if (!update.status->can_plan(update.row_capacity)) return;
-    const std::uint32_t rows = update.total().rows;
-    const auto stride = static_cast<std::uint32_t>(all.groups()) * length;
-    for (auto first = static_cast<std::uint32_t>(all.group_index()) * length;
-         first * group::size < rows; first += stride) {
-      body(all.lanes(), bundle_run{first, minimum{}((first + length) * group::size, rows)});
-    }
-  });
+VESPID_DEVICE void for_each_run(grid all, const store_update& update, const Body& body) {
+  const std::uint32_t rows = update.total().rows;
+  const auto groups = static_cast<std::uint32_t>(all.groups());
+  const std::uint32_t length = minimum{}(divide_up(rows, groups * group::size), +most_bundles);
+  for (auto first = static_cast<std::uint32_t>(all.group_index()) * length;
+       first * group::size < rows; first += groups * length) {
+    body(all.lanes(), bundle_run{first, minimum{}((first + length) * group::size, rows)});
+  }
 }
 
 /// What a batch does to one row, and what the row is now. It is read without branches, so that the
@@ -159,8 +153,8 @@ VESPID_DEVICE inline void list_tiles(group lanes, const store_update& update, bu
   }
 }
 
-inline void plan_rows(const store_update& update) {
-  for_each_run(update, [=] VESPID_DEVICE(group lanes, bundle_run run) {
+VESPID_DEVICE inline void plan_rows(grid all, const store_update& update) {
+  for_each_run(all, update, [&](group lanes, bundle_run run) {
     const bool backward = update.total().goes_backward();
     row_facts facts[most_bundles];
     VESPID_UNROLL

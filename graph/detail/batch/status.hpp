@@ -10,7 +10,7 @@
 namespace vespid::detail {
 
 /// Counts of sorted keys: those that start a row, and those of each kind of change.
-struct change_tally {
+struct alignas(16) change_tally {
   std::uint32_t rows = 0;
   std::uint32_t inserted = 0;
   std::uint32_t erased = 0;
@@ -26,6 +26,10 @@ struct change_tally {
 
   VESPID_HOST_DEVICE friend change_tally operator+(change_tally a, change_tally b) {
     return {a.rows + b.rows, a.inserted + b.inserted, a.erased + b.erased, a.changed + b.changed};
+  }
+
+  VESPID_HOST_DEVICE friend change_tally operator-(change_tally a, change_tally b) {
+    return {a.rows - b.rows, a.inserted - b.inserted, a.erased - b.erased, a.changed - b.changed};
   }
 };
 
@@ -58,11 +62,16 @@ struct batch_status {
   }
 };
 
+/// A search within one kernel adds up its tallies in parts, and those in sections of parts.
+inline constexpr std::size_t parts_per_section = 64;
+inline constexpr std::size_t most_sections = 64;
+
 struct batch_counters {
   batch_status status;
   /// Cleared before each attempt. They lie apart from the status, which most threads only read.
   alignas(cache_line) std::uint32_t tiles[2];
   vertex_id revived;
+  alignas(cache_line) change_tally sections[2][most_sections];
 };
 
 }  // namespace vespid::detail

@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <utility>
 
-#include <vespid/graph/detail/batch/commit.hpp>
-#include <vespid/graph/detail/batch/merge.hpp>
+#include <vespid/graph/detail/batch/steps.hpp>
 #include <vespid/graph/detail/graph_engine.hpp>
 #include <vespid/memory/detail/table_layout.hpp>
 
@@ -17,43 +17,51 @@ inline namespace VESPID_BACKEND {
 
 class store_pass {
  public:
-  /// Steps 1 and 2. They are done once, however often the plan must be repeated. If the caller has
-  /// covered the rows already, `new_bound` is above them, and targets need not be rows.
-  void find_changes(const batch_view& batch, orientation way, const row_store& store,
-                    const graph_counts& counts, std::optional<vertex_id> new_bound,
-                    batch_counters* counters, std::size_t store_index) {
+  /// Step 1, and step 2 for a large batch. If the caller has covered the rows already, `new_bound`
+  /// is above them, and targets need not be rows.
+  void begin(const batch_view& batch, orientation way, const row_store& store,
+             const graph_counts& counts, std::optional<vertex_id> new_bound,
+             batch_counters* counters, std::size_t store_index) {
     batch_status* const status = &counters->status;
-    sorted_.count = way == orientation::both ? 2 * batch.count : batch.count;
-    most_tiles_ = (counts.arcs + sorted_.count) / tile_arcs + divide_up(sorted_.count, group::size);
-    values_.layout = store.layout();
+    sorted_keys& sorted = search_.sorted;
+    sorted.count = way == orientation::both ? 2 * batch.count : batch.count;
+    most_tiles_ = (counts.arcs + sorted.count) / tile_arcs + divide_up(sorted.count, group::size);
+    search_.values.layout = store.layout();
     reserve_scratch(batch.kinds != nullptr);
+
+    pack_keys(batch, way, new_bound ? no_vertex : counts.id_bound, sorted, status);
+    if (!new_bound) new_bound = counts.arcs > 0 ? counts.id_bound : greatest_id(batch) + 1;
+    sort_batch(sorted, *new_bound);
+
+    log_ = std::make_shared<change_log>();
+    log_->keys = make_array<arc_key>(sorted.count);
+    log_->kinds = make_array<change_kind>(sorted.count);
+    search_.changes.keys = log_->keys.data();
+    search_.changes.kinds = log_->kinds.data();
+
+    // The sort's second buffer is free again.
+    auto* const positions = reinterpret_cast<std::uint32_t*>(sorted.keys.spare);
+    search_.found = {positions, reinterpret_cast<std::uint8_t*>(positions + sorted.count)};
+    search_.batch = batch;
+    search_.rows = store.view();
+    search_.row_bound = counts.id_bound;
+    search_.faults = &status->faults;
+    search_.tallies = status->stores + store_index;
+    search_.sections = counters->sections[store_index];
+    update_.changes = search_.changes;
     update_.status = status;
     update_.tile_count = counters->tiles + store_index;
     update_.store = store_index;
-    update_.most_rows = sorted_.count;
 
-    pack_keys(batch, way, new_bound ? no_vertex : counts.id_bound, sorted_, status);
-    if (!new_bound) new_bound = counts.arcs > 0 ? counts.id_bound : greatest_id(batch) + 1;
-    sort_batch(sorted_, *new_bound);
-
-    // The sort's second buffer is free again.
-    auto* const positions = reinterpret_cast<std::uint32_t*>(sorted_.keys.spare);
-    const verdicts found{positions, reinterpret_cast<std::uint8_t*>(positions + sorted_.count)};
-    const auto search = values_.layout.count > 0 ? search_keys<true> : search_keys<false>;
-    search(batch, sorted_, store.view(), counts.id_bound, values_, found, &status->faults,
-           &status->stores[store_index].loops);
-
-    log_ = std::make_shared<change_log>();
-    log_->keys = make_array<arc_key>(sorted_.count);
-    log_->kinds = make_array<change_kind>(sorted_.count);
-    update_.changes.keys = log_->keys.data();
-    update_.changes.kinds = log_->kinds.data();
-    list_changes(sorted_, found, update_.changes, &status->stores[store_index].total);
+    has_searched_ = sorted.count > most_keys_in_one_kernel();
+    if (has_searched_) has_values() ? search_keys<true>(search_) : search_keys<false>(search_);
   }
 
   /// Must be called again whenever the store has grown or been swept.
   void aim_at(const row_store& store, std::size_t row_capacity, frozen_rows frozen = {}) {
     update_.records = store.records();
+    update_.targets = store.targets();
+    for (std::uint32_t c = 0; c < store.layout().count; ++c) update_.values[c] = store.values(c);
     update_.frozen = frozen;
     update_.allocator = store.heap().ref();
     update_.row_capacity = row_capacity;
@@ -63,17 +71,23 @@ class store_pass {
     return detail::words_needed(update_, rows);
   }
 
-  void plan() const { plan_rows(update_); }
-
-  void merge_and_commit(const row_store& store) const {
-    merge_lists(update_, most_tiles_, store, values_);
-    commit_rows(update_);
+  /// The search is done once, however often the plan must be repeated.
+  void run(step_choice steps) {
+    steps.search = !std::exchange(has_searched_, true);
+    (has_values() ? run_steps<true> : run_steps<false>)(steps, search_, update_, most_tiles_);
   }
 
   std::shared_ptr<change_log> take_log() { return std::move(log_); }
   [[nodiscard]] std::size_t scratch_bytes() const { return scratch_.size(); }
 
  private:
+  static std::size_t most_keys_in_one_kernel() {
+    const char* e = getenv("KEYS");
+    return e ? atol(e) : resident_groups() * 64;
+  }
+
+  [[nodiscard]] bool has_values() const { return search_.values.layout.count > 0; }
+
   void reserve_scratch(bool has_kinds) {
     table_layout measure;
     lay_out(measure, has_kinds);
@@ -86,28 +100,30 @@ class store_pass {
   }
 
   void lay_out(table_layout& scratch, bool has_kinds) {
-    const std::size_t count = sorted_.count;
-    const bool has_values = values_.layout.count > 0;
-    sorted_.keys = {scratch.take<arc_key>(count), scratch.take<arc_key>(count)};
-    sorted_.updates = {};
-    if (has_kinds || has_values) {
-      sorted_.updates = {scratch.take<std::uint32_t>(count), scratch.take<std::uint32_t>(count)};
+    sorted_keys& sorted = search_.sorted;
+    final_values& values = search_.values;
+    const std::size_t count = sorted.count;
+    sorted.keys = {scratch.take<arc_key>(count), scratch.take<arc_key>(count)};
+    sorted.updates = {};
+    if (has_kinds || has_values()) {
+      sorted.updates = {scratch.take<std::uint32_t>(count), scratch.take<std::uint32_t>(count)};
     }
-    for (std::uint32_t c = 0; c < values_.layout.count; ++c) {
-      values_.columns[c] = scratch.take<std::byte>(count * values_.layout.widths[c]);
+    for (std::uint32_t c = 0; c < values.layout.count; ++c) {
+      values.columns[c] = scratch.take<std::byte>(count * values.layout.widths[c]);
     }
-    update_.changes = {.rows = scratch.take<row_header>(count + 1),
+    search_.changes = {.rows = scratch.take<row_header>(count + 1),
                        .placements = scratch.take<placement>(count + 1),
-                       .origins = has_values ? scratch.take<std::uint32_t>(count) : nullptr};
+                       .origins = has_values() ? scratch.take<std::uint32_t>(count) : nullptr};
+    search_.parts = scratch.take<change_tally>(std::min(count, most_sections * parts_per_section));
     update_.plans = scratch.take<row_plan>(count);
     update_.tiles = scratch.take<merge_tile>(most_tiles_);
   }
 
   device_array<std::byte> scratch_;
-  sorted_keys sorted_;
-  final_values values_;
+  key_search search_{};
   store_update update_{};
   std::size_t most_tiles_ = 0;
+  bool has_searched_ = false;
   std::shared_ptr<change_log> log_;
 };
 

@@ -230,6 +230,15 @@ TEST(IncrementalResult, HasNoDistancesWhileAWeightIsNegative) {
                  "infinite");
 }
 
+TEST(Searches, TakeTheirSourcesInBraces) {
+  const graph g = graph_of({0, 1, 2, 3}, {1, 2, 3, 4}, {1, 1, 1, 1});
+  const auto from_both_ends = ElementsAre(0, 1, 2, 1, 0);
+  EXPECT_THAT(bfs(g, {0, 4}).depth.to_host(), from_both_ends);
+  EXPECT_THAT(shortest_paths(g, {0, 4}).distance.to_host(), from_both_ends);
+  EXPECT_THAT(incremental::bfs(g, {0, 4}).result().depth.to_host(), from_both_ends);
+  EXPECT_THAT(incremental::shortest_paths(g, {0, 4}).result().distance.to_host(), from_both_ends);
+}
+
 TEST(IncrementalResult, IsRightOrAbsentWhereverMemoryRunsOut) {
   bool has_failed = true;
   for (std::int64_t successes = 0; has_failed; ++successes) {

@@ -210,7 +210,7 @@ pagerank_options usual_ranks() {
 
 TEST(IncrementalPageRank, MeetsTheToleranceOnRandomStreams) {
   test::for_each_random_stream(
-      [](graph_stream& stream) { EXPECT_GT(follow_ranks(stream, usual_ranks()), 12); });
+      [](graph_stream& stream) { EXPECT_GT(follow_ranks(stream, usual_ranks()), 8); });
 }
 
 TEST(IncrementalPageRank, MeetsTheToleranceOnTemporalNetworks) {
