@@ -2,7 +2,12 @@
 //
 // Joining each vertex to just two neighbours already forms most of the largest component. Its
 // vertices can then be passed over, since any arc that leaves it is also seen from the other end.
+// On a road map few vertices have more than two smaller neighbours, and those are simply all
+// joined.
 #include <vespid/algorithms/components.hpp>
+
+#include <algorithm>
+#include <bit>
 
 #include <vespid/algorithms/detail/union_find.hpp>
 #include <vespid/graph/detail/for_each_arc.hpp>
@@ -10,27 +15,71 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
+/// Threads that join neighbouring vertices at the same moment make long chains of roots. So
+/// stretches of vertices are taken in a scattered order, within windows whose parents fit in the
+/// cache.
+class scattered_order {
+ public:
+  explicit scattered_order(vertex_id count)
+      : count_(count),
+        window_(std::min(std::bit_ceil(divide_up(count, +stretch)), +most_stretches)) {}
+
+  /// It may pass the last vertex.
+  [[nodiscard]] std::size_t length() const {
+    return round_up(std::size_t{count_}, window_ * stretch);
+  }
+
+  VESPID_DEVICE std::size_t operator[](std::size_t i) const {
+    const std::size_t low_bits = window_ - 1;
+    const std::size_t turn = i / stretch;
+    return ((turn & ~low_bits) | (turn * odd_step & low_bits)) * stretch + i % stretch;
+  }
+
+ private:
+  static constexpr std::uint32_t stretch = 256;
+  static constexpr std::uint32_t most_stretches = 1 << 14;
+  static constexpr std::uint32_t odd_step = 2'654'435'761;
+
+  vertex_id count_;
+  std::uint32_t window_;  ///< In stretches; a power of two.
+};
+
 /// Joins each vertex to its first two neighbours, if they are smaller. Lists are sorted, so the
-/// first is the best parent, and needs no atomic operation.
-inline device_array<vertex_id> join_two_neighbors(const graph_ref& graph) {
-  auto parents = tabulate<vertex_id>(graph.id_bound(), [=] VESPID_DEVICE(std::size_t i) {
+/// first is the best parent, and needs no atomic operation. Returns the sum of the degrees of the
+/// vertices that have more smaller neighbours.
+inline std::uint64_t join_two_neighbors(const graph_ref& graph, union_find sets) {
+  const vertex_id count = graph.id_bound();
+  auto seconds = make_array<vertex_id>(count);
+  vertex_id* const second = seconds.data();
+  const std::uint64_t arcs_left = reduce(count, std::uint64_t{0}, [=] VESPID_DEVICE(std::size_t i) {
     const auto v = static_cast<vertex_id>(i);
-    return graph.degree(v) > 0 ? minimum{}(v, graph.neighbors(v)[0]) : v;
+    const neighbor_range list = graph.neighbors(v);
+    const auto smaller = [&](std::uint32_t k) {
+      return k < list.size() ? minimum{}(list[k], v) : v;
+    };
+    const vertex_id least[] = {smaller(0), smaller(1), smaller(2)};
+    sets.parent[v] = least[0];
+    second[v] = least[1];
+    return std::uint64_t{least[2] < v ? list.size() : 0};
   });
 
-  // Threads that join neighbouring vertices at the same moment make long chains of roots, so
-  // stretches of vertices are taken in a scattered order. A prime above their number permutes them.
-  constexpr std::size_t stretch = 256;
-  constexpr std::size_t prime = 2'654'435'761;
-  const std::size_t stretches = divide_up(graph.id_bound(), stretch);
-  for_each(stretches * stretch, [=,
-                                 sets = union_find{parents.data()}] VESPID_DEVICE(std::size_t i) {
-    const auto v = static_cast<vertex_id>(i / stretch * prime % stretches * stretch + i % stretch);
-    if (v >= graph.id_bound()) return;
-    const neighbor_range list = graph.neighbors(v);
-    if (list.size() > 1 && list[1] < v) sets.join(v, list[1]);
+  const scattered_order order(count);
+  for_each(order.length(), [=] VESPID_DEVICE(std::size_t i) {
+    if (const std::size_t v = order[i]; v < count && second[v] < v) {
+      sets.join(static_cast<vertex_id>(v), second[v]);
+    }
   });
-  return parents;
+  return arcs_left;
+}
+
+/// In an undirected graph, an edge is seen from its larger end.
+inline void join_smaller_neighbors(const graph_ref& graph, union_find sets) {
+  for_each_arc(
+      graph,
+      [=] VESPID_DEVICE(vertex_id v) { return graph.degree(v) > 2 && graph.neighbors(v)[2] < v; },
+      [=] VESPID_DEVICE(arc a) {
+        if (a.index >= 2 && a.target < a.source) sets.join(a.source, a.target);
+      });
 }
 
 /// The most frequent root among a few vertices, in the low half.
@@ -67,9 +116,14 @@ inline void join_other_neighbors(const graph_ref& graph, union_find sets) {
 components_result run_components(this_backend /*on*/, const graph& g) {
   const graph_ref graph = g.ref();
   if (graph.id_bound() == 0) return {.label = make_array<vertex_id>(0)};
-  auto parents = join_two_neighbors(graph);
+  auto parents = make_array<vertex_id>(graph.id_bound());
   const union_find sets{parents.data()};
-  join_other_neighbors(graph, sets);
+  const std::uint64_t arcs_left = join_two_neighbors(graph, sets);
+  if (graph.directed() || arcs_left > graph.id_bound()) {
+    join_other_neighbors(graph, sets);
+  } else if (arcs_left > 0) {
+    join_smaller_neighbors(graph, sets);
+  }
 
   auto labels = tabulate<vertex_id>(graph.id_bound(), [=] VESPID_DEVICE(std::size_t i) {
     const auto v = static_cast<vertex_id>(i);

@@ -81,32 +81,29 @@ std::uint32_t choose_groups(const Job& job, std::size_t records, std::size_t byt
   constexpr std::size_t least_records = group::size == 1 ? 1024 : 128;
   // Each counts its records in 32 bits.
   const std::size_t least_groups = (records >> 31) + 1;
-  const std::size_t wanted = std::min(
-      {most_groups(job), records / least_records, bytes_for_copies() / (bytes_per_group + 1)});
+  const std::size_t wanted =
+      std::min({most_groups(job), records / least_records, bytes_for_copies() / bytes_per_group});
   return static_cast<std::uint32_t>(std::max(wanted, least_groups));
 }
 
-/// The job's copies begin `count_bytes` after its counts.
 template <class Job, class Cell>
-void collect(const Job& job, std::size_t count_bytes, reduction_result<Cell>& result) {
-  const std::size_t cell_bytes = result.cells.size() * sizeof(Cell);
-  const reduction_arrays<Cell> from{job.counts, job.copies};
-  const std::size_t copies = std::size_t{job.groups} * job.plan.copies_left();
-  std::vector<std::byte> transferred;
-  std::byte* bytes = landing_for(count_bytes + cell_bytes);
-  if (bytes != nullptr) {
-    combine_copies(
-        from, copies, job.object,
-        {reinterpret_cast<std::uint64_t*>(bytes), reinterpret_cast<Cell*>(bytes + count_bytes)});
-    runtime_of(this_device()).finish();
-  } else {
-    combine_copies(from, copies, job.object, from);
-    transferred.resize(count_bytes + cell_bytes);
-    bytes = transferred.data();
-    runtime_of(this_device()).copy(bytes, job.counts, transferred.size());
-  }
-  std::memcpy(result.counts.data(), bytes, result.counts.size() * sizeof(std::uint64_t));
-  if (cell_bytes > 0) std::memcpy(result.cells.data(), bytes + count_bytes, cell_bytes);
+void collect(const Job& job, reduction_result<Cell>& result) {
+  const std::span counts(result.counts);
+  const std::span cells(result.cells);
+  const std::size_t cells_at = round_up(counts.size_bytes(), alignof(Cell));
+  std::byte* const landing = landing_for(cells_at + cells.size_bytes());
+  auto* const count_totals = landing ? reinterpret_cast<std::uint64_t*>(landing) : job.counts;
+  auto* const cell_totals = landing ? reinterpret_cast<Cell*>(landing + cells_at) : job.copies;
+  combine_together(
+      combining_level(job.copies, std::size_t{job.groups} * job.plan.copies_left(), cells.size(),
+                      cell_totals, job.object.combine),
+      combining_level(job.counts, job.groups, counts.size(), count_totals, std::plus<>{}));
+
+  runtime& device = runtime_of(this_device());
+  device.finish();
+  runtime& holder = landing ? cpu_runtime() : device;
+  holder.copy(counts.data(), count_totals, counts.size_bytes());
+  holder.copy(cells.data(), cell_totals, cells.size_bytes());
 }
 
 }  // namespace VESPID_BACKEND
@@ -139,18 +136,18 @@ reduction_result<Cell> generalized_reduce(const record_set<Element>& records,
                                                                             records.width()};
   const std::size_t copy_bytes = cells * sizeof(Cell);
   const std::size_t notes = plan.has_fast_notes ? 0 : detail::tile_records * plan.note_stride;
-  job.groups =
-      detail::choose_groups(job, records.size(), plan.teams * copy_bytes + notes * sizeof(double));
+  const std::size_t count_bytes = object.rows * sizeof(std::uint64_t);
+  job.groups = detail::choose_groups(
+      job, records.size(), count_bytes + plan.teams * copy_bytes + notes * sizeof(double));
   job.value_step = std::size_t{job.groups} * detail::tile_records * job.width;
   const std::size_t copies = std::size_t{job.groups} * plan.teams;
 
-  // The counts lie just before the first copy, so that one transfer brings back both.
-  const std::size_t count_bytes = detail::round_up(object.rows * sizeof(std::uint64_t), 128);
-  auto memory = detail::make_array<std::byte>(count_bytes + copies * copy_bytes);
+  // Each allocation takes microseconds.
+  const std::size_t copies_at = detail::round_up(job.groups * count_bytes, 128);
+  auto memory = detail::make_array<std::byte>(copies_at + copies * copy_bytes);
   auto all_notes = detail::make_array<double>(job.groups * notes);
-  detail::fill_bytes(memory.data(), count_bytes, 0);
   job.counts = reinterpret_cast<std::uint64_t*>(memory.data());
-  job.copies = reinterpret_cast<Cell*>(memory.data() + count_bytes);
+  job.copies = reinterpret_cast<Cell*>(memory.data() + copies_at);
   job.notes = all_notes.data();
 
   records.for_each_piece([&](const Element* values, std::size_t first, std::size_t count) {
@@ -161,7 +158,7 @@ reduction_result<Cell> generalized_reduce(const record_set<Element>& records,
     job.transfer = detail::plan_transfer(sizes, plan, values);
     detail::run_groups(job);
   });
-  detail::collect(job, count_bytes, result);
+  detail::collect(job, result);
   return result;
 }
 

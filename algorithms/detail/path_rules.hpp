@@ -39,7 +39,6 @@ struct depth_rule {
 struct distance_rule {
   using label_type = std::uint64_t;
   static constexpr bool all_arcs_alike = false;
-  static constexpr bool takes_minimum = true;
   static constexpr label_type no_path = 0x7FF0'0000'0000'0000;  ///< Infinity.
 
   label_type* labels;

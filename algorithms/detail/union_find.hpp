@@ -9,14 +9,18 @@ namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
 struct union_find {
+  static constexpr unsigned cached_hops = 256;
+
   vertex_id* parent;
 
   /// Halves the path on its way up. While others join sets it may stop at a former root: it reads
-  /// from the cache, or all threads would queue at the root of the largest set.
+  /// from the cache, or all threads would queue at the root of the largest set. On a long way it
+  /// reads afresh, to gain from what others have halved.
   [[nodiscard]] VESPID_DEVICE vertex_id root_of(vertex_id v) const {
     vertex_id above = load_cached(parent[v]);
-    while (above != v) {
-      const vertex_id higher = load_cached(parent[above]);
+    for (unsigned hops = 0; above != v; ++hops) {
+      const vertex_id higher =
+          hops < cached_hops ? load_cached(parent[above]) : atomic_load(parent[above]);
       if (higher == above) break;
       atomic_store(parent[v], higher);
       v = above;

@@ -71,15 +71,14 @@ class rank_follower final : public result_follower<pagerank_result> {
       follow_weighted(ranks(), step);
     }
 
-    // Pushing goes on for as long as it leaves at most this much of the change.
+    // Pushing goes on while it is local, and leaves at most this much of the change.
     constexpr double most_left = 0.75;
     standing now = survey(ranks());
-    for (double before = std::numeric_limits<double>::infinity();
-         now.is_in_range() && now.change() > options_.tolerance &&
-         now.change() < most_left * before;
-         now = survey(ranks())) {
-      before = now.change();
-      push(ranks(), now, options_.tolerance);
+    for (bool pays = true; pays && now.is_in_range() && now.change() > options_.tolerance;) {
+      const double before = now.change();
+      const bool is_local = push(ranks(), now, options_.tolerance);
+      now = survey(ranks());
+      pays = is_local && now.change() < most_left * before;
     }
     if (!now.is_in_range()) return false;
 

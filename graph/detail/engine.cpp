@@ -239,13 +239,18 @@ class engine final : public graph_engine {
 
   batch_status attempt_until_it_fits(const batch_view& batch, extent reach) {
     std::array<bool, 2> swept{};
+    bool is_thrifty = false;
     // A heap without chunks is sure to run short, so it is not worth an attempt.
     batch_status status = stores().front().heap().chunks() > 0 ? attempt(reach) : ask_for_room();
     while (!status.can_commit(row_capacity())) {
       throw_if_faulty(status.faults, batch);
-      make_room(status, swept);
+      // If only the lists that shrink want new blocks, the batch can do without any.
+      const bool turns_thrifty =
+          status.can_plan(row_capacity()) && !std::exchange(is_thrifty, true);
+      for (store_pass& pass : passes_) pass.set_thrifty(is_thrifty);
+      if (!turns_thrifty || status.stores[0].total.erased == 0) make_room(status, swept);
       fill_bytes(counters_.get()->status.short_of_room, 2, 0);
-      fill_bytes(counters_.get()->tiles, 2, 0);
+      fill_bytes(counters_.get()->plans, 2, 0);
       status = attempt(reach);
     }
     return status;

@@ -12,7 +12,7 @@
 
 #include <vespid/graph/detail/rows.hpp>
 #include <vespid/memory/detail/address_range.hpp>
-#include <vespid/memory/detail/bulk_requests.hpp>
+#include <vespid/memory/detail/bulk_trade.hpp>
 #include <vespid/memory/detail/chunk_heap.hpp>
 #include <vespid/parallel/error.hpp>
 
@@ -21,7 +21,7 @@ inline namespace VESPID_BACKEND {
 
 static_assert(slots_per_unit * sizeof(vertex_id) == unit_bytes);
 
-using slot_manager = page_manager<array_queue>;
+using slot_manager = bulk_manager;
 using slot_allocator = bulk_allocator;
 
 VESPID_HOST_DEVICE inline std::uint32_t units_for(std::uint32_t degree) {

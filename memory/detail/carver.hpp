@@ -27,9 +27,8 @@ class carver {
   }
 
   /// Sets `block` to the page with that number, or to no_block if new_slab() gave no_chunk for it.
-  /// Returns false if other threads must act first. The order may be relaxed if the page is not
-  /// used before the next kernel.
-  template <memory_order Order, class NewSlab>
+  /// Returns false if other threads must act first.
+  template <class NewSlab>
   [[nodiscard]] VESPID_DEVICE bool try_cut(std::uint64_t number, NewSlab new_slab,
                                            block_id& block) const {
     const std::uint64_t slab = number / pages_;
@@ -43,7 +42,7 @@ class carver {
     }
     if (is_shared) {
       if (!slabs_.peek(slab, chunk)) return false;
-      if (Order != relaxed) chunk = slabs_.find(slab);
+      chunk = slabs_.find(slab);
       slabs_.finish<relaxed>(slab, pages_);
     }
     block = chunk == no_chunk ? no_block : chunk * chunk_units + page * units_;

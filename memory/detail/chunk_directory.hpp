@@ -42,12 +42,18 @@ class chunk_directory {
     return wait_for_turn(place, shape_.readable(place));
   }
 
-  /// True for the last of the place's `users`. The order may be relaxed if the last will not
-  /// overwrite the chunk, nor let another thread do so in this kernel.
+  /// find, for a place that was published before the last barrier.
+  [[nodiscard]] VESPID_DEVICE chunk_id find_settled(std::uint64_t place) const {
+    return static_cast<chunk_id>(at(place).posting);
+  }
+
+  /// Speaks for `count` of the place's `users`, and is true if they are the last. The order may be
+  /// relaxed if no thread will overwrite the chunk before the next barrier.
   template <memory_order Order>
-  VESPID_DEVICE bool finish(std::uint64_t place, std::uint32_t users) const {
+  VESPID_DEVICE bool finish(std::uint64_t place, std::uint32_t users,
+                            std::uint32_t count = 1) const {
     entry& own = at(place);
-    if (add_together<Order>(own.finished, 1) + 1 < users) return false;
+    if (add_together<Order>(own.finished, count) + count < users) return false;
     atomic_store(own.finished, 0);
     atomic_store<release>(own.posting, std::uint64_t{shape_.next_lap(place)} << 32);
     return true;

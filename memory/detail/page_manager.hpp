@@ -55,7 +55,7 @@ class page_manager {
 
   [[nodiscard]] VESPID_DEVICE std::uint64_t stock() const { return broker_->count; }
 
-  // For bulk_requests.hpp.
+  // For bulk_trade.hpp.
   [[nodiscard]] VESPID_DEVICE broker& positions() const { return *broker_; }
   [[nodiscard]] VESPID_DEVICE const Queue& pages() const { return pages_; }
 

@@ -22,6 +22,8 @@ inline constexpr std::uint32_t chunk_units = 512;
 inline constexpr std::uint32_t chunk_bytes = chunk_units * unit_bytes;
 /// The entries of a queue that one chunk holds.
 inline constexpr std::uint32_t chunk_words = chunk_bytes / sizeof(std::uint32_t);
+/// The size classes whose slab is a single chunk.
+inline constexpr std::uint32_t page_classes = 27;
 inline constexpr std::uint32_t max_chunks = no_block / chunk_units;
 
 inline namespace VESPID_BACKEND {
@@ -62,7 +64,7 @@ class size_class {
 
  private:
   static constexpr std::uint32_t exact_classes = 8;
-  static constexpr std::uint32_t whole_chunk = 26;
+  static constexpr std::uint32_t whole_chunk = page_classes - 1;
 
   // The ladder 1, 2, ..., 8, 10, 12, 14, 16, 20, ... counts the pages to a chunk for small blocks,
   // and the chunks to a page for large ones.

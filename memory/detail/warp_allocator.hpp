@@ -39,8 +39,7 @@ struct warp_allocator {
       const crew askers(lanes, wanted, kind.index());
       const auto first = askers.once([&] { return own.fresh.draw(askers.size()); });
       if (!wanted) continue;
-      while (!own.fresh.template try_cut<acquire>(
-          first + askers.rank(), [&] { return new_slab(kind); }, block))
+      while (!own.fresh.try_cut(first + askers.rank(), [&] { return new_slab(kind); }, block))
         pause();
       // The page may have been due from a slab that was refused before memory came back.
       wanted = block == no_block && kind.pages() > 1 && find_room(kind);

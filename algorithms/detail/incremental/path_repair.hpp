@@ -59,6 +59,7 @@ template <class Rule>
 struct without_horizon : Rule {
   using label_type = typename Rule::label_type;
   static constexpr bool all_arcs_alike = false;  // A pull would read every vertex.
+  static constexpr bool takes_minimum = true;
 
   /// Few offers meet at one vertex, so a look before the minimum would only add a wait.
   [[nodiscard]] VESPID_DEVICE bool lower(vertex_id v, label_type label) const {

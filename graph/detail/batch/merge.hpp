@@ -1,4 +1,4 @@
-// Step 4 of a batch: write the new lists.
+// Step 5 of a batch: write the new lists, and point the vertex records at them.
 //
 // A group takes a tile of output arcs, which may be many short lists or a piece of a hub. Between
 // two changes, old arcs keep their order and move by one distance. So the group marks where each
@@ -21,6 +21,7 @@ inline namespace VESPID_BACKEND {
 /// One lane's row, and the part of it that lies in a tile.
 struct row_window {
   row_plan plan;
+  vertex_id vertex = no_vertex;
   std::uint32_t first_change = 0;
   std::uint32_t end_change = 0;
   std::uint32_t growth_before = 0;  ///< What the rows before it add to `placement::growth`.
@@ -35,6 +36,7 @@ struct row_window {
       const row_header own = update.changes.rows[row];
       const row_header next = update.changes.rows[row + 1];
       plan = update.plans[row];
+      vertex = own.vertex;
       first_change = own.first_change;
       end_change = next.first_change;
       growth_before = own.inserted - own.erased;
@@ -149,24 +151,37 @@ struct tile_map {
   }
 };
 
-/// Tells the tiles that overwrite what this one has read, and waits for those that read what it
-/// will overwrite.
-VESPID_DEVICE inline void meet_neighbours(group lanes, const row_window& own, merge_tile* tile,
-                                          bool backward, std::uint32_t column_number) {
-  const std::uint32_t read_there = minimum{}(own.distance, backward ? own.before() : own.after());
-  const std::uint32_t read_here = minimum{}(own.distance, backward ? own.after() : own.before());
-  lanes.sync();
-  if (read_there > 0) atomic_store<release>(tile->columns_read, column_number);
-  // Only one row can reach past each end of a tile.
-  const std::uint32_t waiters = lanes.ballot(read_here > 0);
-  if (waiters == 0) return;
-  const std::uint32_t readers = divide_up(lanes.shuffle(read_here, lowest_bit(waiters)), tile_arcs);
-  for (std::uint32_t step = 1 + lanes.rank(); step <= readers; step += group::size) {
-    wait_for_value((backward ? tile + step : tile - step)->columns_read,
-                   [=](std::uint32_t columns) { return columns >= column_number; });
+/// How a tile of a list that stays in place overlaps its neighbours.
+class tile_overlap {
+ public:
+  VESPID_DEVICE tile_overlap(group lanes, const row_window& own, bool backward) {
+    const std::uint32_t read_there = minimum{}(own.distance, backward ? own.before() : own.after());
+    const std::uint32_t read_here = minimum{}(own.distance, backward ? own.after() : own.before());
+    is_awaited_ = any(lanes, read_there > 0);
+    // Only one row can reach past each end of a tile.
+    if (const std::uint32_t waiters = lanes.ballot(read_here > 0); waiters != 0) {
+      readers_ = divide_up(lanes.shuffle(read_here, lowest_bit(waiters)), tile_arcs);
+    }
   }
-  lanes.sync();
-}
+
+  /// Tells the tiles that overwrite what this one has read, and waits for those that read what it
+  /// will overwrite.
+  VESPID_DEVICE void meet(group lanes, merge_tile* tile, bool backward,
+                          std::uint32_t column_number) const {
+    lanes.sync();
+    if (is_awaited_ && lanes.rank() == 0) atomic_store<release>(tile->columns_read, column_number);
+    if (readers_ == 0) return;
+    for (std::uint32_t step = 1 + lanes.rank(); step <= readers_; step += group::size) {
+      wait_for_value((backward ? tile + step : tile - step)->columns_read,
+                     [=](std::uint32_t columns) { return columns >= column_number; });
+    }
+    lanes.sync();
+  }
+
+ private:
+  std::uint32_t readers_ = 0;
+  bool is_awaited_ = false;
+};
 
 /// Writes one column of a tile whose map is drawn. new_value(change) points at a change's value,
 /// and meet() is called between the reads and the writes.
@@ -174,8 +189,9 @@ template <class T, class NewValue, class Meet>
 VESPID_DEVICE void merge_column(group lanes, const tile_map& map, std::uint32_t arcs, T* column,
                                 const NewValue& new_value, const Meet& meet) {
   constexpr std::uint32_t rounds = tile_arcs / group::size;
-  T values[rounds];
-  std::uint8_t owners[rounds];
+  // Left undefined, these would hold on to their registers from tile to tile.
+  T values[rounds] = {};
+  std::uint8_t owners[rounds] = {};
   std::uint32_t last_mark = 0;
   VESPID_UNROLL
   for (std::uint32_t round = 0; round < rounds; ++round) {
@@ -212,11 +228,19 @@ template <bool HasValues>
 VESPID_DEVICE void merge_lists(grid all, tile_map& map, const store_update& update,
                                const final_values& values) {
   const group lanes = all.lanes();
-  const std::size_t tiles = *update.tile_count;
+  const std::uint32_t tiles = update.counters->tiles;
   const bool backward = update.total().goes_backward();
-  for (std::size_t turn = all.group_index(); turn < tiles; turn += all.groups()) {
+  const auto groups = static_cast<std::uint32_t>(all.groups());
+  for (auto turn = static_cast<std::uint32_t>(all.group_index()); turn < tiles; turn += groups) {
     merge_tile* const tile = update.tiles + (backward ? tiles - 1 - turn : turn);
-    const row_window own(lanes, update, {tile->bundle, tile->index});
+    const merge_tile current{tile->bundle, tile->index};
+    const row_window own(lanes, update, current);
+    if (current.index == 0 && (own.plan.old_block & own.plan.new_block) != no_block) {
+      update.records[own.vertex] =
+          own.plan.degree > 0 ? row_record{own.plan.new_block, own.plan.degree} : row_record{};
+    }
+    if (!any(lanes, own.in_tile())) continue;
+    const tile_overlap overlap(lanes, own, backward);
     const std::uint32_t arcs = map.draw(lanes, own, update.changes.placements);
 
     // The target is the low half of a key, which comes first in memory.
@@ -226,7 +250,7 @@ VESPID_DEVICE void merge_lists(grid all, tile_map& map, const store_update& upda
         [&](std::uint32_t change) {
           return reinterpret_cast<const vertex_id*>(update.changes.keys + change);
         },
-        [&] { meet_neighbours(lanes, own, tile, backward, 1); });
+        [&] { overlap.meet(lanes, tile, backward, 1); });
 
     for (std::uint32_t c = 0; HasValues && c < values.layout.count; ++c) {
       const auto merge_values = [&]<class T>(T* column) {
@@ -235,7 +259,7 @@ VESPID_DEVICE void merge_lists(grid all, tile_map& map, const store_update& upda
             [&](std::uint32_t change) {
               return static_cast<const T*>(values.columns[c]) + update.changes.origins[change];
             },
-            [&] { meet_neighbours(lanes, own, tile, backward, c + 2); });
+            [&] { overlap.meet(lanes, tile, backward, c + 2); });
       };
       if (values.layout.widths[c] == 4) {
         merge_values(static_cast<std::uint32_t*>(update.values[c]));

@@ -1,4 +1,4 @@
-// Step 3 of a batch: decide where each list will lie, and reserve every block that takes.
+// Step 3 of a batch: decide which lists must move, and book the blocks that this takes and frees.
 //
 // Nothing is modified yet, so a lack of memory leaves the graph as it was. A group plans a bundle
 // of rows, one for each lane, and cuts the arcs that those rows must rewrite into equal tiles.
@@ -21,7 +21,17 @@ struct alignas(16) row_plan {
   std::uint32_t begin = 0;
 };
 
-/// The tiles of a bundle are consecutive.
+/// A row that takes a block, or gives one back, or both.
+struct alignas(16) row_move {
+  /// As the class of a trade: a run of chunks. Those are rare, and may be refused although the pool
+  /// can pay, so they go through the warp allocator, and are taken by the plan itself.
+  static constexpr std::uint8_t run = page_classes;
+
+  std::uint32_t row;
+  page_trade trade;
+};
+
+/// The tiles of a bundle are consecutive, and it has at least one.
 struct merge_tile {
   std::uint32_t bundle;
   std::uint32_t index;         ///< Within the bundle.
@@ -41,43 +51,22 @@ struct store_update {
   slot_allocator allocator;
   change_list changes;
   row_plan* plans;
+  row_move* moves;
+  chunk_id* new_slabs;
   merge_tile* tiles;
-  std::uint32_t* tile_count;
+  plan_counters* counters;
   batch_status* status;
   std::size_t store;         ///< Its place in the status.
   std::size_t row_capacity;  ///< The least of any store of the graph.
+  bool is_thrifty;  ///< Lists that only want smaller blocks stay, so that erasing needs no memory.
 
   [[nodiscard]] VESPID_DEVICE const change_tally& total() const {
     return status->stores[store].total;
   }
 };
 
-/// A group that plans or commits takes up to this many bundles at once.
+/// A group plans up to this many consecutive bundles at once.
 inline constexpr std::uint32_t most_bundles = 4;
-
-/// Some consecutive bundles.
-struct bundle_run {
-  std::uint32_t first;
-  std::uint32_t end_row;
-
-  /// This lane's row in bundle `i` of the run; it may be end_row or more.
-  [[nodiscard]] VESPID_DEVICE std::uint32_t row(group lanes, std::uint32_t i) const {
-    return (first + i) * group::size + lanes.rank();
-  }
-};
-
-/// Calls body(lanes, bundle_run) to cover all rows. Runs are long only when there are enough of
-/// them to keep every group busy.
-template <class Body>
-VESPID_DEVICE void for_each_run(grid all, const store_update& update, const Body& body) {
-  const std::uint32_t rows = update.total().rows;
-  const auto groups = static_cast<std::uint32_t>(all.groups());
-  const std::uint32_t length = minimum{}(divide_up(rows, groups * group::size), +most_bundles);
-  for (auto first = static_cast<std::uint32_t>(all.group_index()) * length;
-       first * group::size < rows; first += groups * length) {
-    body(all.lanes(), bundle_run{first, minimum{}((first + length) * group::size, rows)});
-  }
-}
 
 /// What a batch does to one row, and what the row is now. It is read without branches, so that the
 /// loads for several rows overlap.
@@ -96,7 +85,10 @@ struct row_facts {
     inserted = next.inserted - own.inserted;
     erased = next.erased - own.erased;
     if (changes) old = update.records[own.vertex];
-    first_position = update.changes.placements[own.first_change].position;
+    // Rewriting all of a list that lies in one or two sectors costs less than this load.
+    if (old.degree > 2 * slots_per_unit) {
+      first_position = update.changes.placements[own.first_change].position;
+    }
     if (old.degree > 0) tag = update.allocator.pool.tags()[old.block / chunk_units];
     if (update.frozen.block_of(own.vertex) == old.block) tag = 0;
   }
@@ -105,11 +97,10 @@ struct row_facts {
 struct row_needs {
   row_plan plan;  ///< As if it stayed where it is.
   std::uint32_t new_units = 0;
-  bool must_move = false;
   bool only_for_direction = false;  ///< Its block suits it, but it goes against the batch.
 };
 
-VESPID_DEVICE inline row_needs needs_of(const row_facts& row, bool backward) {
+VESPID_DEVICE inline row_needs needs_of(const row_facts& row, const store_update& update) {
   const std::uint32_t degree = row.old.degree + row.inserted - row.erased;
   const block_id block = row.old.degree > 0 ? row.old.block : no_block;
   if (degree == 0) return {{.old_block = block}};
@@ -117,10 +108,10 @@ VESPID_DEVICE inline row_needs needs_of(const row_facts& row, bool backward) {
   const std::uint32_t units = units_for(degree);
   const std::uint32_t capacity = row.tag > 0 ? size_class(row.tag - 1).units() : 0;
   // A block shrinks late, so that inserting and then erasing does not move a list twice.
-  const bool suits = units <= capacity && units > capacity / 3;
-  const bool goes_against = (backward ? row.erased : row.inserted) > 0;
+  const bool suits = units <= capacity && (units > capacity / 3 || update.is_thrifty);
+  const bool goes_against = (update.total().goes_backward() ? row.erased : row.inserted) > 0;
   if (suits && !goes_against) return {{block, block, degree, row.first_position}};
-  return {{block, block, degree, 0}, units, units > capacity || goes_against, suits};
+  return {{block, block, degree, 0}, units, suits};
 }
 
 /// A tile reads all its arcs before it writes any, so a list within one has no direction. Leaving
@@ -132,61 +123,84 @@ VESPID_DEVICE inline void stay_within_tiles(group lanes, row_needs& needs) {
   if (needs.only_for_direction && arcs <= tile_arcs - place) needs = {needs.plan};
 }
 
-/// Reserves and numbers the tiles of a run, whose lanes have `arcs` to write in each bundle.
-VESPID_DEVICE inline void list_tiles(group lanes, const store_update& update, bundle_run run,
-                                     const std::uint32_t (&arcs)[most_bundles]) {
-  std::uint32_t tiles[most_bundles];
-  std::uint32_t total = 0;
+VESPID_DEVICE inline page_trade trade_for(const row_facts& row, const row_needs& needs) {
+  const auto class_byte = [](std::uint32_t index) {
+    return static_cast<std::uint8_t>(minimum{}(index, std::uint32_t{row_move::run}));
+  };
+  page_trade trade;
+  if (needs.new_units > 0)
+    trade.take_class = class_byte(size_class::holding(needs.new_units).index());
+  if (row.tag > 0 && (needs.new_units > 0 || needs.plan.degree == 0)) {
+    trade.give_class = class_byte(row.tag - 1);
+  }
+  return trade;
+}
+
+/// Plans the rows from those of bundle `first` to `end_row`, and lists their tiles and moves.
+VESPID_DEVICE inline void plan_bundles(group lanes, trade_tally& tally, const store_update& update,
+                                       std::uint32_t first, std::uint32_t end_row) {
+  const auto own_row = [&](std::uint32_t i) { return (first + i) * group::size + lanes.rank(); };
+  row_facts facts[most_bundles];
   VESPID_UNROLL
   for (std::uint32_t i = 0; i < most_bundles; ++i) {
-    tiles[i] = static_cast<std::uint32_t>(
-        divide_up(reduce_lanes(lanes, std::uint64_t{arcs[i]}), tile_arcs));
-    total += tiles[i];
+    facts[i] = {update, own_row(i), own_row(i) < end_row};
   }
-  if (total == 0) return;
-  merge_tile* next =
-      update.tiles + once(lanes, [&] { return atomic_add(*update.tile_count, total); });
+
+  page_trade trades[most_bundles];
+  std::uint32_t tiles[most_bundles] = {};
+  std::uint32_t movers[most_bundles] = {};
+  std::uint32_t all_tiles = 0;
+  std::uint32_t all_moves = 0;
   VESPID_UNROLL
-  for (std::uint32_t i = 0; i < most_bundles; next += tiles[i++]) {
-    for (std::uint32_t k = lanes.rank(); k < tiles[i]; k += group::size)
-      next[k] = {run.first + i, k, 0};
+  for (std::uint32_t i = 0; i < most_bundles; ++i) {
+    if ((first + i) * group::size >= end_row) break;
+    row_needs needs = needs_of(facts[i], update);
+    stay_within_tiles(lanes, needs);
+    trades[i] = trade_for(facts[i], needs);
+    if (trades[i].take_class == row_move::run) atomic_store(update.counters->takes_runs, 1);
+    if (own_row(i) < end_row) update.plans[own_row(i)] = needs.plan;
+
+    const std::uint64_t arcs =
+        reduce_lanes(lanes, std::uint64_t{needs.plan.degree - needs.plan.begin});
+    tiles[i] = maximum{}(static_cast<std::uint32_t>(divide_up(arcs, tile_arcs)), 1U);
+    movers[i] = lanes.ballot((trades[i].take_class & trades[i].give_class) != page_trade::none);
+    all_tiles += tiles[i];
+    all_moves += count_bits(movers[i]);
+  }
+
+  // These are not read until the booking is under way too, so that the waits overlap.
+  std::uint32_t next_tile = 0;
+  std::uint32_t next_move = 0;
+  if (lanes.rank() == 0) next_tile = atomic_add(update.counters->tiles, all_tiles);
+  if (all_moves > 0) {
+    if (lanes.rank() == 0) next_move = atomic_add(update.counters->moves, all_moves);
+    tally.book(lanes, update.counters->pages, trades);
+  }
+  next_tile = lanes.shuffle(next_tile, 0);
+  next_move = lanes.shuffle(next_move, 0);
+  VESPID_UNROLL
+  for (std::uint32_t i = 0; i < most_bundles; ++i) {
+    for (std::uint32_t k = lanes.rank(); k < tiles[i]; k += group::size) {
+      update.tiles[next_tile + k] = {first + i, k, 0};
+    }
+    if ((movers[i] >> lanes.rank() & 1U) != 0) {
+      update.moves[next_move + rank_among(lanes, movers[i])] = {own_row(i), trades[i]};
+    }
+    next_tile += tiles[i];
+    next_move += count_bits(movers[i]);
   }
 }
 
-VESPID_DEVICE inline void plan_rows(grid all, const store_update& update) {
-  for_each_run(all, update, [&](group lanes, bundle_run run) {
-    const bool backward = update.total().goes_backward();
-    row_facts facts[most_bundles];
-    VESPID_UNROLL
-    for (std::uint32_t i = 0; i < most_bundles; ++i) {
-      facts[i] = {update, run.row(lanes, i), run.row(lanes, i) < run.end_row};
-    }
-    row_needs needs[most_bundles];
-    std::uint32_t units[most_bundles];
-    VESPID_UNROLL
-    for (std::uint32_t i = 0; i < most_bundles; ++i) {
-      needs[i] = needs_of(facts[i], backward);
-      stay_within_tiles(lanes, needs[i]);
-      units[i] = needs[i].new_units;
-    }
-
-    block_id blocks[most_bundles];
-    allocate_each(lanes, update.allocator, units, blocks);
-
-    // A list that only wanted a smaller block can stay: erasing needs no memory of its own.
-    bool is_short = false;
-    std::uint32_t arcs[most_bundles];
-    VESPID_UNROLL
-    for (std::uint32_t i = 0; i < most_bundles; ++i) {
-      row_plan plan = needs[i].plan;
-      if (blocks[i] != no_block) plan.new_block = blocks[i];
-      if (run.row(lanes, i) < run.end_row) update.plans[run.row(lanes, i)] = plan;
-      is_short = is_short || (blocks[i] == no_block && needs[i].must_move);
-      arcs[i] = plan.degree - plan.begin;
-    }
-    if (!any(lanes, is_short)) return list_tiles(lanes, update, run, arcs);
-    if (lanes.rank() == 0) atomic_store(update.status->short_of_room[update.store], 1);
-  });
+/// A group takes several bundles at once only if there are enough to keep all groups busy.
+VESPID_DEVICE inline void plan_rows(grid all, trade_tally& tally, const store_update& update) {
+  const std::uint32_t rows = update.total().rows;
+  const auto groups = static_cast<std::uint32_t>(all.groups());
+  const std::uint32_t length = minimum{}(divide_up(rows, groups * group::size), +most_bundles);
+  for (auto first = static_cast<std::uint32_t>(all.group_index()) * length;
+       first * group::size < rows; first += groups * length) {
+    plan_bundles(all.lanes(), tally, update, first,
+                 minimum{}((first + length) * group::size, rows));
+  }
 }
 
 /// What all the new blocks would cost the pool.
@@ -194,7 +208,7 @@ inline std::int64_t words_needed(const store_update& update, std::size_t rows) {
   auto words = make_array<std::int64_t>(divide_up(rows, group::size));
   std::int64_t* const of_bundle = words.data();
   for_each_lane(rows, [=] VESPID_DEVICE(group lanes, std::size_t row) {
-    row_needs needs = needs_of({update, row, row < rows}, update.total().goes_backward());
+    row_needs needs = needs_of({update, row, row < rows}, update);
     stay_within_tiles(lanes, needs);
     const std::int64_t sum = reduce_lanes(lanes, words_for(needs.new_units));
     if (lanes.rank() == 0) of_bundle[row / group::size] = sum;

@@ -40,6 +40,9 @@ struct verdicts {
   std::uint8_t* flags;
 };
 
+/// The keys are tallied in parts of this many, or of a multiple.
+inline constexpr std::size_t part_keys = 32;
+
 /// All that step 2 reads and writes for one store.
 struct key_search {
   batch_view batch;
@@ -51,7 +54,7 @@ struct key_search {
   change_list changes;
   batch_faults* faults;
   batch_status::store* tallies;
-  change_tally* parts;
+  change_tally* parts;     ///< One for every part_keys.
   change_tally* sections;  ///< All zeros.
 };
 
@@ -65,7 +68,7 @@ VESPID_DEVICE inline void count_loop(change_tally& loops, change_kind kind) {
 
 /// Gives key `i` its verdict. The last key of each arc speaks for all of them.
 template <bool HasValues>
-VESPID_DEVICE void look_up(const key_search& search, std::size_t i) {
+VESPID_DEVICE std::uint8_t look_up(const key_search& search, std::size_t i) {
   const batch_view& batch = search.batch;
   const sorted_keys& sorted = search.sorted;
   const arc_key* const keys = sorted.keys.current;
@@ -73,11 +76,12 @@ VESPID_DEVICE void look_up(const key_search& search, std::size_t i) {
   const vertex_id target = target_of(keys[i]);
   const bool starts_row = source != no_vertex && (i == 0 || source_of(keys[i - 1]) != source);
   change_kind kind = change_kind::none;
+  std::uint32_t at = 0;
 
   if (source != no_vertex && (i + 1 == sorted.count || keys[i + 1] != keys[i])) {
     const row_record row = source < search.row_bound ? search.rows.records[source] : row_record{};
     const vertex_id* const list = search.rows.targets + row.first_slot();
-    const auto at = partition_point(0U, row.degree, [&](auto k) { return list[k] < target; });
+    at = partition_point(0U, row.degree, [&](auto k) { return list[k] < target; });
     const bool was_there = at < row.degree && list[at] == target;
     const bool stays = batch.inserts(batch.kinds == nullptr ? 0 : sorted.updates.current[i]);
     if (stays != was_there) kind = stays ? change_kind::inserted : change_kind::erased;
@@ -90,97 +94,118 @@ VESPID_DEVICE void look_up(const key_search& search, std::size_t i) {
       if (history.write_values(search.values, i) && was_there) kind = change_kind::changed;
     }
     if (source == target) count_loop(search.tallies->loops, kind);
-    search.found.positions[i] = at;
   }
-  search.found.flags[i] = static_cast<std::uint8_t>(kind) + (starts_row ? verdicts::starts_row : 0);
+  search.found.positions[i] = at;
+  return search.found.flags[i] =
+             static_cast<std::uint8_t>(kind) + (starts_row ? verdicts::starts_row : 0);
 }
 
-VESPID_DEVICE inline change_tally tally_of(verdicts found, std::size_t i) {
-  const auto kind = static_cast<change_kind>(found.flags[i] % verdicts::starts_row);
-  return {found.flags[i] >= verdicts::starts_row, kind == change_kind::inserted,
-          kind == change_kind::erased, kind == change_kind::changed};
+VESPID_DEVICE inline change_tally tally_of(std::uint8_t flags) {
+  const auto kind = static_cast<change_kind>(flags % verdicts::starts_row);
+  return {flags >= verdicts::starts_row, kind == change_kind::inserted, kind == change_kind::erased,
+          kind == change_kind::changed};
 }
 
-/// Enters key `i` in the change list, given the tally of all the keys before it.
-VESPID_DEVICE inline void list_change(const key_search& search, std::size_t i, change_tally before,
-                                      change_tally own) {
+/// The sum of one key's tally from each lane in `mask`.
+VESPID_DEVICE inline change_tally tally_lanes(group lanes, change_tally own, std::uint32_t mask) {
+  const auto count = [&](std::uint32_t one) { return count_bits(lanes.ballot(one != 0) & mask); };
+  return {count(own.rows), count(own.inserted), count(own.erased), count(own.changed)};
+}
+
+/// Looks up the keys from `begin` to `end`, and returns their tally.
+template <bool HasValues>
+VESPID_DEVICE change_tally search_part(group lanes, const key_search& search, std::size_t begin,
+                                       std::size_t end) {
+  change_tally total;
+  for (std::size_t first = begin; first < end; first += group::size) {
+    const std::size_t i = first + lanes.rank();
+    total = total + tally_lanes(lanes, tally_of(i < end ? look_up<HasValues>(search, i) : 0), ~0U);
+  }
+  return total;
+}
+
+/// Enters those keys in the change list, given the tally of all that come earlier.
+VESPID_DEVICE inline void list_part(group lanes, const key_search& search, std::size_t begin,
+                                    std::size_t end, change_tally earlier) {
   const change_list& out = search.changes;
-  const arc_key key = search.sorted.keys.current[i];
-  const std::uint32_t change = before.changes();
-  if (own.rows != 0) {
-    out.rows[before.rows] = {source_of(key), change, before.inserted, before.erased};
+  for (std::size_t first = begin; first < end; first += group::size) {
+    const std::size_t i = minimum{}(first + lanes.rank(), end - 1);
+    const arc_key key = search.sorted.keys.current[i];
+    const std::uint32_t position = search.found.positions[i];
+    const std::uint8_t flags = first + lanes.rank() < end ? search.found.flags[i] : 0;
+    const change_tally own = tally_of(flags);
+    const change_tally before = earlier + tally_lanes(lanes, own, (1U << lanes.rank()) - 1);
+    const std::uint32_t change = before.changes();
+    if (own.rows != 0) {
+      out.rows[before.rows] = {source_of(key), change, before.inserted, before.erased};
+    }
+    if (own.changes() != 0) {
+      out.placements[change] = {position, before.inserted - before.erased};
+      out.keys[change] = key;
+      out.kinds[change] = static_cast<change_kind>(flags % verdicts::starts_row);
+      if (out.origins != nullptr) out.origins[change] = static_cast<std::uint32_t>(i);
+    }
+    earlier = earlier + tally_lanes(lanes, own, ~0U);
   }
-  if (own.changes() != 0) {
-    out.placements[change] = {search.found.positions[i], before.inserted - before.erased};
-    out.keys[change] = key;
-    out.kinds[change] = static_cast<change_kind>(search.found.flags[i] % verdicts::starts_row);
-    if (out.origins != nullptr) out.origins[change] = static_cast<std::uint32_t>(i);
-  }
-  if (i + 1 == search.sorted.count) {
-    const change_tally all = before + own;
-    out.rows[all.rows] = {no_vertex, all.changes(), all.inserted, all.erased};
-    out.placements[all.changes()] = {0, all.inserted - all.erased};
-    search.tallies->total = all;
+  if (end == search.sorted.count && lanes.rank() == 0) {
+    out.rows[earlier.rows] = {no_vertex, earlier.changes(), earlier.inserted, earlier.erased};
+    out.placements[earlier.changes()] = {0, earlier.inserted - earlier.erased};
+    search.tallies->total = earlier;
   }
 }
 
 /// The whole step in launches of its own, each of which fills the device.
 template <bool HasValues>
 void search_keys(const key_search& search) {
-  for_each(search.sorted.count,
-           [=] VESPID_DEVICE(std::size_t i) { look_up<HasValues>(search, i); });
+  const std::size_t count = search.sorted.count;
+  const std::size_t parts = divide_up(count, part_keys);
+  change_tally* const tallies = search.parts;
+  for_each_group(parts, [=] VESPID_DEVICE(group lanes, std::size_t part) {
+    const change_tally own = search_part<HasValues>(lanes, search, part * part_keys,
+                                                    minimum{}((part + 1) * part_keys, count));
+    if (lanes.rank() == 0) tallies[part] = own;
+  });
   scan<change_tally>(
-      search.sorted.count,
-      [found = search.found] VESPID_DEVICE(std::size_t i) { return tally_of(found, i); },
-      [=] VESPID_DEVICE(std::size_t i, change_tally before, change_tally own) {
-        list_change(search, i, before, own);
+      parts, [=] VESPID_DEVICE(std::size_t part) { return tallies[part]; },
+      [=] VESPID_DEVICE(std::size_t part, change_tally before, change_tally) {
+        tallies[part] = before;
       });
+  for_each_group(parts, [=] VESPID_DEVICE(group lanes, std::size_t part) {
+    list_part(lanes, search, part * part_keys, minimum{}((part + 1) * part_keys, count),
+              tallies[part]);
+  });
 }
 
-/// The whole step within a kernel. Each group takes one part of the keys.
+/// The whole step within a kernel. Each group takes one part, as long as it must be.
 template <bool HasValues>
 VESPID_DEVICE void search_keys(grid all, const key_search& search) {
   const group lanes = all.lanes();
   const std::size_t part = all.group_index();
   const std::size_t parts = minimum{}(all.groups(), most_sections * parts_per_section);
-  const std::size_t length = round_up(divide_up(search.sorted.count, parts), group::size);
+  const std::size_t length = round_up(divide_up(search.sorted.count, parts), part_keys);
   const std::size_t begin = part * length;
   const std::size_t end = minimum{}(begin + length, search.sorted.count);
   const std::size_t section = part / parts_per_section;
 
-  if (begin < end) {
-    change_tally own;
-    for (std::size_t i = begin + lanes.rank(); i < end; i += group::size) {
-      look_up<HasValues>(search, i);
-      own = own + tally_of(search.found, i);
-    }
-    own = reduce_lanes(lanes, own);
-    if (lanes.rank() == 0) {
-      search.parts[part] = own;
-      atomic_add(search.sections[section].rows, own.rows);
-      atomic_add(search.sections[section].inserted, own.inserted);
-      atomic_add(search.sections[section].erased, own.erased);
-      atomic_add(search.sections[section].changed, own.changed);
-    }
+  const change_tally own = search_part<HasValues>(lanes, search, begin, end);
+  if (begin < end && lanes.rank() == 0) {
+    search.parts[part] = own;
+    atomic_add(search.sections[section].rows, own.rows);
+    atomic_add(search.sections[section].inserted, own.inserted);
+    atomic_add(search.sections[section].erased, own.erased);
+    atomic_add(search.sections[section].changed, own.changed);
   }
   all.sync();
   if (begin >= end) return;
 
-  change_tally before;
-  for (std::size_t i = lanes.rank(); i < maximum{}(section, part % parts_per_section);
-       i += group::size) {
-    if (i < section) before = before + search.sections[i];
-    if (i < part % parts_per_section)
-      before = before + search.parts[section * parts_per_section + i];
+  change_tally earlier;
+  for (std::size_t i = lanes.rank(); i < section; i += group::size) {
+    earlier = earlier + search.sections[i];
   }
-  before = reduce_lanes(lanes, before);
-  for (std::size_t first = begin; first < end; first += group::size) {
-    const std::size_t i = first + lanes.rank();
-    const change_tally own = i < end ? tally_of(search.found, i) : change_tally{};
-    const change_tally through = before + inclusive_sum(lanes, own);
-    if (i < end) list_change(search, i, through - own, own);
-    before = lanes.shuffle(through, group::size - 1);
+  for (std::size_t i = section * parts_per_section + lanes.rank(); i < part; i += group::size) {
+    earlier = earlier + search.parts[i];
   }
+  list_part(lanes, search, begin, end, reduce_lanes(lanes, earlier));
 }
 
 }  // namespace VESPID_BACKEND

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include <vespid/graph/types.hpp>
-#include <vespid/queue/detail/broker.hpp>
+#include <vespid/memory/detail/trade_ledger.hpp>
 
 namespace vespid::detail {
 
@@ -26,10 +26,6 @@ struct alignas(16) change_tally {
 
   VESPID_HOST_DEVICE friend change_tally operator+(change_tally a, change_tally b) {
     return {a.rows + b.rows, a.inserted + b.inserted, a.erased + b.erased, a.changed + b.changed};
-  }
-
-  VESPID_HOST_DEVICE friend change_tally operator-(change_tally a, change_tally b) {
-    return {a.rows - b.rows, a.inserted - b.inserted, a.erased - b.erased, a.changed - b.changed};
   }
 };
 
@@ -66,12 +62,20 @@ struct batch_status {
 inline constexpr std::size_t parts_per_section = 64;
 inline constexpr std::size_t most_sections = 64;
 
+/// Cleared before each attempt to plan. They lie apart from the status, which most threads only
+/// read.
+struct plan_counters {
+  alignas(cache_line) std::uint32_t tiles;
+  alignas(cache_line) std::uint32_t moves;
+  alignas(cache_line) std::uint32_t takes_runs;
+  trade_ledger pages;
+};
+
 struct batch_counters {
   batch_status status;
-  /// Cleared before each attempt. They lie apart from the status, which most threads only read.
-  alignas(cache_line) std::uint32_t tiles[2];
   vertex_id revived;
-  alignas(cache_line) change_tally sections[2][most_sections];
+  plan_counters plans[2];
+  change_tally sections[2][most_sections];
 };
 
 }  // namespace vespid::detail

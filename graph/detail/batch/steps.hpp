@@ -3,8 +3,8 @@
 
 #include <cstddef>
 
-#include <vespid/graph/detail/batch/commit.hpp>
 #include <vespid/graph/detail/batch/merge.hpp>
+#include <vespid/graph/detail/batch/move.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -13,43 +13,64 @@ inline namespace VESPID_BACKEND {
 struct step_choice {
   bool search = false;
   bool plan = false;
-  bool apply = false;  ///< Merges and commits; or, if a plan ran short, frees what it reserved.
+  bool apply = false;                  ///< Moves and merges; or, if a plan ran short, cancels it.
   batch_status* report = nullptr;      ///< Gets the status as the plan left it.
   batch_counters* to_clear = nullptr;  ///< For the next batch.
+};
+
+/// What a group keeps in its fast memory, step by step.
+union step_memory {
+  trade_tally tally;
+  trade_terms terms;
+  tile_map map;
 };
 
 VESPID_DEVICE inline void clear_counters(group lanes, batch_counters& counters) {
   if (lanes.rank() == 0) {
     counters.status = {};
-    counters.tiles[0] = counters.tiles[1] = counters.revived = 0;
+    counters.revived = 0;
   }
-  for (std::size_t i = lanes.rank(); i < most_sections; i += group::size) {
-    counters.sections[0][i] = counters.sections[1][i] = {};
+  for (std::size_t store = 0; store < 2; ++store) {
+    plan_counters& plan = counters.plans[store];
+    if (lanes.rank() == 0) plan.tiles = plan.moves = plan.takes_runs = 0;
+    for (std::size_t c = lanes.rank(); c < page_classes; c += group::size) {
+      plan.pages.classes[c].counts = 0;
+    }
+    for (std::size_t i = lanes.rank(); i < most_sections; i += group::size) {
+      counters.sections[store][i] = {};
+    }
   }
 }
 
 template <bool HasValues>
 void run_steps(const step_choice& steps, const key_search& search, const store_update& update,
                std::size_t most_groups) {
-  run_resident<tile_map>(most_groups, [=] VESPID_DEVICE(grid all, tile_map & map) {
+  run_resident<step_memory>(most_groups, [=] VESPID_DEVICE(grid all, step_memory & fast) {
+    const group lanes = all.lanes();
+    batch_status& status = *update.status;
     if (steps.search) {
       search_keys<HasValues>(all, search);
       all.sync();
     }
-    const bool can_plan = update.status->can_plan(update.row_capacity);
+    const bool can_plan = status.can_plan(update.row_capacity);
     if (steps.plan) {
-      if (can_plan) plan_rows(all, update);
+      if (can_plan) plan_rows(all, fast.tally, update);
       all.sync();
+      take_runs(all, update);
     }
-    // The last group is the least likely to have other work.
-    if (all.group_index() + 1 == all.groups()) {
-      if (steps.report != nullptr && all.lanes().rank() == 0) *steps.report = *update.status;
-      if (steps.to_clear != nullptr) clear_counters(all.lanes(), *steps.to_clear);
+    // All groups come to the same verdict, and none reads what the one that reports it writes.
+    const bool has_moves = update.counters->moves > 0;
+    const bool can_pay =
+        !has_moves || fast.terms.draw_up(lanes, update.allocator, update.counters->pages);
+    if (all.group_index() == all.groups() / 2) {
+      if (lanes.rank() == 0 && !can_pay) status.short_of_room[update.store] = 1;
+      if (lanes.rank() == 0 && steps.report != nullptr) *steps.report = status;
+      if (steps.to_clear != nullptr) clear_counters(lanes, *steps.to_clear);
     }
-    if (!steps.apply || !can_plan) return;
-    const bool commits = update.status->can_commit(update.row_capacity);
-    if (commits) merge_lists<HasValues>(all, map, update, search.values);
-    commit_rows(all, update, commits);
+    if (!steps.apply) return;
+    if (!can_pay || !status.can_commit(update.row_capacity)) return cancel_moves(all, update);
+    if (has_moves) move_rows(all, fast.terms, update);
+    merge_lists<HasValues>(all, fast.map, update, search.values);
   });
 }
 

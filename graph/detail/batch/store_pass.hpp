@@ -50,7 +50,8 @@ class store_pass {
     search_.sections = counters->sections[store_index];
     update_.changes = search_.changes;
     update_.status = status;
-    update_.tile_count = counters->tiles + store_index;
+    update_.counters = counters->plans + store_index;
+    update_.is_thrifty = false;
     update_.store = store_index;
 
     has_searched_ = sorted.count > most_keys_in_one_kernel();
@@ -71,6 +72,8 @@ class store_pass {
     return detail::words_needed(update_, rows);
   }
 
+  void set_thrifty(bool is_thrifty) { update_.is_thrifty = is_thrifty; }
+
   /// The search is done once, however often the plan must be repeated.
   void run(step_choice steps) {
     steps.search = !std::exchange(has_searched_, true);
@@ -81,10 +84,8 @@ class store_pass {
   [[nodiscard]] std::size_t scratch_bytes() const { return scratch_.size(); }
 
  private:
-  static std::size_t most_keys_in_one_kernel() {
-    const char* e = getenv("KEYS");
-    return e ? atol(e) : resident_groups() * 64;
-  }
+  /// With more, a search gains from launches of its own, which run twice as many threads at once.
+  static std::size_t most_keys_in_one_kernel() { return 2 * resident_groups() * part_keys; }
 
   [[nodiscard]] bool has_values() const { return search_.values.layout.count > 0; }
 
@@ -103,7 +104,13 @@ class store_pass {
     sorted_keys& sorted = search_.sorted;
     final_values& values = search_.values;
     const std::size_t count = sorted.count;
-    sorted.keys = {scratch.take<arc_key>(count), scratch.take<arc_key>(count)};
+    // The moves are listed when both buffers of keys have been read for the last time.
+    const std::size_t buffer = round_up(count, group::size);
+    auto* const keys = scratch.take<arc_key>(2 * buffer);
+    static_assert(sizeof(row_move) == 2 * sizeof(arc_key));
+    sorted.keys = {keys, keys + buffer};
+    update_.moves = reinterpret_cast<row_move*>(keys);
+    update_.new_slabs = scratch.take<chunk_id>(count);
     sorted.updates = {};
     if (has_kinds || has_values()) {
       sorted.updates = {scratch.take<std::uint32_t>(count), scratch.take<std::uint32_t>(count)};
@@ -114,7 +121,7 @@ class store_pass {
     search_.changes = {.rows = scratch.take<row_header>(count + 1),
                        .placements = scratch.take<placement>(count + 1),
                        .origins = has_values() ? scratch.take<std::uint32_t>(count) : nullptr};
-    search_.parts = scratch.take<change_tally>(std::min(count, most_sections * parts_per_section));
+    search_.parts = scratch.take<change_tally>(divide_up(count, part_keys));
     update_.plans = scratch.take<row_plan>(count);
     update_.tiles = scratch.take<merge_tile>(most_tiles_);
   }

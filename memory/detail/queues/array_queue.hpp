@@ -23,25 +23,6 @@ class array_queue {
 
   VESPID_DEVICE void put(const chunk_pool& pool, std::uint64_t position, std::uint32_t item) const {
     if (position % chunk_words == 0) segments_.publish(position / chunk_words, pool.take_segment());
-    write(pool, position, item);
-  }
-
-  /// The first half of put, by a whole group: creates the segment that begins within a lane's
-  /// `room`, if one does. No thread may be taking meanwhile, since lanes wait here for each other.
-  VESPID_DEVICE void open(group lanes, const chunk_pool& pool, reservation room) const {
-    const std::uint64_t segment = divide_up(room.first, chunk_words);
-    const bool creates = room.count > 0 && segment * chunk_words < room.first + room.count;
-    const chunk_id chunk = creates ? pool.take_promised() : no_chunk;
-    for (std::uint32_t creators = lanes.ballot(creates); creators != 0; creators &= creators - 1) {
-      pool.clear(lanes.shuffle(chunk, lowest_bit(creators)), lanes.rank(), group::size);
-    }
-    lanes.sync();
-    if (creates) segments_.publish(segment, chunk);
-  }
-
-  /// The second half of put.
-  VESPID_DEVICE void write(const chunk_pool& pool, std::uint64_t position,
-                           std::uint32_t item) const {
     const chunk_id chunk = segments_.find(position / chunk_words);
     write_entry(pool.words_of(chunk)[position % chunk_words], item);
   }
@@ -55,18 +36,44 @@ class array_queue {
     return item;
   }
 
-  /// take, for a kernel in which no thread puts, or uses what it allocates. It needs no fence.
-  [[nodiscard]] VESPID_DEVICE std::uint32_t take_settled(const chunk_pool& pool,
+  // For bulk_trade.hpp, which parts these with barriers where put and take would wait.
+
+  /// By a whole group.
+  VESPID_DEVICE void create_segment(group lanes, const chunk_pool& pool,
+                                    std::uint64_t segment) const {
+    const chunk_id chunk = once(lanes, [&] { return pool.take_promised(); });
+    if (lanes.rank() == 0) segments_.publish(segment, chunk);
+    pool.clear(chunk, lanes.rank(), group::size);
+  }
+
+  VESPID_DEVICE void put_settled(const chunk_pool& pool, std::uint64_t position,
+                                 std::uint32_t item) const {
+    settled_entry(pool, position) = item + 1;
+  }
+
+  [[nodiscard]] VESPID_DEVICE std::uint32_t read_settled(const chunk_pool& pool,
                                                          std::uint64_t position) const {
-    const std::uint64_t segment = position / chunk_words;
-    chunk_id chunk = no_chunk;
-    while (!segments_.peek(segment, chunk)) pause();
-    const std::uint32_t item = pool.words_of(chunk)[position % chunk_words] - 1;
-    if (segments_.finish<relaxed>(segment, chunk_words)) pool.give(chunk);
-    return item;
+    return settled_entry(pool, position) - 1;
+  }
+
+  /// Says that the positions from `first` to `end` have been read. By a whole group.
+  VESPID_DEVICE void finish_reading(group lanes, const chunk_pool& pool, std::uint64_t first,
+                                    std::uint64_t end) const {
+    for (std::uint64_t segment = first / chunk_words + lanes.rank();
+         first < end && segment * chunk_words < end; segment += group::size) {
+      const auto count = static_cast<std::uint32_t>(minimum{}(end, (segment + 1) * chunk_words) -
+                                                    maximum{}(first, segment * chunk_words));
+      const chunk_id chunk = segments_.find_settled(segment);
+      if (segments_.finish<relaxed>(segment, chunk_words, count)) pool.give(chunk);
+    }
   }
 
  private:
+  [[nodiscard]] VESPID_DEVICE std::uint32_t& settled_entry(const chunk_pool& pool,
+                                                           std::uint64_t position) const {
+    return pool.words_of(segments_.find_settled(position / chunk_words))[position % chunk_words];
+  }
+
   chunk_directory segments_;
 };
 

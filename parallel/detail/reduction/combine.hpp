@@ -1,7 +1,6 @@
 // Makes one result of a reduction's copies, in a tree whose shape depends only on their number.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -10,53 +9,60 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-/// Of `count` cells that lie `stride` apart. A batch's loads all start before one is waited for.
+/// One level of the tree: each of its results stands for up to `fan_in` copies.
 template <class Cell, class Combine>
-VESPID_DEVICE Cell combine_cells(const Cell* cells, std::uint32_t count, std::size_t stride,
-                                 const Combine& combine) {
-  constexpr std::uint32_t batch = sizeof(Cell) <= 16 ? 16 : 1;
-  Cell total = cells[0];
-  for (std::uint32_t first = 1; first < count; first += batch) {
-    Cell parts[batch];
-    VESPID_UNROLL
-    for (std::uint32_t k = 0; k < batch; ++k)
-      parts[k] = cells[minimum{}(first + k, count - 1) * stride];
-    VESPID_UNROLL
-    for (std::uint32_t k = 0; k < batch; ++k) {
-      if (first + k < count) total = combine(total, parts[k]);
-    }
-  }
-  return total;
-}
+class combining_level {
+ public:
+  /// `from` has `copies` copies of the cells, and is overwritten. `to` may be the same.
+  combining_level(Cell* from, std::size_t copies, std::size_t cells, Cell* to, Combine combine)
+      : from_(from),
+        to_(to),
+        cells_(cells),
+        copies_left_(divide_up(copies, fan_in)),
+        least_(static_cast<std::uint32_t>(copies / copies_left_)),
+        longer_(copies % copies_left_ * cells),
+        combine_(combine) {}
 
-template <class Cell>
-struct reduction_arrays {
-  std::uint64_t* counts;
-  Cell* cells;
+  [[nodiscard]] VESPID_HOST_DEVICE bool is_last() const { return copies_left_ == 1; }
+  [[nodiscard]] VESPID_HOST_DEVICE std::size_t results() const { return copies_left_ * cells_; }
+  [[nodiscard]] combining_level next() const {
+    return {from_, copies_left_, cells_, to_, combine_};
+  }
+
+  /// All loads start before one is waited for.
+  VESPID_DEVICE void make_result(std::size_t i) const {
+    const std::uint32_t count = least_ + (i < longer_ ? 1 : 0);
+    Cell parts[fan_in];
+    VESPID_UNROLL
+    for (std::uint32_t k = 0; k < fan_in; ++k)
+      parts[k] = from_[i + minimum{}(k, count - 1) * results()];
+    VESPID_UNROLL
+    for (std::uint32_t k = 1; k < fan_in; ++k) {
+      if (k < count) parts[0] = combine_(parts[0], parts[k]);
+    }
+    from_[i] = parts[0];
+    if (is_last()) to_[i] = parts[0];
+  }
+
+ private:
+  static constexpr std::uint32_t fan_in = sizeof(Cell) <= 16 ? 16 : 4;
+
+  Cell* from_;
+  Cell* to_;
+  std::size_t cells_;
+  std::size_t copies_left_;
+  std::uint32_t least_;
+  std::size_t longer_;  ///< The results before this one stand for one copy more.
+  Combine combine_;
 };
 
-/// `from` has `copies` copies of the cells, and is overwritten. `to` may be the same.
-template <class Cell, class Object>
-void combine_copies(reduction_arrays<Cell> from, std::size_t copies, const Object& object,
-                    reduction_arrays<Cell> to) {
-  constexpr std::size_t fan_in = 64;
-  const std::size_t cells = std::size_t{object.rows} * object.columns;
-  const auto combine = object.combine;
-  do {
-    const std::size_t fewer = divide_up(copies, fan_in);
-    const std::size_t kept = fewer * cells;
-    // The first few cells take one more than the others.
-    const auto least = static_cast<std::uint32_t>(copies / fewer);
-    const std::size_t longer = copies % fewer * cells;
-    Cell* const totals = fewer == 1 ? to.cells : from.cells;
-    const std::size_t counts = fewer == 1 ? object.rows : 0;
-    for_each(std::max(kept, counts), [=] VESPID_DEVICE(std::size_t i) {
-      if (i < counts) to.counts[i] = from.counts[i];
-      if (i < kept)
-        totals[i] = combine_cells(from.cells + i, least + (i < longer ? 1 : 0), kept, combine);
-    });
-    copies = fewer;
-  } while (copies > 1);
+/// Climbs two trees with the same launches.
+template <class First, class Second>
+void combine_together(const First& first, const Second& second) {
+  for_each(first.results() + second.results(), [=] VESPID_DEVICE(std::size_t i) {
+    i < first.results() ? first.make_result(i) : second.make_result(i - first.results());
+  });
+  if (!first.is_last() || !second.is_last()) combine_together(first.next(), second.next());
 }
 
 }  // namespace VESPID_BACKEND

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <tuple>
 
 #include <vespid/parallel/detail/reduction/worker.hpp>
 
@@ -33,10 +34,16 @@ auto kernel_for(const Job& job) {
 /// As many as run at once, and as many on each of a multiprocessor's four schedulers.
 template <class Job>
 std::size_t most_groups(const Job& job) {
-  int per_multiprocessor = 0;
-  check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, kernel_for(job),
-                                                           group::size, job.plan.fast_bytes),
-             "sizing a reduction");
+  // An iteration asks the same again and again, and the driver takes microseconds to answer.
+  thread_local std::tuple<int, bool, std::uint32_t> known{-1, false, 0};
+  thread_local int per_multiprocessor = 0;
+  const std::tuple asked{current_cuda_index(), job.plan.is_all_fast(), job.plan.fast_bytes};
+  if (asked != known) {
+    check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, kernel_for(job),
+                                                             group::size, job.plan.fast_bytes),
+               "sizing a reduction");
+    known = asked;
+  }
   if (per_multiprocessor > 4) per_multiprocessor -= per_multiprocessor % 4;
   return std::size_t(per_multiprocessor) * current_cuda_context().multiprocessors;
 }

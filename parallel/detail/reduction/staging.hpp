@@ -94,13 +94,16 @@ class tile_stager {
   template <class Unit>
   VESPID_DEVICE void fetch_units(const Unit* from, std::uint32_t units) const {
     const Unit* const own = from + lanes_.rank();
-    VESPID_UNROLL
-    for (std::uint32_t k = 0; k < batch; ++k) {
-      if (lanes_.rank() + k * group::size < units)
+    std::uint32_t done = 0;
+    if (units >= batch * group::size) {
+      VESPID_UNROLL
+      for (std::uint32_t k = 0; k < batch; ++k)
         fetch(staged_ + first_places_[k], own + k * group::size);
+      done = batch * group::size;
+      if (units == done) return;
     }
     VESPID_NO_UNROLL
-    for (std::uint32_t i = lanes_.rank() + batch * group::size; i < units; i += group::size) {
+    for (std::uint32_t i = lanes_.rank() + done; i < units; i += group::size) {
       fetch(staged_ + place_of(i), from + i);
     }
   }

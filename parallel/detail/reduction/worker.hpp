@@ -28,10 +28,10 @@ struct reduction_job {
   reduction_plan plan;
   std::uint32_t width = 0;
   std::uint32_t groups = 0;
-  std::size_t value_step = 0;  ///< From one of a group's tiles to its next.
-  std::uint64_t* counts = nullptr;
-  cell* copies = nullptr;   ///< By team, group, row and column.
-  double* notes = nullptr;  ///< For each group, unless they fit in fast memory.
+  std::size_t value_step = 0;       ///< From one of a group's tiles to its next.
+  std::uint64_t* counts = nullptr;  ///< By group and row.
+  cell* copies = nullptr;           ///< By team, group, row and column.
+  double* notes = nullptr;          ///< For each group, unless they fit in fast memory.
 
   // The piece in hand.
   const Element* values = nullptr;
@@ -78,6 +78,9 @@ class reduction_worker {
   [[nodiscard]] VESPID_DEVICE cell* home(std::uint32_t team) const {
     return job_.copies + (std::size_t{team} * job_.groups + index_) * copy_cells();
   }
+  [[nodiscard]] VESPID_DEVICE std::uint64_t* home_counts() const {
+    return job_.counts + std::size_t{index_} * job_.object.rows;
+  }
   [[nodiscard]] VESPID_DEVICE cell* copies() const {
     return is_global() ? home(0) : fast<cell>(plan_.cells_at);
   }
@@ -109,8 +112,9 @@ class reduction_worker {
         team_copy_[i] = resumes ? home(team_)[i] : job_.object.identity;
       }
     }
-    for (std::uint32_t i = lanes_.rank(); !is_global() && i < job_.object.rows; i += group::size) {
-      fast<std::uint32_t>(plan_.counts_at)[i] = 0;
+    for (std::uint32_t i = lanes_.rank(); i < job_.object.rows; i += group::size) {
+      if (!resumes) home_counts()[i] = 0;
+      if (!is_global()) fast<std::uint32_t>(plan_.counts_at)[i] = 0;
     }
     lanes_.sync();
   }
@@ -136,8 +140,7 @@ class reduction_worker {
       }
     }
     for (std::uint32_t i = lanes_.rank(); i < job_.object.rows; i += group::size) {
-      const std::uint32_t count = fast<std::uint32_t>(plan_.counts_at)[i];
-      if (count > 0) atomic_add(job_.counts[i], count);
+      home_counts()[i] += fast<std::uint32_t>(plan_.counts_at)[i];
     }
   }
 
@@ -192,7 +195,7 @@ class reduction_worker {
 
   VESPID_DEVICE void count_in(std::uint32_t row) const {
     if (is_global()) {
-      atomic_add(job_.counts[row], 1);
+      atomic_add(home_counts()[row], 1);
       return;
     }
     std::uint32_t& count = fast<std::uint32_t>(plan_.counts_at)[row];

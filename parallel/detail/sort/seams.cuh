@@ -2,7 +2,8 @@
 //
 // Two neighbouring runs of such keys overlap only in a seam: the end of A that is greater than B's
 // first key, and the start of B that is less than A's last. Each pass merges the seams alone, in
-// place. Any input comes out sorted; at worst every seam is its two whole runs.
+// place. Any input comes out sorted; at worst every seam is its two whole runs. Usually no seam
+// reaches the middle of a tile, and then one pass does them all.
 #pragma once
 
 #include <cstddef>
@@ -28,6 +29,23 @@ class seam_merger {
  public:
   __device__ seam_merger(const Job& job, typename sorter::storage& shared, seam_piece* pieces)
       : job_(job), shared_(shared), pieces_(pieces) {}
+
+  /// Merges each seam between two runs of `width` keys that lies within the nearer halves of both,
+  /// and sets `is_unfinished` if any does not. The runs stay sorted.
+  __device__ void merge_short_seams(std::size_t width, std::size_t& is_unfinished) const {
+    const std::size_t half = width / 2;
+    for (std::size_t middle = width * (blockIdx.x + 1); middle < job_.count;
+         middle += width * gridDim.x) {
+      const run_pair seam = find_seam(runs_from(middle - half, half, job_.count));
+      if (seam.a_size == half || seam.b_size == half || seam.size() > Shape::size) {
+        if (threadIdx.x == 0) atomic_store(is_unfinished, 1);
+      } else if (seam.size() > 0) {
+        sorter(shared_, job_.less).merge(job_.main, seam, job_.main, seam.a_begin);
+      }
+      __syncthreads();
+    }
+    grid{}.sync();
+  }
 
   /// Makes runs of twice `width` keys. `listed` must be 0.
   __device__ void pass(std::size_t width, std::size_t& listed) const {
@@ -117,13 +135,14 @@ class seam_merger {
 template <class Tuning, class Job>
 __global__ void __launch_bounds__(Tuning::threads, Tuning::blocks_per_multiprocessor)
     merge_seams_kernel(const __grid_constant__ Job job, std::size_t width, unsigned passes,
-                       seam_piece* pieces, std::size_t* listed_in_pass) {
+                       seam_piece* pieces, std::size_t* counters) {
   __shared__ typename tile_sorter<Tuning, Job>::storage shared;
-  if (thread_index() < passes) listed_in_pass[thread_index()] = 0;
+  const seam_merger<Tuning, Job> seams(job, shared, pieces);
+  if (thread_index() <= passes) counters[thread_index()] = 0;
   grid{}.sync();
-  for (unsigned pass = 0; pass < passes; ++pass) {
-    seam_merger<Tuning, Job>(job, shared, pieces).pass(width << pass, listed_in_pass[pass]);
-  }
+  seams.merge_short_seams(width, counters[passes]);
+  if (counters[passes] == 0) return;
+  for (unsigned pass = 0; pass < passes; ++pass) seams.pass(width << pass, counters[pass]);
 }
 
 /// The host does not wait.
@@ -134,10 +153,10 @@ void sort_nearly_sorted(const Job& job) {
   const unsigned passes = merge_passes(tiles);
   // A listed seam fills at least one piece, so at least half of all pieces are full.
   auto pieces = make_array<seam_piece>(2 * Seams::tiles(job.count));
-  auto listed_in_pass = make_array<std::size_t>(passes);
+  auto counters = make_array<std::size_t>(passes + 1);
   launch(sort_tiles_kernel<Tiles, Job>, tiles, Tiles::threads, job, job.main);
   launch_together(merge_seams, resident_blocks<merge_seams>(Seams::threads), Seams::threads, job,
-                  Tiles::size, passes, pieces.data(), listed_in_pass.data());
+                  Tiles::size, passes, pieces.data(), counters.data());
 }
 
 }  // namespace VESPID_BACKEND

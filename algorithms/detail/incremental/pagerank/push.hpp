@@ -20,8 +20,9 @@ struct push_tuning {
   /// A vertex's work is its degree plus 1. It takes part if its gap, for that work, is this many
   /// times the mean that the round expects.
   static constexpr double least_density = 4;
-  /// A round that does more than this share of the work of a whole iteration is the last.
-  static constexpr double widest_round = 1.0 / 8;
+  /// An arc costs a push from 6 to 24 times what it costs an iteration, which also gains more. So
+  /// a round that does more than this share of an iteration's work is the last.
+  static constexpr double widest_round = 1.0 / 32;
   static constexpr unsigned most_rounds = 64;
 };
 
@@ -111,8 +112,9 @@ struct pusher {
 };
 
 /// Runs as many rounds as would bring the change well within the tolerance if all took part: each
-/// then multiplies the gaps by the damping, or less.
-inline void push(const ranks_ref& ranks, const standing& now, double tolerance) {
+/// then multiplies the gaps by the damping, or less. Returns false if the gaps have spread too
+/// widely to go on.
+inline bool push(const ranks_ref& ranks, const standing& now, double tolerance) {
   const graph_ref& graph = ranks.steps.graph;
   const auto whole_work = static_cast<double>(graph.num_arcs() + graph.id_bound());
   const auto rounds = static_cast<unsigned>(
@@ -133,6 +135,12 @@ inline void push(const ranks_ref& ranks, const standing& now, double tolerance) 
   for_each(graph.id_bound(), kernel);
   constexpr std::size_t arcs_per_group = group::size == 1 ? 4096 : 256;
   run_resident<nothing>(graph.num_arcs() / arcs_per_group, kernel);
+  return evaluate<bool>([kernel] VESPID_DEVICE() {
+    for (unsigned round = 0; round < kernel.rounds; ++round) {
+      if (kernel.sizes[round].work > kernel.most_work) return false;
+    }
+    return true;
+  });
 }
 
 }  // namespace vespid::detail::inline VESPID_BACKEND::ranking
