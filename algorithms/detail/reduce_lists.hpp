@@ -101,11 +101,25 @@ struct list_reducer {
       vertex_id targets[loads];
     };
     const auto* const units = reinterpret_cast<const unit*>(lists.graph.neighbors(v).begin());
+    const auto add_unit = [&](T total, const unit& some, std::uint32_t begin) {
+      return add_some(total, row, v, first, begin, 1, degree - begin,
+                      [&](std::uint32_t k) { return some.targets[k]; });
+    };
+    if (degree <= loads) return add_unit(identity, unit(units[0]), 0);
+
+    // Units that share a sector are read together, before the values push it out of the cache.
+    constexpr std::uint32_t units_at_once = 4;
     T total = identity;
-    for (std::uint32_t i = 0; i < degree; i += loads) {
-      const unit some = units[i / loads];
-      total = add_some(total, row, v, first, i, 1, degree - i,
-                       [&](std::uint32_t k) { return some.targets[k]; });
+    for (std::uint32_t i = 0; i < degree; i += units_at_once * loads) {
+      unit some[units_at_once]{};
+      VESPID_UNROLL
+      for (std::uint32_t u = 0; u < units_at_once; ++u) {
+        if (i + u * loads < degree) some[u] = units[i / loads + u];
+      }
+      VESPID_UNROLL
+      for (std::uint32_t u = 0; u < units_at_once; ++u) {
+        if (i + u * loads < degree) total = add_unit(total, some[u], i + u * loads);
+      }
     }
     return total;
   }

@@ -29,8 +29,7 @@ using small_sort_tuning = sort_tuning<256, 4, 1>;
 
 /// For the longest inputs that one launch can sort: 1.2 million keys on an H100.
 template <std::size_t KeyBytes, bool Ranked>
-using resident_sort_tuning =
-    std::conditional_t<Ranked, sort_tuning<256, 9, 4>, sort_tuning<512, 9, 2>>;
+using resident_sort_tuning = sort_tuning<256, 9, 4>;
 
 /// For a launch a pass, where the time is that of moving the keys: large tiles save passes. Item
 /// counts with small factors have short merging networks.
