@@ -12,6 +12,7 @@
 #include <vespid/algorithms/detail/advance.hpp>
 #include <vespid/algorithms/detail/checks.hpp>
 #include <vespid/algorithms/detail/intersect.hpp>
+#include <vespid/graph/arc.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
 #include <vespid/graph/graph.hpp>
 #include <vespid/parallel/error.hpp>
@@ -39,11 +40,6 @@ class operator_scope {
 
 }  // namespace VESPID_BACKEND
 }  // namespace detail
-
-/// Has `source`, `target`, its `index` in the source's list, and the `slot` of its values.
-using arc = detail::arc;
-/// Has `vertex`, and the slots of the arcs to it: `from_first` and `from_second`.
-using common_neighbor = detail::common_neighbor;
 
 inline namespace VESPID_BACKEND {
 

@@ -1,10 +1,10 @@
 #include <vespid/datasets/generate.hpp>
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/workloads.hpp>
+#include <vespid/parallel/detail/cpu/installed_memory.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid {
@@ -12,11 +12,9 @@ namespace {
 
 namespace workloads = detail::workloads;
 
-// The system would promise the memory, and kill the process minutes later.
 void check_memory(std::uint64_t pairs) {
   constexpr std::uint64_t bytes_per_pair = 24;  // Its key, its ends, and room for them to grow.
-  const auto installed = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) *
-                         static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+  const std::size_t installed = detail::installed_memory();
   if (pairs * bytes_per_pair > installed) {
     throw out_of_memory(fmt::format("this scale needs about {} MiB, and the machine has {} MiB",
                                     (pairs * bytes_per_pair) >> 20, installed >> 20));

@@ -2,6 +2,7 @@
 // options on all ranks, and has the result that it has on one device. Arrays are by row.
 #pragma once
 
+#include <initializer_list>
 #include <span>
 
 #include <vespid/algorithms/bfs.hpp>
@@ -20,6 +21,11 @@ inline bfs_result bfs(const sharded_graph& g, vertex_id source, const bfs_option
   return bfs(g, std::span(&source, 1), options, work);
 }
 
+inline bfs_result bfs(const sharded_graph& g, std::initializer_list<vertex_id> sources,
+                      const bfs_options& options = {}, stream work = {}) {
+  return bfs(g, std::span(sources), options, work);
+}
+
 shortest_paths_result shortest_paths(const sharded_graph& g, std::span<const vertex_id> sources,
                                      const shortest_paths_options& options = {}, stream work = {});
 
@@ -27,6 +33,13 @@ inline shortest_paths_result shortest_paths(const sharded_graph& g, vertex_id so
                                             const shortest_paths_options& options = {},
                                             stream work = {}) {
   return shortest_paths(g, std::span(&source, 1), options, work);
+}
+
+inline shortest_paths_result shortest_paths(const sharded_graph& g,
+                                            std::initializer_list<vertex_id> sources,
+                                            const shortest_paths_options& options = {},
+                                            stream work = {}) {
+  return shortest_paths(g, std::span(sources), options, work);
 }
 
 /// The count is the whole graph's.

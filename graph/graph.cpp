@@ -132,7 +132,7 @@ graph graph::from_list(const edge_list& edges, graph_options options) {
 
 graph::graph(const edge_batch& edges, const graph_options& options, stream work)
     : graph(with_first_edges(options, edges)) {
-  // Parts bound the scratch space, which is some 50 bytes an arc.
+  // Parts bound the scratch space, which is some 60 bytes an arc.
   constexpr std::size_t part = std::size_t{1} << 26;
   const std::size_t count = edges.sources.size();
   for (std::size_t first = 0; first == 0 || first < count; first += part) {

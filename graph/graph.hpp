@@ -98,7 +98,7 @@ class graph {
   changes erase_vertices(std::span<const vertex_id> vertices, stream work = {});
 
   /// Lays the lists out afresh with the least room, and gives the rest back to the device. While
-  /// it runs it needs room for the new copy beside the old.
+  /// it runs it needs room for the new copy beside the old. Lists stay put while a snapshot lives.
   void compact();
 
   /// A read-only graph that stays as this one is now. Any threads may read it while this one goes

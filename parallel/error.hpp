@@ -5,7 +5,7 @@
 
 namespace vespid {
 
-/// The base of every exception that Vespid throws.
+/// The base of every exception that Vespid throws. The standard library's bad_alloc passes through.
 class error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -8,6 +8,7 @@
 
 #include <vespid/algorithms/detail/checks.hpp>
 #include <vespid/algorithms/detail/reduce_lists.hpp>
+#include <vespid/graph/arc.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
 
 namespace vespid::detail {
@@ -15,13 +16,6 @@ namespace vespid::detail {
 struct vertex_pair {
   vertex_id first;
   vertex_id second;
-};
-
-/// A vertex, and where the arcs to it from a pair's two vertices are.
-struct common_neighbor {
-  vertex_id vertex;
-  slot_id from_first;
-  slot_id from_second;
 };
 
 inline namespace VESPID_BACKEND {

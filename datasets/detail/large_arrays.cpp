@@ -2,7 +2,9 @@
 
 #include <sys/mman.h>
 
-#include <new>
+#include <string>
+
+#include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
 
@@ -20,7 +22,9 @@ std::unique_ptr<void, page_release> map_zeros(std::size_t bytes, filling use) {
   const int at_once = use == filling::dense && bytes < 2 * huge_page ? MAP_POPULATE : 0;
   void* const start =
       ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | at_once, -1, 0);
-  if (start == MAP_FAILED) throw std::bad_alloc();
+  if (start == MAP_FAILED) {
+    throw out_of_memory("the host has no room for " + std::to_string(bytes) + " more bytes");
+  }
   if (use == filling::dense && at_once == 0) prefer_huge_pages(start, bytes);
   return {start, {bytes}};
 }

@@ -3,22 +3,21 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <new>
 #include <numeric>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include <vespid/graph/detail/batch/bad_update.hpp>
-#include <vespid/graph/detail/batch/counter_pair.hpp>
-#include <vespid/graph/detail/batch/store_pass.hpp>
+#include <vespid/graph/detail/batch/driver.hpp>
 #include <vespid/graph/detail/compact.hpp>
 #include <vespid/graph/detail/erased_vertices.hpp>
 #include <vespid/graph/detail/graph_engine.hpp>
 #include <vespid/graph/detail/shared_stores.hpp>
 #include <vespid/graph/detail/snapshot_engine.hpp>
 #include <vespid/graph/detail/validate.hpp>
-#include <vespid/parallel/detail/report_slot.hpp>
+#include <vespid/parallel/detail/cpu/installed_memory.hpp>
 
 namespace vespid::detail {
 namespace {
@@ -51,7 +50,7 @@ class engine final : public graph_engine {
                                (counts_.id_bound * sizeof(row_record) + counts_.arcs * arc_bytes),
                        .held = shared_->held_bytes()};
     if (const auto unweighted = unweighted_.lock()) usage.held += unweighted->held_bytes();
-    for (const store_pass& pass : passes_) usage.scratch += pass.scratch_bytes();
+    usage.scratch = driver_.scratch_bytes();
     return usage;
   }
 
@@ -84,20 +83,17 @@ class engine final : public graph_engine {
     const auto has_changes = [&] { return status.stores[0].total.changes() > 0; };
     shrink_if_refused([&] {
       cover_rows(id_bound);
-      if (batch.count > 0) {
-        begin(batch, id_bound);
-        status = attempt_until_it_fits(batch, extent::plan);
-      }
+      if (batch.count > 0) status = drive(batch, id_bound, batch_driver::reach::plan);
       try {
         agree();
       } catch (...) {
-        if (has_changes()) give_up_plan();
+        if (has_changes()) driver_.give_up_plan();
         throw;
       }
     });
     counts_.id_bound = std::max(counts_.id_bound, id_bound);
     if (!has_changes()) return nullptr;
-    apply_plans();
+    driver_.apply_plans();
     return record(batch, status);
   }
 
@@ -133,11 +129,9 @@ class engine final : public graph_engine {
     runtime_of(shape_.where).release_cache();
   }
 
-  void release_scratch() noexcept override { passes_ = {}; }
+  void release_scratch() noexcept override { driver_.release_scratch(); }
 
  private:
-  enum class extent : bool { plan, whole };
-
   [[nodiscard]] std::shared_ptr<shared_stores> empty_stores() const {
     return std::make_shared<shared_stores>(shape_.values(), shape_.in_edges ? 2 : 1);
   }
@@ -151,14 +145,11 @@ class engine final : public graph_engine {
 
   [[nodiscard]] memory_budget budget() const { return {shape_.max_memory, memory().held}; }
 
-  [[nodiscard]] std::size_t row_capacity() const {
-    return std::min(stores().front().row_capacity(), stores().back().row_capacity());
-  }
-
   void cover_rows(vertex_id bound) {
     for (row_store& store : stores()) store.cover_rows(bound, budget());
   }
 
+  /// The scratch space of a refused batch goes too, or it would stand in the way of a smaller one.
   template <class Grow>
   void shrink_if_refused(Grow grow) {
     const std::array before = {stores().front().size(), stores().back().size()};
@@ -167,6 +158,7 @@ class engine final : public graph_engine {
     } catch (const error&) {
       for (std::size_t i = 0; i < stores().size(); ++i) stores()[i].shrink_to(before[i]);
       runtime_of(shape_.where).finish();
+      release_scratch();
       throw;
     }
   }
@@ -185,10 +177,16 @@ class engine final : public graph_engine {
     ++wear_.batches;
     wear_.erased_arcs += erased_arcs;
     if (!wear_.pays_for_copy(counts_.arcs, counts_.id_bound)) return;
+    const std::size_t held = memory().held;
+    if (budget().left() < held / stores().size()) return;
+    if (this_backend::kind == device_kind::cpu && held > installed_memory() / 4) return;
+    // Without room the batch stands, and the lists can stay where they are.
     try {
-      if (budget().left() >= memory().held / stores().size()) repack();
+      repack();
     } catch (const out_of_memory&) {
-      return;  // The batch stands, and the lists can stay where they are.
+      return;
+    } catch (const std::bad_alloc&) {
+      return;
     }
   }
 
@@ -202,22 +200,23 @@ class engine final : public graph_engine {
     try {
       shape_.weights = batch.given_weights;
       shared_ = empty_stores();
+      if (const auto guard = unweighted->lock(); unweighted->has_snapshots()) {
+        unweighted_ = unweighted;
+      }
       cover_vertices(counts_.id_bound);
-      changes made = apply_to_stores(batch);
-      unweighted_ = unweighted;
-      return made;
+      return apply_to_stores(batch);
     } catch (...) {
       shape_.weights = weight_type::none;
       shared_ = unweighted;
+      unweighted_.reset();
       throw;
     }
   }
 
   changes apply_to_stores(const batch_view& batch) {
     const auto guard = shared_->lock();
-    begin(batch, std::nullopt);
     batch_status status{};
-    shrink_if_refused([&] { status = attempt_until_it_fits(batch, extent::whole); });
+    shrink_if_refused([&] { status = drive(batch, std::nullopt, batch_driver::reach::whole); });
     const auto [arcs, loops] = status.stores[0];
     const auto edges = [&](std::uint64_t arc_count, std::uint64_t loop_count) {
       return shape_.directed ? arc_count : (arc_count + loop_count) / 2;
@@ -227,89 +226,10 @@ class engine final : public graph_engine {
             record(batch, status)};
   }
 
-  void begin(const batch_view& batch, std::optional<vertex_id> id_bound) {
-    counters_.begin_batch();
-    for (std::size_t i = 0; i < stores().size(); ++i) {
-      const orientation way = i == 1            ? orientation::backward
-                              : shape_.directed ? orientation::forward
-                                                : orientation::both;
-      passes_[i].begin(batch, way, stores()[i], counts_, id_bound, counters_.get(), i);
-    }
-  }
-
-  batch_status attempt_until_it_fits(const batch_view& batch, extent reach) {
-    std::array<bool, 2> swept{};
-    bool is_thrifty = false;
-    // A heap without chunks is sure to run short, so it is not worth an attempt.
-    batch_status status = stores().front().heap().chunks() > 0 ? attempt(reach) : ask_for_room();
-    while (!status.can_commit(row_capacity())) {
-      throw_if_faulty(status.faults, batch);
-      // If only the lists that shrink want new blocks, the batch can do without any.
-      const bool turns_thrifty =
-          status.can_plan(row_capacity()) && !std::exchange(is_thrifty, true);
-      for (store_pass& pass : passes_) pass.set_thrifty(is_thrifty);
-      if (!turns_thrifty || status.stores[0].total.erased == 0) make_room(status, swept);
-      fill_bytes(counters_.get()->status.short_of_room, 2, 0);
-      fill_bytes(counters_.get()->plans, 2, 0);
-      status = attempt(reach);
-    }
-    return status;
-  }
-
-  /// Takes the stores through `steps`. The in-edges plan first and are applied last, so that each
-  /// store knows of the other's plan. In the usual case this is the one place where the host waits.
-  batch_status run(step_choice steps) {
-    const bool has_in_edges = stores().size() > 1;
-    for (std::size_t i = 0; i < stores().size(); ++i) {
-      passes_[i].aim_at(stores()[i], row_capacity(), shared_->newest(i));
-    }
-    report_slot<batch_status> report;
-    steps.report = report.place();
-    steps.to_clear = counters_.other();
-    if (has_in_edges) passes_[1].run({.plan = steps.plan});
-    passes_[0].run(steps);
-    if (has_in_edges && steps.apply) passes_[1].run({.apply = true});
-    counters_.note_other_cleared();
-    return report.receive();
-  }
-
-  /// A plan that fits keeps its blocks, and one that does not frees them.
-  batch_status attempt(extent reach) {
-    const batch_status status = run({.plan = true, .apply = reach == extent::whole});
-    if (reach == extent::plan && !status.can_commit(row_capacity())) apply_plans();
-    return status;
-  }
-
-  void apply_plans() {
-    for (std::size_t i = 0; i < stores().size(); ++i) passes_[i].run({.apply = true});
-  }
-
-  void give_up_plan() {
-    fill_bytes(counters_.get()->status.short_of_room, 1, 1);
-    apply_plans();
-  }
-
-  batch_status ask_for_room() {
-    batch_status status = run({});
-    for (std::size_t i = 0; i < stores().size(); ++i) {
-      status.short_of_room[i] = status.stores[i].total.inserted;
-    }
-    return status;
-  }
-
-  /// The first time that a store runs short it may find room within; after that it must grow.
-  void make_room(const batch_status& status, std::array<bool, 2>& swept) {
-    cover_rows(status.id_bound);
-    for (std::size_t i = 0; i < stores().size(); ++i) {
-      if (status.short_of_room[i] == 0) continue;
-      passes_[i].aim_at(stores()[i], row_capacity(), shared_->newest(i));
-      const std::int64_t words = passes_[i].words_needed(status.stores[i].total.rows);
-      if (std::exchange(swept[i], true)) {
-        stores()[i].add_room(words, budget());
-      } else {
-        stores()[i].make_room(words, budget());
-      }
-    }
+  batch_status drive(const batch_view& batch, std::optional<vertex_id> id_bound,
+                     batch_driver::reach goal) {
+    driver_.begin(batch, *shared_, shape_.directed, counts_, id_bound);
+    return driver_.attempt_until_it_fits(batch, goal, [this] { return budget(); });
   }
 
   std::shared_ptr<change_log> record(const batch_view& batch, const batch_status& status) {
@@ -318,11 +238,10 @@ class engine final : public graph_engine {
     counts_.arcs = counts_.arcs + arcs.inserted - arcs.erased;
     counts_.loops = counts_.loops + loops.inserted - loops.erased;
     if (counts_.erased_vertices > 0) {
-      counts_.erased_vertices -= revive_vertices(erased_, batch, &counters_.get()->revived);
+      counts_.erased_vertices -= revive_vertices(erased_, batch, &driver_.counters()->revived);
     }
 
-    passes_[1].take_log();
-    std::shared_ptr<change_log> log = passes_[0].take_log();
+    std::shared_ptr<change_log> log = driver_.take_log();
     log->count = arcs.changes();
     log->directed = shape_.directed;
     repack_if_worn(arcs.erased);
@@ -335,8 +254,7 @@ class engine final : public graph_engine {
   std::weak_ptr<shared_stores> unweighted_;  ///< What snapshots keep from before the first weights.
   vertex_set erased_;
   wear wear_;  ///< Since the lists were last laid out.
-  counter_pair counters_;
-  std::array<store_pass, 2> passes_;
+  batch_driver driver_;
 };
 
 }  // namespace

@@ -4,17 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <vespid/graph/arc.hpp>
 #include <vespid/graph/graph_ref.hpp>
 #include <vespid/parallel/detail/backend.hpp>
 
 namespace vespid::detail {
-
-struct arc {
-  vertex_id source;
-  vertex_id target;
-  std::uint32_t index;  ///< Its place in the source's list.
-  slot_id slot;
-};
 
 /// Part of a list that is too long for one group.
 struct list_slice {

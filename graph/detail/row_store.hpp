@@ -21,9 +21,6 @@ inline namespace VESPID_BACKEND {
 
 static_assert(slots_per_unit * sizeof(vertex_id) == unit_bytes);
 
-using slot_manager = bulk_manager;
-using slot_allocator = bulk_allocator;
-
 VESPID_HOST_DEVICE inline std::uint32_t units_for(std::uint32_t degree) {
   return divide_up(degree, slots_per_unit);
 }
@@ -32,7 +29,7 @@ VESPID_HOST_DEVICE inline std::uint32_t units_for(std::uint32_t degree) {
 VESPID_HOST_DEVICE inline std::int64_t words_for(std::uint32_t units) {
   if (units == 0) return 0;
   const size_class kind = size_class::holding(units);
-  return divide_up(slot_manager::slab_cost(kind), kind.pages());
+  return divide_up(bulk_manager::slab_cost(kind), kind.pages());
 }
 
 /// What a graph may still map.
@@ -66,7 +63,7 @@ class row_store {
   }
 
   [[nodiscard]] const value_layout& layout() const { return layout_; }
-  [[nodiscard]] const chunk_heap<slot_manager>& heap() const { return heap_; }
+  [[nodiscard]] const chunk_heap<bulk_manager>& heap() const { return heap_; }
   [[nodiscard]] row_record* records() const { return records_.data<row_record>(); }
   [[nodiscard]] vertex_id* targets() const { return targets_.data<vertex_id>(); }
   [[nodiscard]] void* values(std::size_t column) const { return values_[column].data<void>(); }
@@ -173,7 +170,7 @@ class row_store {
   }
 
   [[nodiscard]] std::size_t growth_to(std::uint64_t chunks) const {
-    return slot_bytes(chunks) + chunk_heap<slot_manager>::table_bytes(chunks) - slot_bytes(0) -
+    return slot_bytes(chunks) + chunk_heap<bulk_manager>::table_bytes(chunks) - slot_bytes(0) -
            heap_.table_bytes();
   }
 
@@ -189,7 +186,7 @@ class row_store {
   address_range records_;
   address_range targets_;
   std::vector<address_range> values_;
-  chunk_heap<slot_manager> heap_;
+  chunk_heap<bulk_manager> heap_;
 };
 
 }  // namespace VESPID_BACKEND

@@ -5,6 +5,7 @@
 // is taken, and a generation that goes frees the blocks that neither of its neighbours has.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <iterator>
@@ -52,6 +53,10 @@ class shared_stores : public std::enable_shared_from_this<shared_stores> {
   }
 
   std::vector<row_store> stores;  ///< The out-edges, and the in-edges if they are kept.
+
+  [[nodiscard]] std::size_t row_capacity() const {
+    return std::min(stores.front().row_capacity(), stores.back().row_capacity());
+  }
 
   [[nodiscard]] std::size_t held_bytes() const {
     std::size_t bytes = frozen_bytes_;

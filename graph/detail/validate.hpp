@@ -36,7 +36,7 @@ inline namespace VESPID_BACKEND {
 /// Counts the pages of `own` that `newer` does not share, by class, and marks where they start.
 inline void audit_pages(const row_store& store, frozen_rows own, frozen_rows newer,
                         std::uint32_t* starts, std::uint64_t* pages, store_audit* audit) {
-  const slot_allocator allocator = store.heap().ref();
+  const bulk_allocator allocator = store.heap().ref();
   const std::uint32_t chunks = store.heap().chunks();
   for_each(own.bound, [=] VESPID_DEVICE(std::size_t i) {
     const auto v = static_cast<vertex_id>(i);

@@ -9,6 +9,7 @@
 
 #include <vespid/config.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
+#include <vespid/parallel/detail/cpu/installed_memory.hpp>
 #include <vespid/parallel/detail/cpu/memory_hints.hpp>
 #include <vespid/parallel/detail/runtime.hpp>
 #include <vespid/parallel/error.hpp>
@@ -22,9 +23,8 @@ class host_mapping final : public address_range::mapping {
     granule = sysconf(_SC_PAGESIZE);
     rlimit addresses{};
     getrlimit(RLIMIT_AS, &addresses);
-    const std::size_t memory_bytes = sysconf(_SC_PHYS_PAGES) * granule;
-    reserved = round_up(std::min<std::size_t>({most_bytes, memory_bytes, addresses.rlim_cur / 8}),
-                        granule);
+    reserved = round_up(
+        std::min<std::size_t>({most_bytes, installed_memory(), addresses.rlim_cur / 8}), granule);
     void* const memory = mmap(nullptr, reserved, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) {
       throw out_of_memory(

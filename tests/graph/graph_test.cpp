@@ -207,6 +207,7 @@ TEST(graph, a_refused_change_gives_back_what_it_mapped) {
   many.targets.back() = 100'000;
   EXPECT_THROW(g.insert_edges(many.sources, many.targets), out_of_memory);
   EXPECT_EQ(g.memory().held, held);
+  EXPECT_EQ(g.memory().scratch, 0U);
   g.insert_edges(ids{5}, ids{90'000});
   g.validate();
   EXPECT_EQ(g.num_arcs(), 2U);

@@ -110,8 +110,8 @@ class arc_history {
 };
 
 /// Applies the updates of the arc whose last key, an insertion, is at `last`.
-VESPID_DEVICE inline void replay(arc_history& history, const batch_view& batch,
-                                 const sorted_keys& sorted, std::size_t last) {
+VESPID_DEVICE inline void fold_updates(arc_history& history, const batch_view& batch,
+                                       const sorted_keys& sorted, std::size_t last) {
   const arc_key* const keys = sorted.keys.current;
   const std::uint32_t* const updates = sorted.updates.current;
   // Nothing before the latest erasure counts; among plain replacements, only the last does.

@@ -37,7 +37,7 @@ VESPID_DEVICE inline void take_runs(grid all, const store_update& update) {
 
 VESPID_DEVICE inline void move_rows(grid all, const trade_terms& terms,
                                     const store_update& update) {
-  const slot_allocator& heap = update.allocator;
+  const bulk_allocator& heap = update.allocator;
   terms.prepare(all, heap, update.new_slabs);
   for_each_move(all, update, [&](const row_move& move) {
     row_plan& plan = update.plans[move.row];

@@ -48,7 +48,7 @@ struct store_update {
   vertex_id* targets;
   void* values[max_value_columns];
   frozen_rows frozen;  ///< The newest snapshot's. Its blocks are neither written nor freed.
-  slot_allocator allocator;
+  bulk_allocator allocator;
   change_list changes;
   row_plan* plans;
   row_move* moves;

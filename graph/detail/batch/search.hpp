@@ -89,7 +89,7 @@ VESPID_DEVICE std::uint8_t look_up(const key_search& search, std::size_t i) {
     if (HasValues && stays) {
       arc_history history(batch, search.rows, search.values.layout,
                           was_there ? row.first_slot() + at : no_slot);
-      replay(history, batch, sorted, i);
+      fold_updates(history, batch, sorted, i);
       if (history.weight_is_lost()) report_fault(search.faults->sum, sorted.updates.current[i]);
       if (history.write_values(search.values, i) && was_there) kind = change_kind::changed;
     }

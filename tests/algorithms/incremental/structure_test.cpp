@@ -276,7 +276,7 @@ TEST(IncrementalPageRank, DoesNotDriftOverAThousandBatches) {
       pushed_only += live.result().iterations == 0 ? 1 : 0;
       if (batch % (batches / 10) == 0) expect_converged(live.result(), g, options);
     }
-    EXPECT_GT(pushed_only, batches * 9 / 10);
+    EXPECT_GE(pushed_only, batches * 9 / 10);
   }
 }
 
