@@ -5,6 +5,7 @@
 
 #include <vespid/parallel/detail/arithmetic.hpp>
 #include <vespid/parallel/detail/backend.hpp>
+#include <vespid/parallel/detail/report_slot.hpp>
 
 namespace vespid::python {
 inline namespace VESPID_BACKEND {
@@ -86,8 +87,17 @@ std::size_t convert_to(const conversion_job& job) {
     if (part.to != nullptr) static_cast<To*>(part.to)[place] = value;
     return fits ? nothing_lost : i;
   };
-  return detail::reduce(split + second.from.rows * second.from.columns, nothing_lost, place_if_lost,
-                        detail::minimum{});
+  const std::size_t count = split + second.from.rows * second.from.columns;
+
+  // That nothing is lost can be learnt with one launch, where a reduction takes two.
+  detail::report_slot<std::uint32_t> report;
+  std::uint32_t* const any_lost = report.place();
+  *any_lost = 0;
+  detail::for_each(count, [=] VESPID_DEVICE(std::size_t i) {
+    if (place_if_lost(i) != nothing_lost) detail::atomic_store(*any_lost, 1);
+  });
+  if (report.receive() == 0) return nothing_lost;
+  return detail::reduce(count, nothing_lost, place_if_lost, detail::minimum{});
 }
 
 }  // namespace VESPID_BACKEND

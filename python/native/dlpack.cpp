@@ -87,7 +87,9 @@ device device_of(const tensor& taken, const char* name) {
   throw nb::type_error(fmt::format("{} is neither in host memory nor on a GPU", name).c_str());
 }
 
-array borrow(nb::handle object, const char* name, std::size_t dimensions) {
+// Kernels on the array's own GPU follow its legacy stream unasked. So if the caller `checks_next`
+// with one of those, and waits for it, another wait is needless.
+array borrow(nb::handle object, const char* name, std::size_t dimensions, bool checks_next) {
   const auto [taken, ready] = take(object, name);
   const auto* const dtype = std::ranges::find(dtypes, taken.dtype());
   if (dtype == dtypes.end()) {
@@ -111,7 +113,8 @@ array borrow(nb::handle object, const char* name, std::size_t dimensions) {
                           .row_stride = taken.stride(0),
                           .column_stride = is_matrix ? taken.stride(1) : 1};
   const device where = device_of(taken, name);
-  if (where.kind() == device_kind::cuda) {
+  const bool is_followed = checks_next && reinterpret_cast<std::uintptr_t>(ready) == legacy_stream;
+  if (where.kind() == device_kind::cuda && !is_followed) {
     const nb::gil_scoped_release release;
     detail::device_scope(where)->wait_for(ready);
   }
@@ -171,7 +174,7 @@ void bind_arrays(nb::module_& module) {
       .def("lend", &lend, nb::sig("def lend(self) -> typing.Any"));
 
   module.attr("absent_vertex") = absent_vertex;
-  module.def("borrow", &borrow);
+  module.def("borrow", &borrow, "values"_a, "name"_a, "dimensions"_a, "checks_next"_a = false);
   module.def("convert", &convert, without_gil);
   module.def("convert_ids", &convert_ids, "first"_a, "first_name"_a, "second"_a = nb::none(),
              "second_name"_a = "", without_gil);

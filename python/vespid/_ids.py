@@ -72,9 +72,9 @@ class Numbers(Ids):
 
     def pairs(self, sources: ArrayInput, targets: ArrayInput) -> Pair:
         first, second = _native.convert_ids(
-            _inputs.integers("sources", sources),
+            _inputs.integers("sources", sources, checks_next=True),
             "sources",
-            _inputs.integers("targets", targets),
+            _inputs.integers("targets", targets, checks_next=True),
             "targets",
         )
         assert second is not None

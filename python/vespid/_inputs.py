@@ -93,8 +93,10 @@ def borrow(name: str, values: ArrayInput, dimensions: int = 1) -> _native.Array:
     return _native.borrow(values if is_tensor(values) else _on_host(name, values), name, dimensions)
 
 
-def integers(name: str, values: ArrayInput) -> _native.Array:
-    array = borrow(name, values)
+def integers(name: str, values: ArrayInput, *, checks_next: bool = False) -> _native.Array:
+    """With `checks_next`, the values may be unfinished until `convert_ids` has seen them."""
+    source = values if is_tensor(values) else _on_host(name, values)
+    array = _native.borrow(source, name, 1, checks_next)
     if array.element in _NOT_INTEGERS and len(array) > 0:
         raise TypeError(f"{name} must hold integers, not {array.element.name}")
     return array

@@ -45,7 +45,10 @@ class combining_level {
   }
 
  private:
-  static constexpr std::uint32_t fan_in = sizeof(Cell) <= 16 ? 16 : 4;
+  /// A GPU has some 4,000 copies, and pays a launch for each level.
+  static constexpr std::uint32_t fan_in = group::size > 1 && sizeof(Cell) <= 8 ? 64
+                                          : sizeof(Cell) <= 16                 ? 16
+                                                                               : 4;
 
   Cell* from_;
   Cell* to_;
