@@ -34,15 +34,36 @@ inline constexpr memory_order acquire_release = atomics::memory_order_acq_rel;
 template <class T>
 using operand = std::type_identity_t<T>;
 
+/// CUDA's atomic_ref reaches a narrow value through the whole word around it, which may end outside
+/// the array. A volatile access has the value's own width, and is relaxed.
+template <class T>
+inline constexpr bool is_narrow_on_gpu =
+#ifdef __CUDACC__
+    sizeof(T) < 4;
+#else
+    false;
+#endif
+
+template <class T>
+VESPID_DEVICE atomic_ref<T> atomically(T& place) {
+  static_assert(!is_narrow_on_gpu<T>, "under 4 bytes, a GPU has only relaxed loads and stores");
+  return atomic_ref<T>(place);
+}
+
 template <memory_order Order = relaxed, class T>
 VESPID_DEVICE T atomic_load(const T& place) {
-  return atomic_ref<T>(const_cast<T&>(place)).load(Order);
+  if constexpr (is_narrow_on_gpu<T> && Order == relaxed) {
+    return static_cast<const volatile T&>(place);
+  } else {
+    return atomically(const_cast<T&>(place)).load(Order);
+  }
 }
 
 /// May give a value that another block has since replaced, but never one from before the kernel.
 template <class T>
 VESPID_DEVICE T load_cached(const T& place) {
 #ifdef __CUDACC__
+  static_assert(!is_narrow_on_gpu<T>);
   return ::cuda::atomic_ref<T, ::cuda::thread_scope_block>(const_cast<T&>(place)).load(relaxed);
 #else
   return atomic_load(place);
@@ -51,7 +72,11 @@ VESPID_DEVICE T load_cached(const T& place) {
 
 template <memory_order Order = relaxed, class T>
 VESPID_DEVICE void atomic_store(T& place, operand<T> value) {
-  atomic_ref<T>(place).store(value, Order);
+  if constexpr (is_narrow_on_gpu<T> && Order == relaxed) {
+    static_cast<volatile T&>(place) = value;
+  } else {
+    atomically(place).store(value, Order);
+  }
 }
 
 #ifdef __CUDACC__
@@ -76,27 +101,27 @@ VESPID_DEVICE T atomic_add(T& place, operand<T> value) {
 #ifdef __CUDACC__
   if constexpr (is_built_in<Order, T>) return atomicAdd(built_in_address(place), value);
 #endif
-  return atomic_ref<T>(place).fetch_add(value, Order);
+  return atomically(place).fetch_add(value, Order);
 }
 
 template <memory_order Order = relaxed, class T>
 VESPID_DEVICE T atomic_subtract(T& place, operand<T> value) {
-  return atomic_ref<T>(place).fetch_sub(value, Order);
+  return atomically(place).fetch_sub(value, Order);
 }
 
 template <memory_order Order = relaxed, class T>
 VESPID_DEVICE T atomic_or(T& place, operand<T> bits) {
-  return atomic_ref<T>(place).fetch_or(bits, Order);
+  return atomically(place).fetch_or(bits, Order);
 }
 
 template <memory_order Order = relaxed, class T>
 VESPID_DEVICE T atomic_and(T& place, operand<T> bits) {
-  return atomic_ref<T>(place).fetch_and(bits, Order);
+  return atomically(place).fetch_and(bits, Order);
 }
 
 template <memory_order Order = relaxed, class T>
 VESPID_DEVICE T atomic_exchange(T& place, operand<T> value) {
-  return atomic_ref<T>(place).exchange(value, Order);
+  return atomically(place).exchange(value, Order);
 }
 
 template <memory_order Order = relaxed, class T>
@@ -104,17 +129,17 @@ VESPID_DEVICE T atomic_compare_exchange(T& place, operand<T> expected, operand<T
 #ifdef __CUDACC__
   if constexpr (is_built_in<Order, T>) return atomicCAS(built_in_address(place), expected, desired);
 #endif
-  atomic_ref<T>(place).compare_exchange_strong(expected, desired, Order);
+  atomically(place).compare_exchange_strong(expected, desired, Order);
   return expected;
 }
 
 template <class T>
 VESPID_DEVICE T atomic_min(T& place, operand<T> value) {
 #ifdef __CUDACC__
-  return atomic_ref<T>(place).fetch_min(value, relaxed);
+  return atomically(place).fetch_min(value, relaxed);
 #else
   T seen = atomic_load(place);
-  while (value < seen && !atomic_ref<T>(place).compare_exchange_weak(seen, value, relaxed)) {
+  while (value < seen && !atomically(place).compare_exchange_weak(seen, value, relaxed)) {
   }
   return seen;
 #endif
@@ -123,10 +148,10 @@ VESPID_DEVICE T atomic_min(T& place, operand<T> value) {
 template <class T>
 VESPID_DEVICE T atomic_max(T& place, operand<T> value) {
 #ifdef __CUDACC__
-  return atomic_ref<T>(place).fetch_max(value, relaxed);
+  return atomically(place).fetch_max(value, relaxed);
 #else
   T seen = atomic_load(place);
-  while (value > seen && !atomic_ref<T>(place).compare_exchange_weak(seen, value, relaxed)) {
+  while (value > seen && !atomically(place).compare_exchange_weak(seen, value, relaxed)) {
   }
   return seen;
 #endif

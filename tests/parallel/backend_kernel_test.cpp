@@ -75,6 +75,20 @@ TEST(backend, resident_groups_meet_at_the_barrier) {
   EXPECT_EQ(groups_that_passed_a_barrier_early(), 0U);
 }
 
+std::vector<std::uint8_t> bytes_doubled_in_place(std::size_t count) {
+  auto bytes = make_array<std::uint8_t>(count);
+  for_each(count, [byte = bytes.data()] VESPID_DEVICE(std::size_t i) {
+    atomic_store(byte[i], static_cast<std::uint8_t>(i));
+    atomic_store(byte[i], static_cast<std::uint8_t>(2 * atomic_load(byte[i])));
+  });
+  return bytes.to_host();
+}
+
+// The array ends within a word, so a sanitizer sees an access that is wider than its byte.
+TEST(backend, atomic_bytes_stay_within_their_array) {
+  EXPECT_EQ(bytes_doubled_in_place(5), (std::vector<std::uint8_t>{0, 2, 4, 6, 8}));
+}
+
 TEST(backend, an_impossible_array_is_refused) {
   EXPECT_THROW(make_array<std::uint64_t>(std::size_t{1} << 62), out_of_memory);
 }
