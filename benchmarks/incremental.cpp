@@ -113,7 +113,7 @@ void measure_communities(outcome& result, const workload& load, std::size_t batc
         result.expect(std::abs(modularity(g, found.community) - found.modularity) < 1e-9,
                       "the modularity is not that of the labels");
       });
-  result.note += "; modularity at least fresh + " + decimal(least_lead, 4);
+  result.note += "; modularity less fresh, at worst " + decimal(least_lead, 4);
   result.expect(least_lead >= -0.01, "the modularity fell behind");
 }
 

@@ -100,8 +100,9 @@ class community_follower final : public result_follower<leiden_result> {
   }
 
   void recompute() override {
-    std::optional<level> mended = std::exchange(mended_on_, std::nullopt);
-    level first = mended ? *std::move(mended) : take_first_level();
+    std::optional<level> kept = std::exchange(mended_on_, std::nullopt);
+    const bool mended = kept.has_value();
+    level first = kept ? *std::move(kept) : take_first_level();
     outcome fresh = cluster(shared_, first, options_);
     const std::uint32_t iterations = fresh.iterations + (mended ? best_.iterations : 0);
     if (!mended || fresh.modularity > best_.modularity + schedule::clearly_better) {

@@ -208,6 +208,7 @@ auto sample(const graph& g, const array& seeds, std::vector<std::uint32_t> fanou
   std::vector<std::tuple<array, array, array, std::vector<array>>> hops;
   for (sampled_hop& hop : r.hops) {
     std::vector<array> bytes;
+    bytes.reserve(hop.columns.size());
     for (auto& column : hop.columns) bytes.push_back(taken(column));
     hops.emplace_back(taken(hop.centers), taken(hop.neighbors), taken(hop.weights), bytes);
   }

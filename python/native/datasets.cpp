@@ -64,8 +64,10 @@ void bind_labels(nb::module_& module) {
 
 auto column_widths(const graph_data& data) {
   std::vector<std::pair<std::string, std::size_t>> widths;
-  for (const auto& [name, values] : data.columns)
+  widths.reserve(data.columns.size());
+  for (const auto& [name, values] : data.columns) {
     widths.emplace_back(name, values.index() == 0 ? 4 : 8);
+  }
   return widths;
 }
 

@@ -236,7 +236,7 @@ TEST(algorithms, refuse_bad_arguments) {
   expect_refusal([&] { pagerank(g, {.tolerance = -1}); }, "the tolerance");
   expect_refusal([&] { katz(g, {.alpha = -1}); }, "alpha is -1");
   expect_refusal([&] { shortest_paths(g, 2); }, "source 2");
-  expect_refusal([&] { betweenness(g, {.samples = 0}).centrality; }, "samples");
+  expect_refusal([&] { betweenness(g, {.samples = 0}); }, "samples");
   expect_refusal([&] { multiply(g, values(2)); }, "3, not 2");
   expect_refusal([&] { modularity(g, ids{0, 3, 0}); }, "a label is 3");
   expect_refusal([&] { modularity(g, ids{0}); }, "3, not 1");

@@ -291,7 +291,7 @@ TEST(sample_neighbors, weighted_draws_follow_the_weights) {
 }
 
 template <class Time>
-ids latest_two(std::vector<Time> times, Time before) {
+ids latest_two(const std::vector<Time>& times, Time before) {
   const graph g = star(std::vector<double>(times.size(), 1), times);
   const device_array<Time> on_device(test_device(), std::vector{before});
   return picks(g, 1, {.fanouts = {2}, .choice = neighbor_choice::latest, .before = on_device})[0];

@@ -400,7 +400,7 @@ TEST(sharded_faults, a_bad_update_on_one_rank_is_refused_on_all) {
   for_each_size([](const communicator& ranks) {
     twins both(ranks, {.weights = weight_type::float32});
     both.apply(both.draw(100, 40, false));
-    const auto bring = [&](ids bad_targets, std::vector<double> bad_weights) {
+    const auto bring = [&](const ids& bad_targets, const std::vector<double>& bad_weights) {
       both.shards.insert_edges(ids{1, 70}, is_last(ranks) ? bad_targets : ids{2, 71},
                                is_last(ranks) ? bad_weights : std::vector{1.0, 1.0});
     };

@@ -19,6 +19,7 @@ namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
 /// The graver one stands.
+// NOLINTNEXTLINE(performance-enum-size): it is kept in a word that atomics change.
 enum class repair_verdict : std::uint32_t { on_course, too_deep, recompute };
 
 /// Starts as zeros.

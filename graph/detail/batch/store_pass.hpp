@@ -108,7 +108,7 @@ class store_pass {
     const std::size_t buffer = round_up(count, group::size);
     auto* const keys = scratch.take<arc_key>(2 * buffer);
     static_assert(sizeof(row_move) == 2 * sizeof(arc_key));
-    sorted.keys = {keys, keys + buffer};
+    sorted.keys = {keys, keys == nullptr ? nullptr : keys + buffer};
     update_.moves = reinterpret_cast<row_move*>(keys);
     update_.new_slabs = scratch.take<chunk_id>(count);
     sorted.updates = {};

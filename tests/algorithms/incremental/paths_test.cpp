@@ -78,8 +78,9 @@ graph graph_of(const ids& sources, const ids& targets, const std::vector<double>
 TEST(IncrementalPaths, EqualFreshRunsOnRandomStreams) {
   unsigned turn = 0;
   for_each_random_stream([&](graph_stream& stream) {
+    ++turn;
     // Vertex 0 is erased now and then, and vertex 160 is not there at first in every stream.
-    trio live(stream.g, ++turn % 3 == 0 ? ids{160, 0, 77, 77} : ids{turn % 2 * 40},
+    trio live(stream.g, turn % 3 == 0 ? ids{160, 0, 77, 77} : ids{turn % 2 * 40},
               {.parents = turn % 4 != 0, .max_depth = turn % 5 == 0 ? 3 : unreached});
     stream.play([&](const changes& made) { live.update(made); });
     EXPECT_LT(live.recomputed, 3 * live.updates / 2);

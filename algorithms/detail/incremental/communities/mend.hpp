@@ -36,6 +36,7 @@ struct mending_rule : moving_rule {
 
   vertex_marks touched;
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): a sweep knows its rule's type.
   [[nodiscard]] VESPID_DEVICE std::uint64_t settle(const turn& now, vertex_id v,
                                                    awake_flags awake) const {
     touched.mark(parts.label[v]);
