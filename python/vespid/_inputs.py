@@ -57,7 +57,7 @@ def _from_objects(name: str, objects: NDArray[Any]) -> NDArray[Any]:
     return array.reshape(objects.shape)
 
 
-def _seconds(name: str, dates: NDArray[np.datetime64]) -> NDArray[np.float64]:
+def _seconds(name: str, dates: NDArray[Any]) -> NDArray[np.float64]:
     coarse = dates.astype("datetime64[us]")
     if (coarse != dates).any():
         raise ValueError(f"{name} has a date that is missing, or finer than a microsecond")
