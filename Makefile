@@ -1,6 +1,7 @@
 # Short names for the CMake presets. CMAKE_FLAGS is passed on, as in CMAKE_FLAGS=-DVESPID_CUDA=OFF.
 
 CMAKE_FLAGS ?=
+BENCH_FLAGS ?=
 export CMAKE_GENERATOR ?= $(if $(shell command -v ninja),Ninja,Unix Makefiles)
 
 build = cmake --preset $(1) $(CMAKE_FLAGS) && cmake --build --preset $(1) --parallel $(shell nproc)
@@ -32,12 +33,12 @@ test:
 bench:
 	scripts/install-packages build bench
 	$(call build,bench)
-	build/bin/vespid-bench
+	build/bin/vespid-bench $(BENCH_FLAGS)
 
 scale:
 	scripts/install-packages build bench
 	cmake --preset bench $(CMAKE_FLAGS) && cmake --build build --target vespid-scale --parallel $(shell nproc)
-	build/bin/vespid-scale
+	build/bin/vespid-scale $(BENCH_FLAGS)
 
 asan tsan:
 	scripts/install-packages build test check

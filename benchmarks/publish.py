@@ -1,7 +1,4 @@
-"""Writes one run of vespid-bench into docs/performance.md, and draws the README's chart.
-
-    build/bin/vespid-bench --benchmark_out=run.json
-    python benchmarks/publish.py run.json
+"""Writes one run of the benchmarks into docs/performance.md, and draws the README's chart.
 
 A table in the page lies between `<!-- cases: REGEX -->` and `<!-- end -->`.
 """
@@ -19,7 +16,9 @@ ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs" / "performance.md"
 CHART = ROOT / "docs" / "speed.png"
 TABLE = re.compile(r"(<!-- cases: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
-CHARTED = re.compile(r"(insert|erase|build|bfs|sssp|pagerank|components|triangles|cores|leiden)/kron21")
+CHARTED = re.compile(
+    r"(insert|erase|build|bfs|sssp|pagerank|components|triangles|cores|leiden)/kron21"
+)
 
 
 @dataclass
@@ -54,7 +53,7 @@ class Case:
 def number(value: float | None, digits: int = 3) -> str:
     if value is None:
         return ""
-    return f"{value:,.0f}" if value >= 10 ** (digits - 1) else f"{value:.{digits}g}"
+    return f"{value:,.0f}" if value >= 10 ** (digits - 1) else f"{value:#.{digits}g}".rstrip(".")
 
 
 def read_cases(run: Path) -> list[Case]:
@@ -107,9 +106,11 @@ def draw(cases: list[Case]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Publish one run of vespid-bench.")
-    parser.add_argument("run", type=Path, help="what --benchmark_out wrote")
-    cases = read_cases(parser.parse_args().run)
+    parser = argparse.ArgumentParser(description="Publish one run of the benchmarks.")
+    parser.add_argument("bench", type=Path, help="what vespid-bench --benchmark_out wrote")
+    parser.add_argument("scale", type=Path, help="the same from vespid-scale")
+    given = parser.parse_args()
+    cases = read_cases(given.bench) + read_cases(given.scale)
     PAGE.write_text(TABLE.sub(lambda m: m[1] + table(cases, m[2]) + m[3], PAGE.read_text()))
     draw(cases)
 
