@@ -116,6 +116,15 @@ def test_replay_resumes_after_a_bad_line(tmp_path):
     assert (last["batch"], last["bfs"]["source"], last["bfs"]["max_depth"]) == (3, 1, 3)
 
 
+@pytest.fixture
+def ctrl_c_raises():
+    """A shell starts background jobs with SIGINT ignored, and Python then leaves it so."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
+@pytest.mark.usefixtures("ctrl_c_raises")
 def test_ctrl_c_ends_the_wait_for_a_pipe():
     reading, writing = os.pipe()
     os.write(writing, b"+ 1 2\n")
