@@ -93,7 +93,7 @@ class heap_ref {
   template <class Heap, class Members>
   friend class warp_arena;
 
-  [[nodiscard]] VESPID_DEVICE auto peers() const { return detail::peers_at(memory_); }
+  VESPID_DEVICE auto peers() const { return detail::peers_at(memory_); }
 
   [[nodiscard]] VESPID_DEVICE detail::block_id id_of(void* block) const {
     const std::size_t offset = static_cast<std::byte*>(block) - memory_;
