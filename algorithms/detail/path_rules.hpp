@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 
 #include <vespid/algorithms/bfs.hpp>
@@ -33,6 +34,12 @@ struct depth_rule {
                                                            std::uint32_t reach) {
     return level + minimum{}(reach, unreached - level);
   }
+  [[nodiscard]] VESPID_DEVICE static double value_of(std::uint32_t depth) {
+    return depth == unreached ? std::numeric_limits<double>::infinity() : depth;
+  }
+  [[nodiscard]] VESPID_DEVICE std::uint32_t label_of(double value) const {
+    return value >= 0 && value <= max_depth ? static_cast<std::uint32_t>(value) : unreached;
+  }
 };
 
 /// A label is the bits of a distance.
@@ -53,6 +60,12 @@ struct distance_rule {
   }
   [[nodiscard]] VESPID_DEVICE label_type horizon(label_type level, std::uint32_t reach) const {
     return maximum{}(same_bits<label_type>(same_bits<double>(level) + step * reach), level + 1);
+  }
+  [[nodiscard]] VESPID_DEVICE static double value_of(label_type label) {
+    return same_bits<double>(label);
+  }
+  [[nodiscard]] VESPID_DEVICE static label_type label_of(double value) {
+    return same_bits<label_type>(value);
   }
 };
 

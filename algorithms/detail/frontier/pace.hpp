@@ -16,8 +16,8 @@ class pace {
       : unvisited_arcs_(arcs), most_hops_(most_hops) {}
 
   [[nodiscard]] VESPID_DEVICE bool pulls() const { return pulls_; }
-  /// How many arcs a push may run ahead.
-  [[nodiscard]] VESPID_DEVICE std::uint32_t hops() const { return hops_; }
+  /// How often a push may go on from the vertices that it has just reached.
+  [[nodiscard]] VESPID_DEVICE std::uint32_t steps() const { return 2 * hops_; }
   /// How far the horizon lies beyond the least label, in the rule's own steps.
   [[nodiscard]] VESPID_DEVICE std::uint32_t reach() const { return hops_ << widening_; }
 

@@ -58,7 +58,8 @@ struct traversal {
       if (seed.vertex != no_vertex) atomic_store(rule.labels[seed.vertex], seed.label);
       return seed;
     });
-    spread_while(pace(graph.num_arcs()), [](const round_summary& /*now*/) { return true; });
+    pace speed(graph.num_arcs());
+    spread_while(speed, [](const round_summary& /*now*/) { return true; });
   }
 
   /// The first half of spread_from, for seeds that have their labels. It may be called many times.
@@ -73,9 +74,9 @@ struct traversal {
   }
 
   /// The second half. It asks go_on(round_summary) before each round, and returns whether it got
-  /// to the end. If not, the frontier is left as it is.
+  /// to the end. If not, the frontier is left as it is, and a later call can go on with it.
   template <class GoOn>
-  VESPID_DEVICE bool spread_while(pace speed, GoOn go_on) {
+  VESPID_DEVICE bool spread_while(pace& speed, GoOn go_on) {
     all.sync();
     for (; summary(0).vertices > 0; round = (round + 1) % 6) {
       if (!go_on(summary(0))) return false;
@@ -116,7 +117,7 @@ struct traversal {
     pusher push(all.lanes(), graph, rule, buffers, next, summary(1),
                 rule.horizon(level, speed.reach()));
     push.push_frontier(current, share, slices);
-    push.finish(2 * speed.hops());
+    push.finish(speed.steps());
     all.sync();
 
     if (const std::uint32_t count = summary(1).slices; count > 0) {

@@ -3,7 +3,8 @@
 //   result_type, rule_type, options
 //   run(graph, sources)                    the fresh result
 //   cover(result, id_bound)                lengthens its labels with no_path
-//   rule(graph_ref, result)                the rule on its labels
+//   rule(graph_ref, result)                the rule on its labels; it also turns them into doubles
+//                                          and back, with value_of and label_of
 //   choose_parents(graph_ref, sources, result)
 #pragma once
 

@@ -4,13 +4,16 @@
 //   2. Offer those vertices what their neighbours have, and offer labels along the new arcs.
 //   3. Let the frontier engine spread whatever that lowered.
 //
-// In the usual case all three are one resident kernel, and the host waits once.
+// In the usual case all three are one resident kernel, and the host waits once. If the first or the
+// last runs on and on, as on a road map, the kernel stops. The forest of supports then finishes the
+// withdrawal, and a second kernel spreads with its help (express.hpp).
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
 #include <vespid/algorithms/detail/frontier/traverse.hpp>
+#include <vespid/algorithms/detail/incremental/express.hpp>
 #include <vespid/algorithms/detail/incremental/vertex_arrays.hpp>
 #include <vespid/algorithms/detail/incremental/withdrawal.hpp>
 
@@ -43,6 +46,9 @@ struct repair_limits {
     // On a GPU, these rounds cost about a fifth of withdraw_everywhere. The CPU's are cheap.
     rounds = group::size == 1 ? ~0U : static_cast<std::uint32_t>(8 + ((arcs + vertices) >> 21));
     if (!graph.has_in_edges()) rounds = 0;
+    // Spreading has by then cost about as much as a forest would: a GPU in steps, a CPU in arcs.
+    steps_alone = 384 + ((arcs + vertices) >> 20);
+    arcs_alone = group::size == 1 ? arcs / 4 : 0;
   }
 
   std::uint64_t changed_arcs;
@@ -50,6 +56,8 @@ struct repair_limits {
   std::uint64_t withdrawn;
   std::uint64_t frontier_arcs;
   std::uint64_t visited_arcs;
+  std::uint64_t steps_alone;
+  std::uint64_t arcs_alone;
   std::uint32_t rounds;
 };
 
@@ -79,36 +87,65 @@ struct path_repair {
   using walker = traversal<without_horizon<Rule>>;
 
   static constexpr std::uint32_t most_hops = 16;
+  static constexpr std::uint64_t steps_to_first_trip = 12;
+  static constexpr std::uint64_t steps_between_trips = 32;
 
   withdrawal<Rule> losses;
   graph_step step;
   std::size_t sources_to_check;  ///< All of them if any may have come or gone, else none.
   repair_limits limits;
-  bool has_withdrawn = false;
+  repair_verdict so_far = repair_verdict::on_course;  ///< Why the first kernel stopped.
+  express<Rule> shortcuts{};
 
   VESPID_DEVICE void operator()(walker& walk) const {
     repair_counters& counters = *losses.counters;
     arc_loop for_arcs(walk.all, walk.slices, counters.slices);
-    if (!has_withdrawn) {
+    if (so_far == repair_verdict::on_course) {
       losses.follow_losses(walk.all, for_arcs, step, sources_to_check, limits.rounds,
                            limits.suspects);
       if (counters.read() != repair_verdict::on_course) return;
     }
-    const std::size_t suspects = counters.suspects;
-    if (suspects > 0 && walk.graph.has_in_edges()) take_offers(for_arcs, suspects);
-    queue_lowered(walk, suspects);
-
-    // Nothing but the end of a round shares out the work of a group that runs into a large change.
-    const pace speed(walk.graph.num_arcs(), most_hops);
-    std::uint64_t visited = 0;
-    const bool is_done = walk.spread_while(speed, [&](const round_summary& now) {
-      visited += now.arcs_visited;
-      return now.arcs <= limits.frontier_arcs && visited <= limits.visited_arcs;
-    });
-    if (!is_done && walk.all.group_index() == 0) counters.report(repair_verdict::recompute);
+    if (so_far == repair_verdict::too_far) {
+      walk.round = counters.round;
+    } else {
+      const std::size_t suspects = counters.suspects;
+      if (suspects > 0 && walk.graph.has_in_edges()) take_offers(for_arcs, suspects);
+      queue_lowered(walk, suspects);
+    }
+    const repair_verdict verdict = spread(walk);
+    if (walk.all.group_index() != 0 || walk.all.lanes().rank() != 0) return;
+    counters.report(verdict);
+    counters.round = walk.round;
   }
 
  private:
+  VESPID_DEVICE repair_verdict spread(walker& walk) const {
+    // Nothing but the end of a round shares out the work of a group that runs into a large change.
+    pace speed(walk.graph.num_arcs(), most_hops);
+    std::uint64_t visited = 0;
+    std::uint64_t steps = 0;
+    std::uint64_t next_trip = shortcuts.count > 0 ? steps_to_first_trip : ~std::uint64_t{0};
+    auto verdict = repair_verdict::on_course;
+    const auto go_on = [&](const round_summary& now) {
+      if (steps >= next_trip) return false;
+      steps += speed.steps();
+      visited += now.arcs_visited;
+      if (now.arcs > limits.frontier_arcs || visited > limits.visited_arcs) {
+        verdict = repair_verdict::recompute;
+      } else if (so_far == repair_verdict::on_course && steps > limits.steps_alone &&
+                 visited >= limits.arcs_alone) {
+        verdict = repair_verdict::too_far;
+      }
+      return verdict == repair_verdict::on_course;
+    };
+    while (!walk.spread_while(speed, go_on) && verdict == repair_verdict::on_course) {
+      shortcuts.make_trip(walk);
+      // Ever rarer, since a change that runs against the forest gains nothing from them.
+      next_trip = steps + steps_between_trips + steps / 8;
+    }
+    return verdict;
+  }
+
   VESPID_DEVICE void take_offers(arc_loop& for_arcs, std::size_t suspects) const {
     const Rule& rule = losses.paths.backward;
     for_arcs(
@@ -164,15 +201,15 @@ void offer_to_withdrawn(const withdrawal<Rule>& losses) {
   });
 }
 
-/// Whether a fresh search has so few rounds that it costs less than withdraw_everywhere.
 template <class Rule>
-bool is_quick_afresh(const labelling<Rule>& paths) {
-  if (!Rule::all_arcs_alike) return false;
-  constexpr std::uint32_t few_levels = 16;
-  return reduce(paths.graph.id_bound(), 0U, [paths] VESPID_DEVICE(std::size_t v) {
-           const auto label = paths.forward.labels[v];
-           return label != Rule::no_path && label > few_levels ? 1U : 0U;
-         }) == 0;
+double greatest_label(const labelling<Rule>& paths) {
+  return reduce(
+      paths.graph.id_bound(), 0.0,
+      [paths] VESPID_DEVICE(std::size_t v) {
+        const auto label = paths.forward.labels[v];
+        return label != Rule::no_path ? Rule::value_of(label) : 0;
+      },
+      maximum{});
 }
 
 template <class Rule>
@@ -195,17 +232,26 @@ bool repair_paths(const labelling<Rule>& paths, const graph_step& step, const re
       .sources_to_check = vertices_changed ? paths.sources.size() : 0,
       .limits = limits};
   scratch.engine.reset();
-  const repair_verdict verdict = run_repair(repair, scratch);
-  if (verdict != repair_verdict::too_deep) return verdict == repair_verdict::on_course;
+  repair.so_far = run_repair(repair, scratch);
+  if (repair.so_far == repair_verdict::on_course) return true;
+  if (repair.so_far == repair_verdict::recompute) return false;
 
-  if (is_quick_afresh(paths)) return false;
-  withdraw_everywhere(repair.losses);
-  const std::uint64_t withdrawn = read_back(&counters.data()->suspects);
-  if (withdrawn > limits.withdrawn) return false;
-  if (withdrawn > 0 && !paths.graph.has_in_edges()) offer_to_withdrawn(repair.losses);
+  // A fresh search with so few levels costs less than the forest.
+  constexpr double few_levels = 16;
+  const double farthest = greatest_label(paths);
+  if (Rule::all_arcs_alike && farthest <= few_levels) return false;
+
+  const support_forest forest = find_supports(paths, farthest);
+  const express_storage<Rule> shortcuts = make_express(paths, forest);
+  repair.shortcuts = shortcuts.ref;
+  if (repair.so_far == repair_verdict::too_deep) {
+    withdraw_everywhere(repair.losses, forest);
+    const std::uint64_t withdrawn = read_back(&counters.data()->suspects);
+    if (withdrawn > limits.withdrawn) return false;
+    if (withdrawn > 0 && !paths.graph.has_in_edges()) offer_to_withdrawn(repair.losses);
+  }
   fill_bytes(&counters.data()->verdict, 1, 0);
   fill_bytes(&counters.data()->slices, 1, 0);
-  repair.has_withdrawn = true;
   return run_repair(repair, scratch) == repair_verdict::on_course;
 }
 

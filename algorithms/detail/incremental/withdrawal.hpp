@@ -1,18 +1,15 @@
 // The first half of a repair of paths: withdrawing the labels that a batch has left too low.
-//
-// A label is *supported* by an arc that offers no more than it, from a vertex whose own is lower.
-// Supports cannot form a cycle, so once every label that is left has one, each is the length of
-// some path or more, and the frontier engine can lower it from there. Supports are looked for when
-// they are needed and are never stored, so a fresh run leaves all that a repair needs.
+// Once every label that is left has a support (labelling.hpp), each is the length of some path or
+// more, and the frontier engine can lower it from there.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <span>
 
 #include <vespid/algorithms/detail/incremental/follower.hpp>
 #include <vespid/algorithms/detail/incremental/grid_loops.hpp>
+#include <vespid/algorithms/detail/incremental/support_forest.hpp>
 #include <vespid/parallel/detail/crew.hpp>
 
 namespace vespid::detail {
@@ -20,12 +17,18 @@ inline namespace VESPID_BACKEND {
 
 /// The graver one stands.
 // NOLINTNEXTLINE(performance-enum-size): it is kept in a word that atomics change.
-enum class repair_verdict : std::uint32_t { on_course, too_deep, recompute };
+enum class repair_verdict : std::uint32_t {
+  on_course,
+  too_far,   ///< The spreading is unfinished.
+  too_deep,  ///< The withdrawal is.
+  recompute,
+};
 
 /// Starts as zeros.
 struct repair_counters {
   alignas(cache_line) std::uint64_t suspects;
   alignas(cache_line) std::uint32_t verdict;
+  std::uint32_t round;  ///< The frontier engine's, where it went too far.
   slice_counters slices;
 
   VESPID_DEVICE void report(repair_verdict found) {
@@ -40,31 +43,6 @@ struct suspect {
   vertex_id vertex;
   std::uint32_t is_supported;
   Label label;  ///< Before the batch.
-};
-
-/// A search's labels on a graph, to pass by value into kernels.
-template <class Rule>
-struct labelling {
-  using label_type = typename Rule::label_type;
-
-  graph_ref graph;
-  Rule forward;
-  Rule backward;                       ///< For the slots of graph.reversed(), if there is one.
-  std::span<const vertex_id> sources;  ///< In order. Some may not be vertices.
-
-  [[nodiscard]] VESPID_DEVICE label_type label(vertex_id v) const { return forward.labels[v]; }
-
-  [[nodiscard]] VESPID_DEVICE bool is_source(vertex_id v, label_type own) const {
-    if (own != 0) return false;
-    const std::size_t at = partition_point(std::size_t{0}, sources.size(),
-                                           [&](std::size_t i) { return sources[i] < v; });
-    return at < sources.size() && sources[at] == v && graph.contains(v);
-  }
-
-  [[nodiscard]] VESPID_DEVICE static bool supports(const Rule& way, label_type from, slot_id slot,
-                                                   label_type to) {
-    return from < to && to != Rule::no_path && way.extend(from, slot) <= to;
-  }
 };
 
 template <class Rule>
@@ -173,51 +151,23 @@ struct withdrawal {
   }
 };
 
-/// Makes each entry the end of its chain: a vertex that is its own entry, or no_vertex. Each pass
-/// multiplies the distance that an entry spans.
-inline void jump_to_ends(device_array<vertex_id>& chains) {
-  constexpr int jumps_per_pass = 6;
-  auto flag = make_array<std::uint32_t>(1);
-  do {
-    fill_bytes(flag.data(), 1, 0);
-    for_each(chains.size(),
-             [next = chains.data(), unfinished = flag.data()] VESPID_DEVICE(std::size_t v) {
-               const vertex_id first = load_cached(next[v]);
-               vertex_id reached = first;
-               bool at_end = first == no_vertex;
-               for (int jump = 0; jump < jumps_per_pass && !at_end; ++jump) {
-                 const vertex_id further = load_cached(next[reached]);
-                 at_end = further == reached || further == no_vertex;
-                 reached = further;
-               }
-               if (reached != first) atomic_store(next[v], reached);
-               if (!at_end && load_cached(*unfinished) == 0) atomic_store(*unfinished, 1);
-             });
-  } while (read_back(flag.data()) != 0);
-}
-
 /// Finishes a withdrawal that was too deep. On a road map a loss runs on for thousands of arcs, and
-/// it is quicker to give every vertex one support and see where the chain of supports ends.
+/// it is quicker to see where every vertex's chain of supports ends.
 template <class Rule>
-void withdraw_everywhere(const withdrawal<Rule>& losses) {
-  const labelling<Rule> paths = losses.paths;
-  auto chains = tabulate<vertex_id>(paths.graph.id_bound(), [=] VESPID_DEVICE(std::size_t i) {
-    const auto v = static_cast<vertex_id>(i);
-    return paths.label(v) == Rule::no_path || paths.is_source(v, paths.label(v)) ? v : no_vertex;
-  });
-  vertex_id* const support = chains.data();
-  for_each_arc(paths.graph, [=] VESPID_DEVICE(arc a) {
-    if (paths.supports(paths.forward, paths.label(a.source), a.slot, paths.label(a.target))) {
-      atomic_store(support[a.target], a.source);
-    }
-  });
-  jump_to_ends(chains);
-  for_each(chains.size(), [=] VESPID_DEVICE(std::size_t i) {
-    const auto v = static_cast<vertex_id>(i);
-    if (support[v] != no_vertex) return;
-    losses.list(v, paths.label(v));
-    paths.forward.labels[v] = Rule::no_path;
-  });
+void withdraw_everywhere(const withdrawal<Rule>& losses, const support_forest& forest) {
+  auto ends = tabulate<station_id>(forest.above.size(), [above = forest.above.data()]
+                                   VESPID_DEVICE(std::size_t s) { return above[s]; });
+  jump_to_ends(ends);
+  for_each(
+      forest.next_stop.size(), [losses, stops = forest.stops, end = ends.data(),
+                                next_stop = forest.next_stop.data()] VESPID_DEVICE(std::size_t i) {
+        const auto v = static_cast<vertex_id>(i);
+        const vertex_id stop = next_stop[v];
+        if (stop != no_vertex && (!stops.contains(stop) || end[stops.id_of(stop)] != no_vertex))
+          return;
+        losses.list(v, losses.paths.label(v));
+        losses.paths.forward.labels[v] = Rule::no_path;
+      });
 }
 
 }  // namespace VESPID_BACKEND

@@ -174,6 +174,43 @@ TEST(IncrementalPaths, RepairLongTailsAndHubs) {
   }
 }
 
+/// A ladder with few rungs, and many vertices that only keep a repair from giving up.
+graph long_ladder(vertex_id length, double unit, graph_options options) {
+  updates edges;
+  const auto add = [&](vertex_id u, vertex_id v) {
+    edges.sources.push_back(u);
+    edges.targets.push_back(v);
+    edges.weights.push_back(unit * (1 + (u * 7 + v) % 11));
+  };
+  for (vertex_id v = 0; v < 2 * length; ++v) {
+    add(v, v + 2);
+    if (v % 97 == 0) add(v, v ^ 1);
+  }
+  options.num_vertices = 10 * length;
+  return graph_of(edges.sources, edges.targets, edges.weights, options);
+}
+
+/// Such changes leap along the old paths, but only where no sum is rounded.
+TEST(IncrementalPaths, CarryAChangeDownLongRoadsToTheLastBit) {
+  const vertex_id length = on_emulated_warps() ? 500 : 1500;
+  for (const double unit : {1.0, 0.1, 0x1p-30}) {
+    for (const graph_options& options : {graph_options{.directed = false}, {.directed = true}}) {
+      SCOPED_TRACE(testing::Message() << "unit " << unit << ", directed " << *options.directed);
+      graph g = long_ladder(length, unit, options);
+      trio live(g, {0}, {.max_depth = unit == 1 ? unreached : length - 20});
+      live.update(g.insert_edges(ids{0, 1}, ids{30, 41}, std::vector{unit, 2 * unit}));
+      live.update(g.erase_edges(ids{0, 1, 200}, ids{30, 41, 202}));
+      live.update(g.insert_edges(ids{2, 200}, ids{24, 202}, std::vector{0.1 * unit, unit}));
+      live.update(g.erase_edges(ids{2}, ids{24}));
+      // Against the old paths, and then far beyond all the old labels.
+      live.update(g.insert_edges(ids{0}, ids{2 * length}, std::vector{unit}));
+      live.update(
+          g.insert_edges(ids{0, 0, 0}, ids{1, 2, 2 * length}, std::vector(3, 0x1p55 * unit)));
+      EXPECT_LT(live.recomputed, live.updates);
+    }
+  }
+}
+
 TEST(IncrementalPaths, EqualFreshRunsOnLargerGraphs) {
   if (on_emulated_warps()) GTEST_SKIP() << "too slow";
   const vertex_id vertices = test_device() == device::cpu() ? 1500 : 200'000;

@@ -1,0 +1,115 @@
+// One support for each vertex makes a forest. One vertex in sixteen is a *station*, and the
+// stations make a forest of the same shape that is small enough to cross again and again.
+#pragma once
+
+#include <cfloat>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include <vespid/algorithms/detail/incremental/labelling.hpp>
+#include <vespid/graph/detail/for_each_arc.hpp>
+
+namespace vespid::detail {
+inline namespace VESPID_BACKEND {
+
+using station_id = vertex_id;
+
+/// Each run of ids has one station, picked by a hash so that no kind of path misses them all.
+struct stations {
+  /// Twice as many ids make repairs on a road map take twice as many steps.
+  static constexpr vertex_id spacing = 16;
+
+  station_id count;
+
+  [[nodiscard]] VESPID_DEVICE static station_id id_of(vertex_id v) { return v / spacing; }
+  [[nodiscard]] VESPID_DEVICE static vertex_id vertex_of(std::size_t s) {
+    return static_cast<vertex_id>(s * spacing + mix(s) % spacing);
+  }
+  [[nodiscard]] VESPID_DEVICE bool contains(vertex_id v) const {
+    return id_of(v) < count && vertex_of(id_of(v)) == v;
+  }
+};
+
+/// A root is a source, or a vertex without a path. A chain is broken if it ends at another vertex.
+struct support_forest {
+  stations stops;
+  /// By vertex: the first station or root on its chain, itself included; no_vertex if it is broken
+  /// before that.
+  device_array<vertex_id> next_stop;
+  /// By station: the next on its chain. Itself if a root comes first, and no_vertex if a break
+  /// does.
+  device_array<station_id> above;
+  /// Sums and differences of labels and weights are not rounded below this. It is above all labels,
+  /// or else 0.
+  double exact_below = 0;
+};
+
+/// Makes each entry the end of its chain: a vertex that is its own entry, or no_vertex. Each pass
+/// multiplies the distance that an entry spans.
+inline void jump_to_ends(device_array<vertex_id>& chains) {
+  constexpr int jumps_per_pass = 6;
+  auto flag = make_array<std::uint32_t>(1);
+  do {
+    fill_bytes(flag.data(), 1, 0);
+    for_each(chains.size(),
+             [next = chains.data(), unfinished = flag.data()] VESPID_DEVICE(std::size_t v) {
+               const vertex_id first = load_cached(next[v]);
+               vertex_id reached = first;
+               bool at_end = first == no_vertex;
+               for (int jump = 0; jump < jumps_per_pass && !at_end; ++jump) {
+                 const vertex_id further = load_cached(next[reached]);
+                 at_end = further == reached || further == no_vertex;
+                 reached = further;
+               }
+               if (reached != first) atomic_store(next[v], reached);
+               if (!at_end && load_cached(*unfinished) == 0) atomic_store(*unfinished, 1);
+             });
+  } while (read_back(flag.data()) != 0);
+}
+
+/// Whether `value` is a whole number of the last place of `limit`, which is a power of two.
+VESPID_DEVICE inline bool adds_exactly(double value, double limit) {
+  return value >= limit || (value + limit) - limit == value;
+}
+
+/// `farthest` is the greatest label of a vertex that has a path.
+template <class Rule>
+support_forest find_supports(const labelling<Rule>& paths, double farthest) {
+  const stations stops{paths.graph.id_bound() / stations::spacing};
+  const double limit = std::ldexp(4, std::ilogb(std::fmax(farthest, DBL_MIN)));
+  auto flag = make_zeros<std::uint32_t>(1);
+  auto chains = tabulate<vertex_id>(paths.graph.id_bound(), [=] VESPID_DEVICE(std::size_t i) {
+    const auto v = static_cast<vertex_id>(i);
+    return paths.label(v) == Rule::no_path || paths.is_source(v, paths.label(v)) ? v : no_vertex;
+  });
+  vertex_id* const support = chains.data();
+  for_each_arc(paths.graph, [=, is_rounded = flag.data()] VESPID_DEVICE(arc a) {
+    const auto from = paths.label(a.source);
+    if (paths.supports(paths.forward, from, a.slot, paths.label(a.target))) {
+      atomic_store(support[a.target], a.source);
+    }
+    const bool is_exact = Rule::all_arcs_alike || (adds_exactly(Rule::value_of(from), limit) &&
+                                                   adds_exactly(paths.graph.weight(a.slot), limit));
+    if (!is_exact && load_cached(*is_rounded) == 0) atomic_store(*is_rounded, 1);
+  });
+
+  // The chains are cut at the stations, so they are short, and stay among nearby vertices.
+  auto above = tabulate<station_id>(stops.count, [=] VESPID_DEVICE(std::size_t s) {
+    const vertex_id v = stations::vertex_of(s);
+    return std::exchange(support[v], v);
+  });
+  jump_to_ends(chains);
+  for_each(stops.count, [=, next = above.data()] VESPID_DEVICE(std::size_t s) {
+    const vertex_id stop = next[s] == no_vertex ? no_vertex : support[next[s]];
+    next[s] = stop == no_vertex      ? no_vertex
+              : stops.contains(stop) ? stations::id_of(stop)
+                                     : static_cast<station_id>(s);
+  });
+  const bool is_exact = std::isfinite(limit) && read_back(flag.data()) == 0;
+  return {stops, std::move(chains), std::move(above), is_exact ? limit : 0};
+}
+
+}  // namespace VESPID_BACKEND
+}  // namespace vespid::detail
