@@ -44,7 +44,8 @@ graph_options with_first_edges(graph_options options, const edge_batch& edges) {
 }
 
 changes apply_part(detail::graph_engine& engine, const edge_batch& batch, update_kind only_kind,
-                   std::size_t first, std::size_t count, stream work) {
+                   std::size_t first, std::size_t count, stream work,
+                   vertex_id id_limit = no_vertex) {
   if (count > max_batch_size) {
     throw invalid_input(
         fmt::format("a batch holds at most {} updates, not {}", max_batch_size, count));
@@ -53,6 +54,7 @@ changes apply_part(detail::graph_engine& engine, const edge_batch& batch, update
     detail::staging copies(engine.shape().where);
     detail::batch_view view = stage_batch(copies, engine.shape(), batch, first, count);
     view.only_kind = only_kind;
+    view.id_limit = id_limit;
     return engine.apply(view);
   });
 }
@@ -101,6 +103,12 @@ const detail::graph_shape& detail::graph_access::shape(const graph& g) {
 
 changes detail::graph_access::apply(graph& g, const batch_view& batch) {
   return g.numbered(g.engine_->apply(batch));
+}
+
+changes detail::graph_access::apply(graph& g, const edge_batch& batch, update_kind only_kind,
+                                    vertex_id id_limit) {
+  return g.numbered(
+      apply_part(*g.engine_, batch, only_kind, 0, batch.sources.size(), nullptr, id_limit));
 }
 
 edge_pairs changes::inserted_edges() const {

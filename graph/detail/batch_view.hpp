@@ -16,6 +16,7 @@ struct batch_view {
   const vertex_id* targets = nullptr;
   const update_kind* kinds = nullptr;  ///< If null, every update is of `only_kind`.
   update_kind only_kind = update_kind::insert;
+  vertex_id id_limit = no_vertex;  ///< An id from here on is a fault.
   on_duplicate duplicates = on_duplicate::replace;
   bool drop_loops = false;
   weight_type given_weights = weight_type::none;

@@ -18,6 +18,10 @@ struct graph_access {
   static const graph_shape& shape(const graph& g);
   /// graph::apply for a batch that is already staged. The graph's device must be current.
   static changes apply(graph& g, const batch_view& batch);
+  /// graph::apply for a caller whose ids are narrower. The refusal of an id from `id_limit` on is
+  /// an invalid_input, which the caller must put in its own words.
+  static changes apply(graph& g, const edge_batch& batch, update_kind only_kind,
+                       vertex_id id_limit);
 };
 
 }  // namespace vespid::detail

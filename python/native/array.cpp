@@ -27,6 +27,10 @@ array plan(conversion& part, const array& values, element type, bool can_stay) {
   return result;
 }
 
+array plan_ids(conversion& part, const array& ids) {
+  return plan(part, ids, element::int32, width_of(ids.type()) == sizeof(vertex_id));
+}
+
 std::size_t first_lost(device where, const conversion_job& job) {
   return detail::dispatch(where, nullptr, [&](auto on) { return run_convert(on, job); });
 }
@@ -98,9 +102,6 @@ std::pair<array, std::optional<array>> convert_ids(const array& first, const cha
             convert_ids(*second, second_name, {}, "").first};
   }
   conversion_job job{.ids = true};
-  const auto plan_ids = [](conversion& part, const array& ids) {
-    return plan(part, ids, element::int32, width_of(ids.type()) == sizeof(vertex_id));
-  };
   std::pair<array, std::optional<array>> result(plan_ids(job.parts[0], first), std::nullopt);
   if (second) result.second = plan_ids(job.parts[1], *second);
   if (const std::size_t place = first_lost(first.where(), job); place != nothing_lost) {
@@ -109,6 +110,20 @@ std::pair<array, std::optional<array>> convert_ids(const array& first, const cha
         fmt::format("{}[{}] is not from 0 to {}, as the ids of a numbered graph are",
                     in_first ? first_name : second_name, in_first ? place : place - first.size(),
                     absent_vertex - 1));
+  }
+  return result;
+}
+
+std::pair<array, array> narrow_ids(const array& first, const array& second) {
+  std::array<conversion, 2> parts;
+  std::pair result(plan_ids(parts[0], first), plan_ids(parts[1], second));
+  if (parts[0].to == nullptr && parts[1].to == nullptr) return result;
+  // Not by dispatch(), which would wait.
+  const detail::device_scope scope(first.where());
+  if (first.where().kind() == device_kind::cpu) {
+    start_narrowing(detail::backend<device_kind::cpu>{}, parts);
+  } else if constexpr (VESPID_WITH_CUDA != 0) {
+    start_narrowing(detail::backend<device_kind::cuda>{}, parts);
   }
   return result;
 }

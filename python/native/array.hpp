@@ -112,4 +112,9 @@ std::pair<array, std::optional<array>> convert_ids(const array& first, const cha
                                                    const std::optional<array>& second,
                                                    const char* second_name);
 
+/// The same for two vectors on one device, with no wait for it and no check: a bad id comes out
+/// as absent_vertex or more. Only what this thread starts next on that device is sure to see the
+/// result.
+std::pair<array, array> narrow_ids(const array& first, const array& second);
+
 }  // namespace vespid::python

@@ -1,5 +1,6 @@
 #include "convert.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <type_traits>
 
@@ -73,6 +74,11 @@ VESPID_DEVICE bool load_exactly(To& result, const strided_view& from, std::size_
   }
 }
 
+VESPID_DEVICE inline vertex_id id_or_none(const strided_view& from, std::size_t i) {
+  vertex_id id = 0;
+  return i < from.rows && load_exactly(id, from, i) ? id : no_vertex;
+}
+
 template <class To>
 std::size_t convert_to(const conversion_job& job) {
   const conversion first = job.parts[0];
@@ -120,6 +126,19 @@ std::size_t run_convert(detail::this_backend /*on*/, const conversion_job& job) 
     default:
       return convert_to<bool>(job);
   }
+}
+
+template <>
+void start_narrowing(detail::this_backend /*on*/, const std::array<conversion, 2>& parts) {
+  const conversion first = parts[0];
+  const conversion second = parts[1];
+  detail::for_each(std::max(first.from.rows, second.from.rows), [=] VESPID_DEVICE(std::size_t i) {
+    const vertex_id source = id_or_none(first.from, i);
+    const vertex_id target = id_or_none(second.from, i);
+    if (first.to != nullptr && i < first.from.rows) static_cast<vertex_id*>(first.to)[i] = source;
+    if (second.to != nullptr && i < second.from.rows)
+      static_cast<vertex_id*>(second.to)[i] = target;
+  });
 }
 
 template <>

@@ -58,6 +58,10 @@ inline constexpr std::size_t nothing_lost = ~std::size_t{0};
 template <device_kind Kind>
 std::size_t run_convert(detail::backend<Kind>, const conversion_job& job);
 
+/// Narrows ids without making the host wait. One that does not fit becomes no_vertex.
+template <device_kind Kind>
+void start_narrowing(detail::backend<Kind>, const std::array<conversion, 2>& parts);
+
 /// For each id, whether it is still a vertex.
 template <device_kind Kind>
 device_array<std::uint8_t> run_presence(detail::backend<Kind>, const graph_ref& graph);

@@ -1,26 +1,64 @@
 // Graphs, batches and sliding windows.
 
+#include <vespid/graph/detail/graph_access.hpp>
 #include <vespid/graph/graph.hpp>
 #include <vespid/graph/sliding_window.hpp>
+#include <vespid/parallel/error.hpp>
 
 #include "bindings.hpp"
 
 namespace vespid::python {
 namespace {
 
-/// Keeps alive what an edge_batch points at.
-struct batch {
+using id_span = std::span<const vertex_id>;
+
+/// The ends of a batch's edges: positions, or a caller's integers of any type, not yet checked.
+struct ends {
   array sources;
   array targets;
+  bool are_positions;
+
+  /// Returns use(sources, targets).
+  template <class Use>
+  auto checked(Use use) const {
+    if (are_positions) return use(sources.ids(), targets.ids());
+    const auto [first, second] = convert_ids(sources, "sources", targets, "targets");
+    return use(first.ids(), second.value().ids());  // NOLINT(bugprone-unchecked-optional-access)
+  }
+
+  /// Applies describe(sources, targets). If it can, it leaves the check to the batch's own first
+  /// kernel, which saves a pass and a wait.
+  template <class Describe>
+  changes apply_to(graph& g, update_kind only_kind, Describe describe) const {
+    const auto apply = [&](id_span first, id_span second) {
+      return detail::graph_access::apply(g, describe(first, second), only_kind,
+                                         are_positions ? no_vertex : absent_vertex);
+    };
+    if (are_positions || sources.where() != g.device() || targets.where() != g.device()) {
+      return checked(apply);
+    }
+    const auto [first, second] = narrow_ids(sources, targets);
+    try {
+      return apply(first.ids(), second.ids());
+    } catch (const invalid_input&) {
+      checked([](id_span, id_span) {});  // Names the bad id, if that was the cause.
+      throw;
+    }
+  }
+};
+
+/// Keeps alive what an edge_batch points at.
+struct batch {
+  ends pairs;
   std::optional<array> weights;
   std::vector<std::pair<std::string, array>> columns;
   std::optional<array> kinds;
   on_duplicate duplicates;
   bool drop_loops;
 
-  [[nodiscard]] edge_batch view() const {
-    edge_batch result{.sources = sources.ids(),
-                      .targets = targets.ids(),
+  [[nodiscard]] edge_batch view(id_span sources, id_span targets) const {
+    edge_batch result{.sources = sources,
+                      .targets = targets,
                       .kinds = span_or_none<update_kind>(kinds),
                       .duplicates = duplicates,
                       .drop_loops = drop_loops};
@@ -74,11 +112,14 @@ void bind_batches(nb::module_& module) {
       .value("keep", on_duplicate::keep)
       .value("sum", on_duplicate::sum)
       .value("least", on_duplicate::least);
+  nb::class_<ends>(module, "Ends")
+      .def(nb::init<array, array, bool>(), "sources"_a, "targets"_a, "are_positions"_a)
+      .def("__len__", [](const ends& pairs) { return pairs.sources.size(); });
   nb::class_<batch>(module, "Batch")
-      .def(nb::init<array, array, std::optional<array>, decltype(batch::columns),
-                    std::optional<array>, on_duplicate, bool>(),
-           "sources"_a, "targets"_a, "weights"_a.none(), "columns"_a, "kinds"_a.none(),
-           "duplicates"_a, "drop_loops"_a);
+      .def(nb::init<ends, std::optional<array>, decltype(batch::columns), std::optional<array>,
+                    on_duplicate, bool>(),
+           "ends"_a, "weights"_a.none(), "columns"_a, "kinds"_a.none(), "duplicates"_a,
+           "drop_loops"_a);
   nb::class_<changes>(module, "Changes")
       .def_prop_ro("inserted", &changes::inserted)
       .def_prop_ro("erased", &changes::erased)
@@ -163,16 +204,23 @@ void bind_graph(nb::module_& module) {
       .def_static(
           "build",
           [](const batch& edges, const graph_options& options) {
-            return graph(edges.view(), options);
+            return edges.pairs.checked(
+                [&](auto... ids) { return graph(edges.view(ids...), options); });
           },
           without_gil)
       .def(
-          "apply", [](graph& g, const batch& updates) { return g.apply(updates.view()); },
+          "apply",
+          [](graph& g, const batch& updates) {
+            return updates.pairs.apply_to(g, update_kind::insert,
+                                          [&](auto... ids) { return updates.view(ids...); });
+          },
           without_gil)
       .def(
           "erase_edges",
-          [](graph& g, const array& sources, const array& targets) {
-            return g.erase_edges(sources.ids(), targets.ids());
+          [](graph& g, const ends& pairs) {
+            return pairs.apply_to(g, update_kind::erase, [](id_span sources, id_span targets) {
+              return edge_batch{.sources = sources, .targets = targets};
+            });
           },
           without_gil);
 
@@ -185,7 +233,9 @@ void bind_graph(nb::module_& module) {
       .def(
           "apply",
           [](sliding_window& window, const batch& updates, const array& times) {
-            return window.apply(updates.view(), times.as<double>());
+            return updates.pairs.checked([&](auto... ids) {
+              return window.apply(updates.view(ids...), times.as<double>());
+            });
           },
           without_gil);
 }

@@ -58,6 +58,24 @@ def test_bad_numbers_for_ids(sources, error, message):
     assert graph.num_vertices == 0
 
 
+@pytest.mark.parametrize("dtype", [np.int32, np.int64])
+@pytest.mark.parametrize("bad", [-1, -(2**31), 2**31 - 1])
+def test_a_bad_id_refuses_a_whole_batch_of_any_kind(dtype, bad):
+    good, spoilt = np.array([0, 5], dtype), np.array([1, bad], dtype)
+    graph = vespid.Graph([0], [1], numbered=True)
+    window = vespid.SlidingWindow(1, numbered=True)
+    for call in (
+        graph.insert_edges,
+        graph.erase_edges,
+        lambda *ends: graph.apply(*ends, insert=[False, True]),
+        lambda *ends: window.apply(*ends, times=[9, 0]),
+        lambda *ends: vespid.Graph(*ends, numbered=True),
+    ):
+        with pytest.raises(ValueError, match=r"targets\[1\] is not from 0"):
+            call(good, spoilt)
+    assert (graph.num_vertices, graph.num_edges, window.num_vertices) == (2, 1, 0)
+
+
 @pytest.mark.parametrize(
     ("sources", "error", "message"),
     [

@@ -194,9 +194,9 @@ class _Changing(GraphView):
         with self._lock:
             ids = NUMBERS if self._undecided and _calls_for_numbers(sources) else self._ids
             kinds = None if insert is None else _inputs.exactly("insert", insert, Element.bool)
-            pair, new = _plan(ids, sources, targets, kinds)
+            ends, new = _plan(ids, sources, targets, kinds)
             batch = _native.Batch(
-                *pair,
+                ends,
                 None if weights is None else _weights(weights, self._stored_weights()),
                 [] if columns is None else _columns(columns, self._column_types),
                 kinds,
@@ -231,19 +231,19 @@ class _Changing(GraphView):
 
 def _plan(
     ids: Ids, sources: ArrayInput, targets: ArrayInput, kinds: _native.Array | None
-) -> tuple[Pair, list[Any]]:
-    """A batch's positions, and the ids that it brings."""
+) -> tuple[_native.Ends, list[Any]]:
+    """The ends of a batch's edges, and the ids that it brings."""
     if isinstance(ids, OwnIds):
-        ends = [Column("sources", sources), Column("targets", targets)]
+        both = [Column("sources", sources), Column("targets", targets)]
         if kinds is not None:
-            _require_length("entries of insert", len(kinds), len(ends[0]))
-        _require_length("targets", len(ends[1]), len(ends[0]))
-        (first, second), new = ids.propose(ends, None if kinds is None else _inputs.to_numpy(kinds))
-        return (first, second), new
-    pair = ids.pairs(sources, targets)
+            _require_length("entries of insert", len(kinds), len(both[0]))
+        _require_length("targets", len(both[1]), len(both[0]))
+        (first, second), new = ids.propose(both, None if kinds is None else _inputs.to_numpy(kinds))
+        return _native.Ends(first, second, True), new
+    ends = ids.ends(sources, targets)
     if kinds is not None:
-        _require_length("entries of insert", len(kinds), len(pair[0]))
-    return pair, []
+        _require_length("entries of insert", len(kinds), len(ends))
+    return ends, []
 
 
 def _require_length(what: str, length: int, sources: int) -> None:
@@ -326,13 +326,13 @@ class Graph(_Changing):
             count = _checks.whole("vertices, in a numbered graph,", vertices, ABSENT)
         if sources is None:
             sources = targets = []
-        pair, new = _plan(ids, sources, targets, None)
+        ends, new = _plan(ids, sources, targets, None)
         if isinstance(ids, OwnIds):
             ids.add(new)
             count = len(ids)
 
         edges = _native.Batch(
-            *pair,
+            ends,
             None if weights is None else _weights(weights, storage.weights),
             _columns(given, storage.columns),
             None,
@@ -374,7 +374,11 @@ class Graph(_Changing):
     def erase_edges(self, sources: ArrayInput, targets: ArrayInput) -> Changes:
         """Erases the edge of each pair, if there is one. The vertices stay."""
         with self._lock:
-            return Changes(self._owner.erase_edges(*self._pairs(sources, targets)), self._ids)
+            if self._is_mine(sources) and self._is_mine(targets):
+                ends = NUMBERS.ends(sources.positions, targets.positions)
+            else:
+                ends = self._ids.ends(sources, targets)
+            return Changes(self._owner.erase_edges(ends), self._ids)
 
     def apply(
         self,

@@ -52,6 +52,10 @@ class Ids(ABC):
     def pairs(self, sources: ArrayInput, targets: ArrayInput) -> Pair:
         return self.positions("sources", sources), self.positions("targets", targets)
 
+    def ends(self, sources: ArrayInput, targets: ArrayInput) -> _native.Ends:
+        """As `pairs`, for a batch. A bad id may be found only when that is applied."""
+        return _native.Ends(*self.pairs(sources, targets), True)
+
     def at(self, position: int) -> Any:
         return self.take(np.array([position])).tolist()[0]
 
@@ -79,6 +83,13 @@ class Numbers(Ids):
         )
         assert second is not None
         return first, second
+
+    def ends(self, sources: ArrayInput, targets: ArrayInput) -> _native.Ends:
+        return _native.Ends(
+            _inputs.integers("sources", sources, checks_next=True),
+            _inputs.integers("targets", targets, checks_next=True),
+            False,
+        )
 
     def take(self, positions: NDArray[Any]) -> NDArray[Any]:
         return positions

@@ -94,7 +94,7 @@ def borrow(name: str, values: ArrayInput, dimensions: int = 1) -> _native.Array:
 
 
 def integers(name: str, values: ArrayInput, *, checks_next: bool = False) -> _native.Array:
-    """With `checks_next`, the values may be unfinished until `convert_ids` has seen them."""
+    """With `checks_next`, the values may be unfinished until their check as ids has run."""
     source = values if is_tensor(values) else _on_host(name, values)
     array = _native.borrow(source, name, 1, checks_next)
     if array.element in _NOT_INTEGERS and len(array) > 0:

@@ -78,11 +78,14 @@ class OnDuplicate(enum.Enum):
     sum = 2
     least = 3
 
+class Ends:
+    def __init__(self, sources: Array, targets: Array, are_positions: bool) -> None: ...
+    def __len__(self) -> int: ...
+
 class Batch:
     def __init__(
         self,
-        sources: Array,
-        targets: Array,
+        ends: Ends,
         weights: Array | None,
         columns: Sequence[tuple[str, Array]],
         kinds: Array | None,
@@ -137,7 +140,7 @@ class Graph:
     @staticmethod
     def build(arg0: Batch, arg1: GraphOptions, /) -> Graph: ...
     def apply(self, arg: Batch, /) -> Changes: ...
-    def erase_edges(self, arg0: Array, arg1: Array, /) -> Changes: ...
+    def erase_edges(self, arg: Ends, /) -> Changes: ...
 
 class Window:
     def __init__(self, arg0: float, arg1: GraphOptions, /) -> None: ...

@@ -36,7 +36,7 @@ VESPID_DEVICE inline void report_fault(std::uint32_t& fault, std::size_t update)
 
 VESPID_DEVICE inline void check_update(const batch_view& batch, std::size_t i, vertex_id larger_id,
                                        batch_faults& faults) {
-  if (larger_id == no_vertex) report_fault(faults.id, i);
+  if (larger_id >= batch.id_limit) report_fault(faults.id, i);
   if (batch.kinds != nullptr && batch.kinds[i] > update_kind::insert) report_fault(faults.kind, i);
   if (batch.inserts(i) && std::isnan(batch.weight(i))) report_fault(faults.weight, i);
 }
