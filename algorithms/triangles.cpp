@@ -129,10 +129,10 @@ std::uint64_t run_count_triangles(this_backend /*on*/, const graph& g) {
   return count_all(undirected(g.ref()).ref, {nullptr});
 }
 
-clustering_result run_clustering_coefficients(this_backend /*on*/, const graph& g) {
+coefficients_result run_clustering_coefficients(this_backend /*on*/, const graph& g) {
   const derived_graph lists = undirected(g.ref());
-  clustering_result result{.triangles_at = make_zeros<std::uint64_t>(g.id_bound()),
-                           .coefficient = make_array<double>(g.id_bound())};
+  coefficients_result result{.triangles_at = make_zeros<std::uint64_t>(g.id_bound()),
+                             .coefficient = make_array<double>(g.id_bound())};
   result.triangles = count_all(lists.ref, {result.triangles_at.data()});
   const auto mutual_pairs = count_mutual_pairs(g.ref(), lists.ref);
 

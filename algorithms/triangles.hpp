@@ -9,7 +9,7 @@
 
 namespace vespid {
 
-struct clustering_result {
+struct coefficients_result {
   std::uint64_t triangles = 0;
   device_array<std::uint64_t> triangles_at;  ///< By vertex.
   /// The share of the possible edges among a vertex's neighbours that exist; 0 if it has fewer than
@@ -30,11 +30,11 @@ inline std::uint64_t count_triangles(const graph& g, stream work = {}) {
 }
 
 namespace detail {
-clustering_result run_clustering_coefficients(backend<device_kind::cpu>, const graph& g);
-clustering_result run_clustering_coefficients(backend<device_kind::cuda>, const graph& g);
+coefficients_result run_clustering_coefficients(backend<device_kind::cpu>, const graph& g);
+coefficients_result run_clustering_coefficients(backend<device_kind::cuda>, const graph& g);
 }  // namespace detail
 
-inline clustering_result clustering_coefficients(const graph& g, stream work = {}) {
+inline coefficients_result clustering_coefficients(const graph& g, stream work = {}) {
   return detail::dispatch(g.device(), work,
                           [&](auto on) { return detail::run_clustering_coefficients(on, g); });
 }

@@ -33,16 +33,15 @@ analysis_list tracked_by(const arguments& given) {
 
 replay_options replay_options_from(const arguments& given, const analysis_list& jobs) {
   given.refuse_together("batch", "step");
-  replay_options options{
-      .reading = read_options_from(given),
-      .batches = {.size =
-                      given.whole_number("batch", 1, max_batch_size).value_or(batch_options().size),
-                  .step = given.duration("step"),
-                  .window = given.duration("window")},
-      .building = graph_options_from(given),
-      .checkpoint = given.text("checkpoint").value_or(""),
-      .resume = given.has("resume"),
-      .should_stop = stop_was_signalled};
+  replay_options options{.reading = read_options_from(given),
+                         .batches = {.size = given.whole_number("batch", 1, max_batch_size)
+                                                 .value_or(batching_options().size),
+                                     .step = given.duration("step"),
+                                     .window = given.duration("window")},
+                         .building = graph_options_from(given),
+                         .checkpoint = given.text("checkpoint").value_or(""),
+                         .resume = given.has("resume"),
+                         .should_stop = stop_was_signalled};
   if (const auto every = given.duration("checkpoint-every")) {
     options.checkpoint_interval = seconds(*every);
   }

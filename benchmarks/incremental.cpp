@@ -90,7 +90,7 @@ void measure_triangles(outcome& result, const workload& load, std::size_t batch_
   incremental::triangles live(g);
   time_updates(
       result, g, load, batch_size, live, [&] { return clustering_coefficients(g); },
-      [&](const clustering_result& found, const clustering_result& fresh) {
+      [&](const coefficients_result& found, const coefficients_result& fresh) {
         result.expect_equal("triangles", found.triangles, fresh.triangles);
         result.expect(found.coefficient.to_host() == fresh.coefficient.to_host(),
                       "the coefficients differ");

@@ -29,7 +29,7 @@ using replay_notes = std::map<std::string, std::string, std::less<>>;
 struct replay_options {
   /// The stream's. Its progress is reported only by the constructor, which it may end by throwing.
   read_options reading;
-  batch_options batches;
+  batching_options batches;
   /// Unless this says otherwise, weights are float64 if the stream or the start can give any. Its
   /// num_vertices is not used: every vertex needs a label.
   graph_options building;

@@ -5,7 +5,7 @@
 namespace vespid {
 
 update_reader::update_reader(const std::filesystem::path& file, const read_options& options,
-                             const batch_options& batches)
+                             const batching_options& batches)
     : cutter_(std::make_unique<detail::batch_cutter>(file, options, batches)) {}
 update_reader::update_reader(update_reader&&) noexcept = default;
 update_reader& update_reader::operator=(update_reader&&) noexcept = default;

@@ -43,7 +43,7 @@ struct update_batch {
 
 /// A step or a window needs a time column, and takes a file in order of time. A pipe cannot be
 /// sorted: there a late record joins the current batch.
-struct batch_options {
+struct batching_options {
   std::size_t size = 10'000;  ///< Records in a batch, unless there is a step.
   /// Batch k + 1 holds the times in [t0 + k * step, t0 + (k + 1) * step), t0 being the earliest.
   std::optional<double> step;
@@ -58,7 +58,7 @@ class update_reader {
  public:
   /// The file "-" is standard input.
   explicit update_reader(const std::filesystem::path& file, const read_options& options = {},
-                         const batch_options& batches = {});
+                         const batching_options& batches = {});
   update_reader(update_reader&&) noexcept;
   update_reader& operator=(update_reader&&) noexcept;
   ~update_reader();

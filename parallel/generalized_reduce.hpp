@@ -150,14 +150,15 @@ reduction_result<Cell> generalized_reduce(const record_set<Element>& records,
   job.copies = reinterpret_cast<Cell*>(memory.data() + copies_at);
   job.notes = all_notes.data();
 
-  records.for_each_piece([&](const Element* values, std::size_t first, std::size_t count) {
-    job.values = values;
-    job.first = first;
-    job.count = count;
-    job.is_last = first + count == records.size();
-    job.transfer = detail::plan_transfer(sizes, plan, values);
-    detail::run_groups(job);
-  });
+  detail::record_access::for_each_piece(
+      records, [&](const Element* values, std::size_t first, std::size_t count) {
+        job.values = values;
+        job.first = first;
+        job.count = count;
+        job.is_last = first + count == records.size();
+        job.transfer = detail::plan_transfer(sizes, plan, values);
+        detail::run_groups(job);
+      });
   detail::collect(job, result);
   return result;
 }

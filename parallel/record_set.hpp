@@ -18,6 +18,13 @@ namespace detail {
 /// A group examines this many records together, and a stream is cut only between such tiles.
 inline constexpr std::uint32_t tile_records = 32;
 
+struct record_access {
+  template <class Records, class Visit>
+  static void for_each_piece(const Records& records, const Visit& visit) {
+    records.for_each_piece(visit);
+  }
+};
+
 }  // namespace detail
 
 /// One record, as a reduction's step sees it.
@@ -62,6 +69,12 @@ class record_set {
   [[nodiscard]] std::uint32_t width() const noexcept { return static_cast<std::uint32_t>(width_); }
   [[nodiscard]] vespid::device device() const noexcept { return device_; }
 
+ private:
+  friend struct detail::record_access;
+
+  static constexpr std::size_t most_width = std::size_t{1} << 24;
+  static constexpr std::size_t usual_piece_bytes = std::size_t{64} << 20;
+
   /// Calls visit(values on the device, first record, records) for each piece, in order. Work that
   /// `visit` starts must be on the calling thread's own stream, or have finished when it returns.
   template <class Visit>
@@ -81,10 +94,6 @@ class record_set {
       visit(piece, first, count);
     }
   }
-
- private:
-  static constexpr std::size_t most_width = std::size_t{1} << 24;
-  static constexpr std::size_t usual_piece_bytes = std::size_t{64} << 20;
 
   void check_shape() const {
     if (width_ == 0 || width_ > most_width) {

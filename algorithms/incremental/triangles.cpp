@@ -215,7 +215,7 @@ bool is_worth_repair(const graph_ref& graph, const graph_step& step) {
   return step.arcs <= minimum{}(few + graph.num_arcs() / 32, most);
 }
 
-class triangle_follower final : public result_follower<clustering_result> {
+class triangle_follower final : public result_follower<coefficients_result> {
  public:
   explicit triangle_follower(const graph& g) : result_follower(g) { recompute(); }
 
@@ -293,8 +293,8 @@ class triangle_follower final : public result_follower<clustering_result> {
 }  // namespace
 }  // namespace VESPID_BACKEND
 
-std::unique_ptr<result_follower<clustering_result>> follow_triangles(this_backend /*on*/,
-                                                                     const graph& g) {
+std::unique_ptr<result_follower<coefficients_result>> follow_triangles(this_backend /*on*/,
+                                                                       const graph& g) {
   return std::make_unique<triangle_follower>(g);
 }
 

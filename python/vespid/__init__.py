@@ -27,7 +27,7 @@ from ._centrality import (
     pagerank,
 )
 from ._cohesion import (
-    ClusteringResult,
+    CoefficientsResult,
     CoresResult,
     TrussResult,
     clustering_coefficients,
@@ -69,7 +69,7 @@ __all__ = [
     "BetweennessResult",
     "BfsResult",
     "Changes",
-    "ClusteringResult",
+    "CoefficientsResult",
     "ComponentsResult",
     "CoresResult",
     "Csr",

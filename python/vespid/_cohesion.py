@@ -11,7 +11,7 @@ from ._view import GraphView, reading
 
 
 @dataclass(frozen=True)
-class ClusteringResult:
+class CoefficientsResult:
     """What `clustering_coefficients` finds."""
 
     triangles: int
@@ -40,11 +40,11 @@ class TrussResult:
     max_truss: int
 
 
-def clustering_result(
+def coefficients_result(
     fields: tuple[int, _native.Array, _native.Array, float, float], vertices: VertexSet
-) -> ClusteringResult:
+) -> CoefficientsResult:
     triangles, triangles_at, coefficient, average, transitivity = fields
-    return ClusteringResult(
+    return CoefficientsResult(
         triangles,
         VertexArray(triangles_at, vertices, "triangles"),
         VertexArray(coefficient, vertices, "clustering"),
@@ -59,10 +59,10 @@ def count_triangles(graph: GraphView) -> int:
         return _native.count_triangles(native)
 
 
-def clustering_coefficients(graph: GraphView) -> ClusteringResult:
+def clustering_coefficients(graph: GraphView) -> CoefficientsResult:
     """The triangles at each vertex, and the measures that follow from them."""
     with reading(graph) as native:
-        return clustering_result(_native.clustering_coefficients(native), graph._vertex_set())
+        return coefficients_result(_native.clustering_coefficients(native), graph._vertex_set())
 
 
 def core_numbers(graph: GraphView) -> CoresResult:

@@ -10,7 +10,7 @@ import numpy as np
 
 from . import incremental
 from ._centrality import PageRankResult
-from ._cohesion import ClusteringResult, CoresResult, core_numbers
+from ._cohesion import CoefficientsResult, CoresResult, core_numbers
 from ._communities import LeidenResult
 from ._graph import Changes
 from ._paths import BfsResult, ComponentsResult, PathsResult
@@ -57,7 +57,7 @@ def _ranks(result: PageRankResult) -> Facts:
     }
 
 
-def _triangles(result: ClusteringResult) -> Facts:
+def _triangles(result: CoefficientsResult) -> Facts:
     return {
         "triangles": result.triangles,
         "average_clustering": result.average_coefficient,

@@ -139,11 +139,11 @@ class PageRank(LiveResult[_centrality.PageRankResult]):
         super().__init__(graph, begin, _centrality.pagerank_result)
 
 
-class Triangles(LiveResult[_cohesion.ClusteringResult]):
+class Triangles(LiveResult[_cohesion.CoefficientsResult]):
     """Always equal to `vespid.clustering_coefficients`."""
 
     def __init__(self, graph: GraphView) -> None:
-        super().__init__(graph, _native.LiveTriangles, _cohesion.clustering_result)
+        super().__init__(graph, _native.LiveTriangles, _cohesion.coefficients_result)
 
 
 class Communities(LiveResult[_communities.LeidenResult]):

@@ -133,7 +133,7 @@ TEST(triangles, are_all_found) {
     }
     const std::uint64_t corners = std::accumulate(at.begin(), at.end(), std::uint64_t{0});
     EXPECT_EQ(count_triangles(sample.g), corners / 3);
-    const clustering_result found = clustering_coefficients(sample.g);
+    const coefficients_result found = clustering_coefficients(sample.g);
     EXPECT_EQ(found.triangles, corners / 3);
     EXPECT_TRUE(found.triangles_at.to_host() == at);
     expect_close(found.coefficient, coefficient);

@@ -28,7 +28,7 @@ std::string next_batch(update_reader& reader, vertex_labels& labels) {
 }
 
 std::string batches_of(std::string_view text, const read_options& options,
-                       const batch_options& batches) {
+                       const batching_options& batches) {
   const scratch_folder folder;
   update_reader reader(folder.write("stream", text), options, batches);
   vertex_labels labels;
@@ -135,7 +135,7 @@ TEST(update_reader, a_late_record_on_a_pipe_joins_the_current_batch) {
 }
 
 TEST(update_reader, refuses_what_it_cannot_cut) {
-  const auto refusal = [](std::string_view text, const batch_options& batches) {
+  const auto refusal = [](std::string_view text, const batching_options& batches) {
     return error_of([&] { batches_of(text, {}, batches); });
   };
   EXPECT_THAT(refusal("1 2 99\n", {.step = 1}), HasSubstr("--columns src,dst,time"));

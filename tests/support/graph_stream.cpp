@@ -100,8 +100,9 @@ graph_stream temporal_stream(const temporal_file& file) {
 #else
   const std::uint64_t batches = 8;
 #endif
-  const auto reader = std::make_shared<update_reader>(
-      corpus_folder() / file.name, file.options, batch_options{.size = 50, .window = file.window});
+  const auto reader =
+      std::make_shared<update_reader>(corpus_folder() / file.name, file.options,
+                                      batching_options{.size = 50, .window = file.window});
   return {.name = file.name,
           .g = graph(
               {.directed = reader->directed(), .in_edges = file.in_edges, .device = test_device()}),

@@ -39,10 +39,11 @@ class device_passes final : public table_passes {
   [[nodiscard]] std::optional<std::size_t> find_bad_value() const override {
     constexpr std::size_t none = std::numeric_limits<std::size_t>::max();
     std::size_t found = none;
-    rows_.for_each_piece([&](const float* values, std::size_t first, std::size_t count) {
-      const place_if_bad place{values, first * rows_.width()};
-      found = std::min(found, reduce(count * rows_.width(), none, place, minimum{}));
-    });
+    record_access::for_each_piece(
+        rows_, [&](const float* values, std::size_t first, std::size_t count) {
+          const place_if_bad place{values, first * rows_.width()};
+          found = std::min(found, reduce(count * rows_.width(), none, place, minimum{}));
+        });
     return found == none ? std::nullopt : std::optional(found);
   }
 
@@ -113,10 +114,11 @@ class device_passes final : public table_passes {
     const auto origin = upload(mean);
     const auto axes = upload(components);
     const std::uint32_t count = count_of(components) / rows_.width();
-    rows_.for_each_piece([&](const float* values, std::size_t first, std::size_t points) {
-      for_each(points * count, projection{values, origin.data(), axes.data(), rows_.width(), count,
-                                          scores + first * count});
-    });
+    record_access::for_each_piece(
+        rows_, [&](const float* values, std::size_t first, std::size_t points) {
+          for_each(points * count, projection{values, origin.data(), axes.data(), rows_.width(),
+                                              count, scores + first * count});
+        });
     runtime_of(rows_.device()).finish();
   }
 

@@ -13,7 +13,7 @@
 namespace vespid::detail {
 namespace {
 
-batch_options checked(const batch_options& options) {
+batching_options checked(const batching_options& options) {
   if (options.size == 0 || options.size > max_batch_size) {
     throw invalid_input(fmt::format("a batch holds from 1 to {} records", max_batch_size));
   }
@@ -56,7 +56,7 @@ double rounding_slack(std::initializer_list<double> terms) {
 }  // namespace
 
 batch_cutter::batch_cutter(const std::filesystem::path& file, const read_options& options,
-                           const batch_options& batches)
+                           const batching_options& batches)
     : batches_(checked(batches)),
       records_(file, options),
       directed_(options.directed.value_or(records_.layout().directed)),

@@ -18,7 +18,7 @@ namespace vespid::detail {
 class batch_cutter {
  public:
   batch_cutter(const std::filesystem::path& file, const read_options& options,
-               const batch_options& batches);
+               const batching_options& batches);
 
   /// From here on place() has its digests.
   void keep_digests() { keeps_digests_ = true; }
@@ -56,7 +56,7 @@ class batch_cutter {
   [[nodiscard]] double step_of(double time, double later = 0) const;
   [[nodiscard]] bool has_expired(double time) const;
 
-  batch_options batches_;
+  batching_options batches_;
   record_stream records_;
   bool directed_;
   bool drop_loops_;

@@ -7,7 +7,7 @@
 namespace vespid::detail {
 
 read_ahead::read_ahead(const std::filesystem::path& file, read_options options,
-                       const batch_options& batches)
+                       const batching_options& batches)
     : progress_(std::exchange(options.progress, nullptr)),
       cutter_(file, watched(std::move(options)), batches) {}
 

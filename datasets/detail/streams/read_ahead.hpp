@@ -26,7 +26,8 @@ struct ready_batch {
 class read_ahead {
  public:
   /// Opens the stream on the calling thread. Progress is reported until start().
-  read_ahead(const std::filesystem::path& file, read_options options, const batch_options& batches);
+  read_ahead(const std::filesystem::path& file, read_options options,
+             const batching_options& batches);
   read_ahead(const read_ahead&) = delete;
   read_ahead& operator=(const read_ahead&) = delete;
   ~read_ahead();

@@ -16,7 +16,7 @@ import vespid
 from ._converted import Converted, decline_if, is_number
 
 
-def _clustering(G: Converted, weight: Hashable = None) -> vespid.ClusteringResult:
+def _clustering(G: Converted, weight: Hashable = None) -> vespid.CoefficientsResult:
     decline_if(G.is_directed(), "directed graphs here")
     decline_if(G.is_multigraph(), "multigraphs here")
     decline_if(weight is not None, "`weight`")

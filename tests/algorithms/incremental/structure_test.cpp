@@ -100,8 +100,8 @@ graph_stream short_directed_stream() {
 
 // Triangles
 
-void expect_fresh(const clustering_result& found, const graph& g) {
-  const clustering_result fresh = clustering_coefficients(g);
+void expect_fresh(const coefficients_result& found, const graph& g) {
+  const coefficients_result fresh = clustering_coefficients(g);
   EXPECT_EQ(found.triangles, fresh.triangles);
   EXPECT_EQ(found.triangles_at.to_host(), fresh.triangles_at.to_host());
   EXPECT_EQ(found.coefficient.to_host(), fresh.coefficient.to_host());

@@ -78,7 +78,7 @@ void read_numbers(const std::string& file, unsigned bits) {
 }
 
 void replay(const std::string& file, unsigned bits) {
-  batch_options batches{.size = 3};
+  batching_options batches{.size = 3};
   if ((bits & 32) != 0) batches.step = 2.5;
   if ((bits & 64) != 0) batches.window = 7;
   update_reader reader(file, options_from(bits), batches);
