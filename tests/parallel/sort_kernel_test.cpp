@@ -31,6 +31,10 @@ const key_pattern patterns[] = {
     {"equal", [](std::size_t) { return dropped; }},
     {"rising", [](std::size_t i) { return key{i / 2} << 28; }},
     {"falling", [](std::size_t i) { return (key{1} << key_bits) - 1 - (key{i / 2} << 20); }},
+    // Buckets of a split that are about as long as a tile, and ones whose counts wrap to nothing.
+    {"full_buckets", [](std::size_t i) { return (i * 7 % 304) << (key_bits - 10) | mix(i) % 999; }},
+    {"wrapping_counts",
+     [](std::size_t i) { return key{i < 65'536 ? 3 : 4 + i % 1000} << (key_bits - 10); }},
     {"past_the_hint", [](std::size_t i) { return mix(i); }},
     {"rarely_past_the_hint", [](std::size_t i) { return mix(i) >> (i % 9973 == 0 ? 0 : 12); }},
 };
@@ -90,12 +94,15 @@ TEST_P(sorting, is_stable_at_any_length) {
 
 TEST_P(sorting, is_stable_on_long_inputs) {
   if (test::test_device().kind() == device_kind::cpu) GTEST_SKIP() << "one method for all lengths";
-  for (const std::size_t length : {100'000, 700'001, 1'200'000, 3'000'001}) check(length);
+  for (const std::size_t length : {33'000, 100'000, 700'001, 1'200'000, 3'000'001}) check(length);
 }
 
 TEST_P(sorting, survives_any_hint) {
   const bool on_gpu = test::test_device().kind() == device_kind::cuda;
-  for (const unsigned hint : {0, 5, 64, 65}) check(on_gpu ? 1'500'000 : 100, hint);
+  for (const unsigned hint : {0, 5, 64, 65}) {
+    check(on_gpu ? 1'500'000 : 100, hint);
+    if (on_gpu) check(50'000, hint);
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(keys, sorting, testing::ValuesIn(patterns),

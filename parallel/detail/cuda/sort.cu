@@ -1,5 +1,6 @@
-// An input too long for one launch is first split on its highest bits by radix passes, each of
-// which does the work of eight merge passes. The mergesort then orders all the other bits.
+// All but short inputs are first split on their highest bits: within the mergesort's one launch if
+// they fit it, and else by radix passes, each of which does the work of eight merge passes. The
+// mergesort then orders all the other bits.
 #include <vespid/parallel/detail/sort.hpp>
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <utility>
 
 #include <vespid/parallel/detail/sort/seams.cuh>
+#include <vespid/parallel/detail/sort/split.cuh>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -51,7 +53,14 @@ void sort(double_buffer<key>& keys, double_buffer<Value>& values, std::size_t co
   const auto current_job = [&] {
     return job{{keys.current, values.current}, {keys.spare, values.spare}, count, {}};
   };
-  if (try_sort_in_one_launch(current_job())) return;
+  const std::size_t multiprocessors = current_cuda_context().multiprocessors;
+  using small_tiles = tuning_for<small_sort_tuning, job>;
+  const bool is_sorted =
+      small_tiles::tiles(count) <= multiprocessors
+          ? try_split_sort<small_tiles>(current_job(), key_bits) ||
+                try_resident_sort<small_tiles>(current_job())
+          : try_split_sort<tuning_for<resident_sort_tuning, job>>(current_job(), key_bits);
+  if (is_sorted) return;
   split_on_high_bits(keys, values, count, key_bits);
   sort_nearly_sorted<tuning_for<nearly_sorted_tuning, job>, tuning_for<seam_tuning, job>>(
       current_job());

@@ -19,11 +19,11 @@ inline namespace VESPID_BACKEND {
 template <template <std::size_t, bool> class Family, class Job>
 using tuning_for = Family<sizeof(typename Job::key_type), Job::ranked>;
 
+/// The whole sort, by a cooperative grid with a block for each tile.
 template <class Tuning, class Job>
-__global__ void __launch_bounds__(Tuning::threads, Tuning::blocks_per_multiprocessor)
-    resident_sort_kernel(const __grid_constant__ Job job, unsigned passes) {
+__device__ void sort_in_passes(const Job& job, unsigned passes,
+                               typename tile_sorter<Tuning, Job>::storage& shared) {
   using sorter = tile_sorter<Tuning, Job>;
-  __shared__ typename sorter::storage shared;
   const std::size_t begin = std::size_t{blockIdx.x} * Tuning::size;
   sorter(shared, job.less)
       .sort(job.main, job.holder(passes), begin, Tuning::keys_from(begin, job.count));
@@ -35,6 +35,13 @@ __global__ void __launch_bounds__(Tuning::threads, Tuning::blocks_per_multiproce
         find_inputs(from.keys, runs, begin - runs.a_begin, Tuning::size, job.less);
     sorter(shared, job.less).merge(from, inputs, job.holder(passes - pass - 1), begin);
   }
+}
+
+template <class Tuning, class Job>
+__global__ void __launch_bounds__(Tuning::threads, Tuning::blocks_per_multiprocessor)
+    resident_sort_kernel(const __grid_constant__ Job job, unsigned passes) {
+  __shared__ typename tile_sorter<Tuning, Job>::storage shared;
+  sort_in_passes<Tuning>(job, passes, shared);
 }
 
 template <class Tuning, class Job>
