@@ -73,7 +73,7 @@ TEST(shortest_paths, agree_with_boost_to_the_last_bit) {
 
 TEST(betweenness, agrees_with_boost) {
   for_each_sample([](const sample_graph& sample) {
-    if (sample.arcs.size() > (on_emulated_warps() ? 50 : 150)) return;
+    if (sample.arcs.size() > (runs_slowly() ? 50 : 150)) return;
     std::vector<double> expected(sample.arcs.size());
     boost::brandes_betweenness_centrality(oracle_of(sample), expected.data());
     for (double& value : expected) value /= sample.g.directed() ? 1 : 2;

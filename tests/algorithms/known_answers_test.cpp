@@ -30,8 +30,7 @@ double finite_sum(const device_array<double>& array) {
 }
 
 TEST(workloads, have_their_known_answers) {
-  if (on_emulated_warps() || most_corpus_edges < 1'000'000)
-    GTEST_SKIP() << "too large for this build";
+  if (runs_slowly() || most_corpus_edges < 1'000'000) GTEST_SKIP() << "too large for this build";
   namespace load = detail::workloads;
   struct known {
     load::pair (*draw)(std::uint64_t, std::uint64_t, int);
@@ -68,7 +67,7 @@ TEST(corpus, has_its_triangles_and_cores) {
   if (corpus_rows().empty()) GTEST_SKIP() << "there is no corpus";
   for (const corpus_row& row : corpus_rows()) {
     // The program's tests read the files that need options.
-    if (!row.options.empty() || (on_emulated_warps() && row.edges > 3000)) continue;
+    if (!row.options.empty() || (runs_slowly() && row.edges > 3000)) continue;
     const graph g =
         build_graph(read_graph(row.file, {.unweighted = true}), {.device = test_device()});
     EXPECT_EQ(count_triangles(g), row.triangles) << row.file;
@@ -193,7 +192,7 @@ TEST(betweenness, scales_a_sample) {
 
 // From any source of this ring of pairs, a vertex at depth d lies behind 2^(d - 1) paths.
 TEST(betweenness, counts_more_paths_than_a_double_can) {
-  if (on_emulated_warps()) GTEST_SKIP() << "too deep for emulated warps";
+  if (runs_slowly()) GTEST_SKIP() << "too slow";
   constexpr vertex_id pairs = 1100;
   edge_list ring{.directed = true};
   for (vertex_id i = 0; i < 4 * pairs; ++i) {

@@ -247,7 +247,7 @@ TEST(leiden, comes_close_to_the_best_modularity_of_a_cycle) {
 }
 
 TEST(leiden, random_graphs_get_connected_communities) {
-  for (std::uint64_t seed = 0; seed < (test::on_emulated_warps() ? 6 : 40); ++seed) {
+  for (std::uint64_t seed = 0; seed < (test::runs_slowly() ? 6 : 40); ++seed) {
     SCOPED_TRACE(seed);
     const auto vertices = static_cast<vertex_id>(2 + seed * 37 % 300);
     checked_leiden(skewed_edges(vertices, vertices * (1 + seed % 5), seed % 2 == 0, seed),

@@ -27,7 +27,7 @@ using ids = std::vector<vertex_id>;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-std::size_t trials() { return on_emulated_warps() ? 400 : 4000; }
+std::size_t trials() { return runs_slowly() ? 400 : 4000; }
 
 // Pearson's statistic must lie within about five deviations of its mean.
 template <class Outcome>

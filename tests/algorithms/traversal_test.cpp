@@ -88,7 +88,7 @@ class traversal : public testing::TestWithParam<family> {
  protected:
   traversal() {
     std::mt19937 random(11);
-    edges.num_vertices = on_emulated_warps() ? 2000 : 6000;
+    edges.num_vertices = runs_slowly() ? 2000 : 6000;
     for (vertex_id i = 0; i < edges.num_vertices * GetParam().edges_per_vertex; ++i) {
       const auto [u, v] = GetParam().edge(random, i, edges.num_vertices);
       edges.sources.push_back(u);

@@ -82,7 +82,7 @@ TEST_F(replaying, a_window_takes_its_direction_from_the_start) {
 }
 
 TEST_F(replaying, resumes_anywhere_as_if_it_had_never_stopped) {
-  const std::string log = message_log(on_emulated_warps() ? 20 : 70, 3);
+  const std::string log = message_log(runs_slowly() ? 20 : 70, 3);
   for (const batching_options batches : {batching_options{.size = 7},
                                          {.size = 7, .window = 20},
                                          {.step = 8},

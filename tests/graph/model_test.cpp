@@ -89,7 +89,7 @@ class model : public testing::TestWithParam<shape> {
 };
 
 TEST_P(model, every_kind_of_update) {
-  const int rounds = on_emulated_warps() ? 25 : 50;
+  const int rounds = runs_slowly() ? 25 : 50;
   for (int round = 0; round < rounds && !HasFailure(); ++round) {
     SCOPED_TRACE(round);
     const vertex_id ids = 20 + 12 * round;

@@ -105,7 +105,7 @@ TEST(sliding_window, follows_the_model_through_late_repeated_and_erased_edges) {
     window_model expected(10, options);
     std::mt19937 random(lateness);
     int clock = -40;
-    for (int round = 0; round < (on_emulated_warps() ? 20 : 120) && !HasFailure(); ++round) {
+    for (int round = 0; round < (runs_slowly() ? 20 : 120) && !HasFailure(); ++round) {
       SCOPED_TRACE(round);
       clock += round % 50 == 49 ? 30 : static_cast<int>(random() % 3);
       const auto [batch, when] = draw(random, clock, lateness);
@@ -155,7 +155,7 @@ TEST(sliding_window, resumes_from_a_graph_with_times) {
 
 // Long enough for the queue to have several runs, each of which is partly due at every step.
 TEST(sliding_window, lets_shuffled_edges_go_in_order_of_time) {
-  if (on_emulated_warps()) GTEST_SKIP() << "too slow on emulated warps";
+  if (runs_slowly()) GTEST_SKIP() << "too slow";
   constexpr vertex_id count = 12'000;
   ids ends(count);
   std::iota(ends.begin(), ends.end(), 0);
@@ -207,7 +207,7 @@ TEST(sliding_window, a_failed_allocation_changes_nothing) {
   sliding_window window(2, with_columns(false));
   window_model expected(2, with_columns(false));
   std::mt19937 random(5);
-  for (int clock = 0; clock < (on_emulated_warps() ? 2 : 5); ++clock) {
+  for (int clock = 0; clock < (runs_slowly() ? 2 : 5); ++clock) {
     const auto [batch, when] = draw(random, clock, 2);
     for (int successes = 0;; ++successes) {
       detail::fail_allocations_after(successes);
@@ -227,7 +227,7 @@ TEST(sliding_window, a_failed_allocation_changes_nothing) {
 
 // While a window fills, all lists pass through the small sizes and leave free pages there.
 TEST(sliding_window, holds_little_more_than_a_new_graph_after_its_edges_have_turned_over) {
-  if (on_emulated_warps()) GTEST_SKIP() << "too slow on emulated warps";
+  if (runs_slowly()) GTEST_SKIP() << "too slow";
   const vertex_id scale = test_device().kind() == device_kind::cuda ? 64 : 1;
   const graph_options options{
       .columns = {{"time", 8}}, .num_vertices = 4096 * scale, .device = test_device()};
@@ -253,7 +253,7 @@ TEST(sliding_window, repeats_of_the_same_edges_take_no_more_memory) {
   ids ends(100);
   std::iota(ends.begin(), ends.end(), 0);
   std::size_t early = 0;
-  for (int round = 0; round < (on_emulated_warps() ? 30 : 100); ++round) {
+  for (int round = 0; round < (runs_slowly() ? 30 : 100); ++round) {
     window.apply({ends, ends}, times(ends.size(), round));
     if (round < 15) early = std::max(early, window.memory().scratch);
     EXPECT_LE(window.memory().scratch, early);

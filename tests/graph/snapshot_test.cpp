@@ -103,7 +103,7 @@ TEST(snapshot, stays_as_it_was_whatever_is_changed_or_released) {
   for (const graph_options& options : {undirected(), with_everything()}) {
     changing_graph live(options);
     std::vector<kept_state> kept;
-    for (int round = 0; round < (on_emulated_warps() ? 14 : 40) && !HasFailure(); ++round) {
+    for (int round = 0; round < (runs_slowly() ? 14 : 40) && !HasFailure(); ++round) {
       SCOPED_TRACE(round);
       for (unsigned count = live.below(3); count > 0; --count) kept.push_back(live.keep());
       live.change(round);
@@ -178,7 +178,7 @@ TEST(snapshot, survives_a_failure_at_any_allocation) {
 }
 
 TEST(snapshot, costs_its_records_and_one_copy_of_each_list_that_changes) {
-  if (on_emulated_warps()) GTEST_SKIP() << "too slow on emulated warps";
+  if (runs_slowly()) GTEST_SKIP() << "too slow";
   constexpr vertex_id lists = 1000;
   graph g = full_lists(lists, 256);
   const std::size_t alone = g.memory().held;
@@ -202,7 +202,7 @@ TEST(snapshot, costs_its_records_and_one_copy_of_each_list_that_changes) {
 }
 
 TEST(snapshot, counts_against_the_memory_limit_until_it_is_released) {
-  if (on_emulated_warps()) GTEST_SKIP() << "too slow on emulated warps";
+  if (runs_slowly()) GTEST_SKIP() << "too slow";
   constexpr std::size_t limit = std::size_t{9} << 20;
   graph g = full_lists(1000, 256, limit);
   std::vector<graph> kept;
@@ -276,7 +276,7 @@ TEST(snapshot, is_read_and_released_in_other_threads_while_batches_go_on) {
       });
     }
     changing_graph live(options);
-    for (int round = 0; round < (on_emulated_warps() ? 10 : 60); ++round) {
+    for (int round = 0; round < (runs_slowly() ? 10 : 60); ++round) {
       live.change(round);
       if (round % 2 == 0) channel.send(live.keep());
       if (round % 5 == 0) live.expected.expect_equal(live.g);

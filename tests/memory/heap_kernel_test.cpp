@@ -6,6 +6,8 @@
 
 #include <vespid/memory/heap.hpp>
 
+#include "test_device.hpp"
+
 namespace vespid::detail {
 namespace {
 
@@ -150,7 +152,7 @@ TYPED_TEST(heaps, blocks_survive_while_others_come_and_go) {
 // of one warp to meet.
 TYPED_TEST(heaps, blocks_survive_again_and_again) {
   if (this_device() == device::cpu()) GTEST_SKIP() << "only a GPU's lanes meet by chance";
-  for (int tries = 0; tries < 30 && !this->HasFailure(); ++tries) {
+  for (int tries = 0; tries < (test::runs_slowly() ? 2 : 30) && !this->HasFailure(); ++tries) {
     this->churn_and_empty(std::size_t{48} << 20);
   }
 }

@@ -98,7 +98,7 @@ class warp_arena_stress : public testing::TestWithParam<usage> {};
 
 TEST_P(warp_arena_stress, blocks_never_overlap_and_nothing_leaks) {
   heap<> memory(256 * mebibyte);
-  const findings found = stress(memory, GetParam(), test::on_emulated_warps() ? 512 : 8192);
+  const findings found = stress(memory, GetParam(), test::runs_slowly() ? 512 : 8192);
   EXPECT_GT(found.served, 4000U);
   EXPECT_EQ(found.refused, 0U);
   EXPECT_EQ(found.misaligned, 0U);
@@ -109,7 +109,7 @@ TEST_P(warp_arena_stress, blocks_never_overlap_and_nothing_leaks) {
 // Members that have diverged form groups by chance, and it takes many tries for two to meet.
 TEST_P(warp_arena_stress, stays_sound_again_and_again) {
   if (this_device() == device::cpu()) GTEST_SKIP() << "only a GPU's lanes meet by chance";
-  for (int tries = 0; tries < 60; ++tries) {
+  for (int tries = 0; tries < (test::runs_slowly() ? 4 : 60); ++tries) {
     heap<> memory(256 * mebibyte);
     ASSERT_EQ(stress(memory, GetParam(), 8192).overwritten, 0U);
     ASSERT_EQ(memory.used_bytes(), 0U);
@@ -118,7 +118,7 @@ TEST_P(warp_arena_stress, stays_sound_again_and_again) {
 
 TEST_P(warp_arena_stress, a_crowded_heap_stays_sound) {
   heap<> memory(min_heap_bytes);
-  const findings found = stress(memory, GetParam(), test::on_emulated_warps() ? 512 : 8192);
+  const findings found = stress(memory, GetParam(), test::runs_slowly() ? 512 : 8192);
   EXPECT_GT(found.served, 0U);
   EXPECT_EQ(found.overwritten, 0U);
   EXPECT_EQ(memory.used_bytes(), 0U);

@@ -90,7 +90,7 @@ TEST(generalized_reduce, agrees_with_the_sequential_loop_in_every_placement) {
 }
 
 TEST(generalized_reduce, agrees_with_the_sequential_loop_when_every_group_has_work) {
-  expect_sequential_result(on_emulated_warps() ? 5000 : 600'001, {2, 3, 2, 0, shared});
+  expect_sequential_result(runs_slowly() ? 5000 : 600'001, {2, 3, 2, 0, shared});
 }
 
 TEST(generalized_reduce, gives_the_same_bits_again_and_when_streamed) {

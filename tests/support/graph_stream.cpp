@@ -94,9 +94,9 @@ struct temporal_file {
 };
 
 graph_stream temporal_stream(const temporal_file& file) {
-  // Unoptimised, under a sanitizer or on emulated warps, there is time only for the first records.
+  // Unoptimised, or where kernels run slowly, there is time only for the first records.
 #ifdef NDEBUG
-  const std::uint64_t batches = on_emulated_warps() ? 8 : 100;
+  const std::uint64_t batches = runs_slowly() ? 8 : 100;
 #else
   const std::uint64_t batches = 8;
 #endif
@@ -161,7 +161,7 @@ void for_each_random_stream(const std::function<void(graph_stream&)>& check) {
            {.kind = shape::hubs, .vertices = 400, .edges = 1500, .options = both_ways(none)},
            {.kind = shape::uniform, .vertices = 0, .edges = 0, .options = undirected(none)}}) {
     recipe.seed = ++seed;
-    if (on_emulated_warps()) recipe.batches = 18;
+    if (runs_slowly()) recipe.batches = 18;
     run(random_stream(recipe), check);
   }
 }

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <iostream>
 
 #include <vespid/parallel/error.hpp>
@@ -23,6 +24,8 @@ bool on_emulated_warps() {
   return false;
 #endif
 }
+
+bool runs_slowly() { return on_emulated_warps() || std::getenv("VESPID_SMALL_TESTS") != nullptr; }
 
 }  // namespace vespid::test
 

@@ -86,7 +86,7 @@ std::vector<recipe> recipes() {
     return graph_options{.directed = true, .in_edges = true, .weights = w};
   };
   // Enough for the hubs' lists to be cut into slices.
-  const vertex_id many = test_device() == device::cpu() && !on_emulated_warps() ? 4000 : 1000;
+  const vertex_id many = test_device() == device::cpu() && !runs_slowly() ? 4000 : 1000;
   return {{shape::thin, 150, 300, undirected(float64), false},
           {shape::thin, 150, 500, directed(none), true},
           {shape::thin, 150, 400, both_ways(float32), false},

@@ -147,7 +147,7 @@ TEST(IncrementalPaths, SeeASplitThroughAVertexThatLosesBothEdges) {
 
 /// Losses that run deeper than a GPU follows them, and lists that are cut into slices.
 TEST(IncrementalPaths, RepairLongTailsAndHubs) {
-  const vertex_id spokes = on_emulated_warps() ? 300 : 2500;
+  const vertex_id spokes = runs_slowly() ? 300 : 2500;
   const vertex_id tail = spokes + 2;
   updates edges;
   const auto add = [&](vertex_id u, vertex_id v) {
@@ -192,7 +192,7 @@ graph long_ladder(vertex_id length, double unit, graph_options options) {
 
 /// Such changes leap along the old paths, but only where no sum is rounded.
 TEST(IncrementalPaths, CarryAChangeDownLongRoadsToTheLastBit) {
-  const vertex_id length = on_emulated_warps() ? 500 : 1500;
+  const vertex_id length = runs_slowly() ? 500 : 1500;
   for (const double unit : {1.0, 0.1, 0x1p-30}) {
     for (const graph_options& options : {graph_options{.directed = false}, {.directed = true}}) {
       SCOPED_TRACE(testing::Message() << "unit " << unit << ", directed " << *options.directed);
@@ -212,7 +212,7 @@ TEST(IncrementalPaths, CarryAChangeDownLongRoadsToTheLastBit) {
 }
 
 TEST(IncrementalPaths, EqualFreshRunsOnLargerGraphs) {
-  if (on_emulated_warps()) GTEST_SKIP() << "too slow";
+  if (runs_slowly()) GTEST_SKIP() << "too slow";
   const vertex_id vertices = test_device() == device::cpu() ? 1500 : 200'000;
   using enum stream_recipe::shape;
   for (const auto kind : {thin, uniform, hubs}) {

@@ -95,7 +95,7 @@ graph_stream short_directed_stream() {
                               .vertices = 40,
                               .edges = 150,
                               .options = {.directed = true, .weights = weight_type::float32},
-                              .batches = test::on_emulated_warps() ? 6U : 30U});
+                              .batches = test::runs_slowly() ? 6U : 30U});
 }
 
 // Triangles
@@ -204,8 +204,8 @@ int follow_ranks(graph_stream& stream, const pagerank_options& options) {
 
 /// Emulated warps have time only for ranks that converge quickly.
 pagerank_options usual_ranks() {
-  return test::on_emulated_warps() ? pagerank_options{.damping = 0.3, .tolerance = 1e-4}
-                                   : pagerank_options{};
+  return test::runs_slowly() ? pagerank_options{.damping = 0.3, .tolerance = 1e-4}
+                             : pagerank_options{};
 }
 
 TEST(IncrementalPageRank, MeetsTheToleranceOnRandomStreams) {
@@ -266,7 +266,7 @@ TEST(IncrementalPageRank, DoesNotDriftOverAThousandBatches) {
                   .g;
     incremental::pagerank live(g, options);
     std::mt19937 random(1);
-    const int batches = test::on_emulated_warps() ? 20 : 1000;
+    const int batches = test::runs_slowly() ? 20 : 1000;
     int pushed_only = 0;
     for (int batch = 1; batch <= batches; ++batch) {
       const vertex_id u = random() % (size - 4);
@@ -378,20 +378,20 @@ int follow_communities(graph_stream& stream, const leiden_options& options) {
 }
 
 TEST(IncrementalCommunities, MatchFreshOnRandomStreams) {
-  if (test::on_emulated_warps()) GTEST_SKIP() << "too slow";
+  if (test::runs_slowly()) GTEST_SKIP() << "too slow";
   test::for_each_random_stream(
       [](graph_stream& stream) { follow_communities(cut_short(stream, 18), {}); });
 }
 
 TEST(IncrementalCommunities, MatchFreshOnTemporalNetworks) {
-  if (test::on_emulated_warps()) GTEST_SKIP() << "too slow";
+  if (test::runs_slowly()) GTEST_SKIP() << "too slow";
   test::for_each_temporal_stream(
       [](graph_stream& stream) { follow_communities(cut_short(stream, 8), {}); });
 }
 
 // Only a graph of some size is spared a fresh run after each batch.
 TEST(IncrementalCommunities, MatchFreshWithoutFreshRuns) {
-  const std::size_t batches = test::on_emulated_warps() ? 1 : 14;
+  const std::size_t batches = test::runs_slowly() ? 1 : 14;
   for (const auto& [kind, options] : std::vector<std::pair<shape, graph_options>>{
            {shape::thin, {.weights = weight_type::float32}},
            {shape::groups, {.directed = true, .weights = weight_type::float32}},
