@@ -14,7 +14,7 @@
 #include <vespid/datasets/detail/for_each_part.hpp>
 #include <vespid/datasets/detail/large_arrays.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
-#include <vespid/parallel/detail/cpu/memory_hints.hpp>
+#include <vespid/parallel/detail/prefetch.hpp>
 
 namespace vespid::detail {
 namespace {

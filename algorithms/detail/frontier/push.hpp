@@ -10,7 +10,7 @@
 #include <span>
 
 #include <vespid/algorithms/detail/frontier/state.hpp>
-#include <vespid/parallel/detail/cpu/memory_hints.hpp>
+#include <vespid/parallel/detail/prefetch.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {

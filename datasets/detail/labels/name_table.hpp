@@ -18,7 +18,7 @@
 #include <vespid/datasets/detail/labels/table_memory.hpp>
 #include <vespid/datasets/detail/text/fields.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
-#include <vespid/parallel/detail/cpu/memory_hints.hpp>
+#include <vespid/parallel/detail/prefetch.hpp>
 
 namespace vespid::detail {
 

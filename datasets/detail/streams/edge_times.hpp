@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <vespid/parallel/detail/arithmetic.hpp>
-#include <vespid/parallel/detail/cpu/memory_hints.hpp>
+#include <vespid/parallel/detail/prefetch.hpp>
 
 namespace vespid::detail {
 

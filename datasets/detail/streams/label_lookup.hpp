@@ -13,7 +13,7 @@
 #include <vespid/datasets/detail/labels/label_text.hpp>
 #include <vespid/datasets/detail/labels/name_table.hpp>
 #include <vespid/datasets/labels.hpp>
-#include <vespid/parallel/detail/cpu/memory_hints.hpp>
+#include <vespid/parallel/detail/prefetch.hpp>
 
 namespace vespid::detail {
 

@@ -14,6 +14,7 @@
 #include <cstdint>
 
 #include <vespid/graph/detail/batch/plan.hpp>
+#include <vespid/parallel/detail/prefetch.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -63,6 +64,16 @@ struct row_window {
   }
   [[nodiscard]] VESPID_DEVICE std::uint32_t after() const {
     return in_tile() ? plan.degree - end : 0;
+  }
+
+  /// Asks for about what the tile will read of the row, so that it comes while the map is drawn.
+  /// For a list of a sector or two that costs more than it saves.
+  VESPID_DEVICE void fetch_ahead(const store_update& update) const {
+    constexpr std::uint32_t arcs_per_line = 32;
+    if (!in_tile() || plan.old_block == no_block || plan.degree <= 2 * slots_per_unit) return;
+    prefetch(update.changes.keys + first_change);
+    const vertex_id* const list = update.targets + row_record{plan.old_block}.first_slot();
+    for (std::uint32_t i = begin; i < end; i += arcs_per_line) prefetch(list + i);
   }
 
   /// The first of the row's changes that lands at `arc` or later, searched by the whole group for
@@ -240,6 +251,7 @@ VESPID_DEVICE void merge_lists(grid all, tile_map& map, const store_update& upda
           own.plan.degree > 0 ? row_record{own.plan.new_block, own.plan.degree} : row_record{};
     }
     if (!any(lanes, own.in_tile())) continue;
+    own.fetch_ahead(update);
     const tile_overlap overlap(lanes, own, backward);
     const std::uint32_t arcs = map.draw(lanes, own, update.changes.placements);
 

@@ -43,7 +43,8 @@ VESPID_DEVICE inline void check_update(const batch_view& batch, std::size_t i, v
 
 inline void pack_keys(const batch_view& batch, orientation way, vertex_id id_bound,
                       const sorted_keys& out, batch_status* status) {
-  constexpr std::size_t updates_per_group = std::size_t{4} * group::size;
+  constexpr std::size_t updates_per_lane = 4;
+  constexpr std::size_t updates_per_group = updates_per_lane * group::size;
   const auto pack = [=] VESPID_DEVICE(group lanes, std::size_t part) {
     const auto emit = [&](std::size_t place, arc_key key, std::size_t update) {
       out.keys.current[place] = key;
@@ -51,11 +52,20 @@ inline void pack_keys(const batch_view& batch, orientation way, vertex_id id_bou
         out.updates.current[place] = static_cast<std::uint32_t>(update);
       }
     };
+    const std::size_t first = part * updates_per_group + lanes.rank();
+    arc_key pairs[updates_per_lane];  // All are read before anything waits for one.
+    VESPID_UNROLL
+    for (std::size_t k = 0; k < updates_per_lane; ++k) {
+      const std::size_t i = minimum{}(first + k * group::size, batch.count - 1);
+      pairs[k] = key_of(batch.sources[i], batch.targets[i]);
+    }
     vertex_id bound = 0;
-    const std::size_t end = minimum{}((part + 1) * updates_per_group, batch.count);
-    for (std::size_t i = part * updates_per_group + lanes.rank(); i < end; i += group::size) {
-      const vertex_id u = batch.sources[i];
-      const vertex_id v = batch.targets[i];
+    VESPID_UNROLL
+    for (std::size_t k = 0; k < updates_per_lane; ++k) {
+      const std::size_t i = first + k * group::size;
+      if (i >= batch.count) break;
+      const vertex_id u = source_of(pairs[k]);
+      const vertex_id v = target_of(pairs[k]);
       check_update(batch, i, maximum{}(u, v), status->faults);
       if (batch.inserts(i)) bound = maximum{}(bound, maximum{}(u, v) + 1);
 

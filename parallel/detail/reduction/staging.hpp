@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include <vespid/parallel/detail/backend.hpp>
+#include <vespid/parallel/detail/prefetch.hpp>
 #include <vespid/parallel/detail/reduction/plan.hpp>
 
 #ifdef __CUDACC__
@@ -45,13 +46,6 @@ VESPID_DEVICE inline void finish_fetching(group lanes) {
   lanes.sync();
 }
 
-/// Starts to bring memory as far as the device's shared cache.
-VESPID_DEVICE inline void fetch_ahead([[maybe_unused]] const void* address) {
-#ifdef __CUDACC__
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-#endif
-}
-
 VESPID_DEVICE inline std::uint32_t high_product(std::uint32_t a, std::uint32_t b) {
 #ifdef __CUDACC__
   return __umulhi(a, b);
@@ -79,7 +73,8 @@ class tile_stager {
     } else {
       fetch_units(from, units);
     }
-    if (looks_ahead) fetch_ahead(reinterpret_cast<const std::byte*>(from + step) + own_record_);
+    if (group::size > 1 && looks_ahead)
+      prefetch(reinterpret_cast<const std::byte*>(from + step) + own_record_);
     finish_fetching(lanes_);
   }
 
