@@ -16,6 +16,7 @@
 
 #include <vespid/algorithms/detail/list_set.hpp>
 #include <vespid/graph/detail/for_each_arc.hpp>
+#include <vespid/parallel/detail/prefetch.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -55,14 +56,7 @@ struct list_reducer {
     const std::uint32_t degree = exists ? lists.graph.degree(v) : 0;
     const slot_id first = exists ? lists.graph.first_slot(v) : 0;
 
-#ifndef __CUDACC__
-    // Lists of different lengths lie apart, so a CPU cannot foresee the next.
-    if (constexpr std::size_t ahead = 8; row + ahead < lists.rows) {
-      const neighbor_range later = lists.graph.neighbors(lists.vertex(row + ahead));
-      __builtin_prefetch(later.begin());
-      __builtin_prefetch(later.end());
-    }
-#endif
+    if constexpr (group::size == 1) prefetch(list_of(row + rows_ahead_if_long).end());
     const bool is_short = degree <= most_alone;
     T own = is_short && degree > 0 ? alone(row, v, first, degree) : identity;
     for (auto rest = lanes.ballot(!is_short); rest != 0; rest &= rest - 1) {
@@ -78,7 +72,50 @@ struct list_reducer {
     return own;
   }
 
+  /// The same for a lone lane and `Rows` rows. It would guess wrongly where each short list ends,
+  /// so it first queues the arcs of them all, which takes no branch, and then runs through those.
+  template <std::uint32_t Rows>
+  VESPID_DEVICE void totals_of(group lane, std::size_t first_row, std::uint32_t count,
+                               T (&totals)[Rows]) const {
+    constexpr std::uint32_t most = slots_per_unit;
+    std::uint16_t arcs[Rows * most];  // row * most + index
+    std::uint8_t longer[Rows];
+    slot_id firsts[Rows];
+    vertex_id vertices[Rows];
+    std::uint32_t arc_count = 0;
+    std::uint32_t longer_count = 0;
+    for (std::uint32_t k = 0; k < count; ++k) {
+      vertices[k] = lists.vertex(first_row + k);
+      const std::uint32_t degree = lists.graph.degree(vertices[k]);
+      firsts[k] = lists.graph.first_slot(vertices[k]);
+      totals[k] = identity;
+      prefetch(list_of(first_row + k + rows_ahead).begin());
+      for (std::uint32_t i = 0; i < most; ++i) arcs[arc_count + i] = k * most + i;
+      arc_count += degree <= most ? degree : 0;
+      longer[longer_count] = k;
+      longer_count += degree > most ? 1 : 0;
+    }
+    for (std::uint32_t a = 0; a < arc_count; ++a) {
+      const std::uint32_t k = arcs[a] / most;
+      const std::uint32_t i = arcs[a] % most;
+      const slot_id slot = firsts[k] + i;
+      totals[k] = combine(
+          totals[k], T(value(first_row + k, arc{vertices[k], lists.graph.target(slot), i, slot})));
+    }
+    for (std::uint32_t n = 0; n < longer_count; ++n) {
+      totals[longer[n]] = total_of(lane, first_row + longer[n]);
+    }
+  }
+
  private:
+  // Lists of different lengths lie apart, so a CPU cannot foresee the next.
+  static constexpr std::size_t rows_ahead = 64;
+  static constexpr std::size_t rows_ahead_if_long = 8;
+
+  [[nodiscard]] VESPID_DEVICE neighbor_range list_of(std::size_t row) const {
+    return lists.graph.neighbors(lists.vertex(minimum{}(row, lists.rows - 1)));
+  }
+
   /// The arcs at `begin`, `begin + stride` and so on, of which target_at(k) gives the targets.
   template <class TargetAt>
   VESPID_DEVICE T add_some(T total, std::size_t row, vertex_id v, slot_id first,
@@ -161,15 +198,23 @@ struct row_finisher {
 
   VESPID_DEVICE void operator()(group lanes, std::size_t index) const {
     [[maybe_unused]] Sum sum{};
-    for (std::size_t k = 0; k < stretch; k += group::size) {
-      const std::size_t row = index * stretch + k + lanes.rank();
-      const auto total = reducer.total_of(lanes, row);
-      if (row >= reducer.lists.rows) continue;
+    const auto finish_row = [&](std::size_t row, const auto& total) {
       if constexpr (std::is_same_v<Sum, nothing>) {
         finish(row, total);
       } else {
         sum = sum + finish(row, total);
       }
+    };
+    const std::size_t first = index * stretch;
+    if constexpr (group::size == 1) {
+      const auto count = static_cast<std::uint32_t>(minimum{}(reducer.lists.rows - first, stretch));
+      decltype(reducer.identity) totals[stretch];
+      reducer.totals_of(lanes, first, count, totals);
+      for (std::uint32_t k = 0; k < count; ++k) finish_row(first + k, totals[k]);
+    } else {
+      const std::size_t row = first + lanes.rank();
+      const auto total = reducer.total_of(lanes, row);
+      if (row < reducer.lists.rows) finish_row(row, total);
     }
     if constexpr (!std::is_same_v<Sum, nothing>) {
       sum = reduce_lanes(lanes, sum);

@@ -10,23 +10,35 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-/// Sets each vertex's bit to is_member(vertex). Every lane calls that, perhaps past the last id.
-template <class IsMember>
-VESPID_DEVICE void fill_bits(grid all, vertex_id id_bound, std::uint32_t* bits,
-                             IsMember is_member) {
-  // On the CPU a thread takes whole cache lines.
-  constexpr std::size_t stretch = group::size == 1 ? 32 : 1;
-  const std::size_t words = divide_up(id_bound, 32U);
-  for (std::size_t first = all.group_index() * stretch; first < words;
-       first += all.groups() * stretch) {
-    for (std::size_t word = first; word < minimum{}(first + stretch, words); ++word) {
-      std::uint32_t members = 0;
-      for (unsigned bit = 0; bit < 32; bit += group::size) {
-        const auto v = static_cast<vertex_id>(word * 32 + bit + all.lanes().rank());
-        members |= all.lanes().ballot(is_member(v)) << bit;
-      }
-      if (all.lanes().rank() == 0) bits[word] = members;
+/// A group takes this many consecutive ids at once.
+inline constexpr std::uint32_t pull_run = push_buffers<std::uint32_t>::length;
+
+/// Calls visit(first id, count) for this group's share of the runs.
+template <class Visit>
+VESPID_DEVICE void for_own_runs(grid all, vertex_id id_bound, Visit visit) {
+  // On the CPU a thread takes whole cache lines of a bitmap.
+  constexpr std::size_t stretch = group::size == 1 ? 1024 : pull_run;
+  for (std::size_t begin = all.group_index() * stretch; begin < id_bound;
+       begin += all.groups() * stretch) {
+    const std::size_t end = minimum{}(begin + stretch, std::size_t{id_bound});
+    for (std::size_t first = begin; first < end; first += pull_run) {
+      visit(static_cast<vertex_id>(first),
+            static_cast<std::uint32_t>(minimum{}(end - first, std::size_t{pull_run})));
     }
+  }
+}
+
+/// Sets the bit of each vertex `first + i` of a run to is_member(i).
+template <class IsMember>
+VESPID_DEVICE void fill_bits(group lanes, std::uint32_t* bits, vertex_id first, std::uint32_t count,
+                             IsMember is_member) {
+  for (std::uint32_t word = 0; word * 32 < count; ++word) {
+    std::uint32_t members = 0;
+    for (unsigned bit = 0; bit < 32; bit += group::size) {
+      const std::uint32_t i = word * 32 + bit + lanes.rank();
+      members |= lanes.ballot(i < count && is_member(i)) << bit;
+    }
+    if (lanes.rank() == 0) bits[first / 32 + word] = members;
   }
 }
 
@@ -45,7 +57,7 @@ VESPID_DEVICE inline bool has_neighbor_in(group lanes, const vertex_id* list, st
     const unit some = *reinterpret_cast<const unit*>(list + i);
     VESPID_UNROLL
     for (std::uint32_t k = 0; k < slots_per_unit; ++k) {
-      found |= i + k < degree && is_member(some.targets[k]);
+      found |= is_member(some.targets[i + k < degree ? k : 0]);
     }
   }
   for (auto rest = lanes.ballot(!found && degree > tried_alone); rest != 0; rest &= rest - 1) {
@@ -69,38 +81,78 @@ VESPID_DEVICE inline void start_pulling(grid all, const graph_ref& graph,
                                         push_buffers<std::uint32_t>& buffers) {
   while (current.queue.dequeue(all.lanes(), buffers.inbox, buffers.length) > 0) {
   }
-  fill_bits(all, graph.id_bound(), current.bits,
-            [&](vertex_id v) { return v < graph.id_bound() && labels[v] == level; });
+  for_own_runs(all, graph.id_bound(), [&](vertex_id first, std::uint32_t count) {
+    fill_bits(all.lanes(), current.bits, first, count,
+              [&](std::uint32_t i) { return labels[first + i] == level; });
+  });
+}
+
+/// Lists the vertices of a run that lie past `level` and have arcs, and returns how many. They are
+/// scattered, so without this a warp's lanes would idle and a CPU would guess its branches wrongly.
+VESPID_DEVICE inline std::uint32_t list_open(group lanes, const graph_ref& incoming,
+                                             const std::uint32_t* labels, std::uint32_t level,
+                                             vertex_id first, std::uint32_t count,
+                                             vertex_id* open) {
+  constexpr std::uint32_t loads = 4;
+  std::uint32_t listed = 0;
+  for (std::uint32_t begin = lanes.rank(); begin < pull_run; begin += loads * group::size) {
+    bool is_open[loads];
+    VESPID_UNROLL
+    for (std::uint32_t k = 0; k < loads; ++k) {
+      const std::uint32_t i = begin + k * group::size;
+      const vertex_id v = first + minimum{}(i, count - 1);
+      is_open[k] = (i < count) & (labels[v] > level) & (incoming.degree(v) > 0);
+    }
+    VESPID_UNROLL
+    for (std::uint32_t k = 0; k < loads; ++k) {
+      const std::uint32_t senders = lanes.ballot(is_open[k]);
+      // A lone lane writes in any case, which takes no branch.
+      if (group::size == 1 || is_open[k]) {
+        open[listed + rank_among(lanes, senders)] = first + begin + k * group::size;
+      }
+      listed += count_bits(senders);
+    }
+  }
+  return listed;
 }
 
 /// Finds the vertices that follow `level`. Labels above that were guesses, and are withdrawn.
 template <class Rule>
 VESPID_DEVICE void pull_level(grid all, const graph_ref& graph, const Rule& rule,
                               std::uint32_t level, const frontier& current, const frontier& next,
-                              round_summary& summary) {
+                              push_buffers<std::uint32_t>& buffers, round_summary& summary) {
+  const group lanes = all.lanes();
   const graph_ref incoming = graph.reversed();
   const std::uint32_t offered = rule.extend(level, no_slot);
   constexpr auto none = no_label<std::uint32_t>;
+  vertex_id* const open = buffers.inbox;
+  std::uint32_t* const is_found = buffers.outbox;
   round_tally<std::uint32_t> tally;
-  fill_bits(all, graph.id_bound(), next.bits, [&](vertex_id v) {
-    const bool exists = v < graph.id_bound();
-    const std::uint32_t label = exists ? rule.labels[v] : 0;
-    const neighbor_range list = incoming.neighbors(exists ? v : 0);
-    const bool is_open = label > level;
-    if (constexpr vertex_id ahead = 16; group::size == 1 && exists &&
-                                        graph.id_bound() - v > ahead &&
-                                        atomic_load(rule.labels[v + ahead]) > level) {
-      prefetch(incoming.neighbors(v + ahead).begin());
+  for_own_runs(all, graph.id_bound(), [&](vertex_id first, std::uint32_t count) {
+    lanes.sync();
+    for (std::uint32_t i = lanes.rank(); i < pull_run; i += group::size) is_found[i] = 0;
+    const std::uint32_t listed = list_open(lanes, incoming, rule.labels, level, first, count, open);
+    lanes.sync();
+    if constexpr (group::size == 1) {
+      for (std::uint32_t i = 0; i < listed; ++i) prefetch(incoming.neighbors(open[i]).begin());
     }
-    const bool found =
-        has_neighbor_in(all.lanes(), list.begin(), is_open ? list.size() : 0, current.bits) &&
-        offered != none;
-    if (is_open && (found || label != none)) atomic_store(rule.labels[v], found ? offered : none);
-    if (found)
+    for (std::uint32_t i = lanes.rank(); i - lanes.rank() < listed; i += group::size) {
+      const bool exists = i < listed;
+      const vertex_id v = open[exists ? i : 0];
+      const neighbor_range list = incoming.neighbors(v);
+      const std::uint32_t label = rule.labels[v];
+      const bool found =
+          has_neighbor_in(lanes, list.begin(), exists ? list.size() : 0, current.bits) &&
+          offered != none;
+      if (exists && (found || label != none)) atomic_store(rule.labels[v], found ? offered : none);
+      if (!found) continue;
+      is_found[v - first] = 1;
       tally = {tally.vertices + 1, offered, tally.arcs + list.size(), tally.arcs + list.size()};
-    return found;
+    }
+    lanes.sync();
+    fill_bits(lanes, next.bits, first, count, [&](std::uint32_t i) { return is_found[i] != 0; });
   });
-  tally.report(all.lanes(), summary);
+  tally.report(lanes, summary);
 }
 
 /// Queues the vertices whose bits are set in `current`, and clears the bits of `next`.

@@ -105,7 +105,7 @@ struct traversal {
       if (!pulled && speed.pulls()) start_pulling(all, graph, rule.labels, level, current, buffers);
       if (pulled != speed.pulls()) all.sync();
       if (speed.pulls()) {
-        pull_level(all, graph, rule, level, current, next, summary(1));
+        pull_level(all, graph, rule, level, current, next, buffers, summary(1));
         return all.sync();
       }
     } else {
