@@ -212,6 +212,7 @@ struct row_finisher {
       reducer.totals_of(lanes, first, count, totals);
       for (std::uint32_t k = 0; k < count; ++k) finish_row(first + k, totals[k]);
     } else {
+      static_assert(group::size == 1 || group::size == stretch);
       const std::size_t row = first + lanes.rank();
       const auto total = reducer.total_of(lanes, row);
       if (row < reducer.lists.rows) finish_row(row, total);

@@ -374,11 +374,8 @@ class Graph(_Changing):
     def erase_edges(self, sources: ArrayInput, targets: ArrayInput) -> Changes:
         """Erases the edge of each pair, if there is one. The vertices stay."""
         with self._lock:
-            if self._is_mine(sources) and self._is_mine(targets):
-                ends = NUMBERS.ends(sources.positions, targets.positions)
-            else:
-                ends = self._ids.ends(sources, targets)
-            return Changes(self._owner.erase_edges(ends), self._ids)
+            ids, sources, targets = self._with_ids(sources, targets)
+            return Changes(self._owner.erase_edges(ids.ends(sources, targets)), self._ids)
 
     def apply(
         self,

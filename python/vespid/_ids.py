@@ -75,20 +75,19 @@ class Numbers(Ids):
         return _native.convert_ids(_inputs.integers(name, values), name)[0]
 
     def pairs(self, sources: ArrayInput, targets: ArrayInput) -> Pair:
-        first, second = _native.convert_ids(
-            _inputs.integers("sources", sources, checks_next=True),
-            "sources",
-            _inputs.integers("targets", targets, checks_next=True),
-            "targets",
-        )
+        given = self._unchecked(sources, targets)
+        first, second = _native.convert_ids(given[0], "sources", given[1], "targets")
         assert second is not None
         return first, second
 
     def ends(self, sources: ArrayInput, targets: ArrayInput) -> _native.Ends:
-        return _native.Ends(
+        return _native.Ends(*self._unchecked(sources, targets), False)
+
+    @staticmethod
+    def _unchecked(sources: ArrayInput, targets: ArrayInput) -> Pair:
+        return (
             _inputs.integers("sources", sources, checks_next=True),
             _inputs.integers("targets", targets, checks_next=True),
-            False,
         )
 
     def take(self, positions: NDArray[Any]) -> NDArray[Any]:

@@ -235,10 +235,17 @@ class GraphView:
         """Whether it holds this graph's positions, which then need not leave the device."""
         return not self.numbered and isinstance(values, Array) and values._names is self._ids
 
-    def _pairs(self, sources: ArrayInput, targets: ArrayInput) -> Pair:
+    def _with_ids(
+        self, sources: ArrayInput, targets: ArrayInput
+    ) -> tuple[Ids, ArrayInput, ArrayInput]:
+        """Arrays that came from this graph need no lookup."""
         if self._is_mine(sources) and self._is_mine(targets):
-            return NUMBERS.pairs(sources.positions, targets.positions)
-        return self._ids.pairs(sources, targets)
+            return NUMBERS, sources.positions, targets.positions
+        return self._ids, sources, targets
+
+    def _pairs(self, sources: ArrayInput, targets: ArrayInput) -> Pair:
+        ids, sources, targets = self._with_ids(sources, targets)
+        return ids.pairs(sources, targets)
 
     def _positions(self, name: str, vertices: ArrayInput) -> _native.Array:
         if self._is_mine(vertices):

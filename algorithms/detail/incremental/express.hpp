@@ -4,12 +4,13 @@
 // the same amount. So whatever a station's label has moved by is offered at once to all the
 // stations below it, and the frontier engine has only the few arcs between stations to fill in.
 //
-// Each offer is at least the length of a real path, so it cannot be too low. That needs sums that
-// do not depend on their order, as those of whole numbers and of most float32 weights do not.
+// Each offer is at least the length of a real path, so it cannot be too low. That needs sums
+// without rounding; in a graph where any may be rounded there is no express.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include <vespid/algorithms/detail/frontier/traverse.hpp>
 #include <vespid/algorithms/detail/incremental/support_forest.hpp>
@@ -40,7 +41,7 @@ struct express {
   template <class Walker>
   VESPID_DEVICE void make_trip(Walker& walk) const {
     for_each_station(walk, [&](std::size_t s) {
-      const double value = Rule::value_of(atomic_load(walk.rule.labels[stations::vertex_of(s)]));
+      const double value = Rule::value_of(atomic_load(walk.rule.labels[station_set::vertex_of(s)]));
       rides[s] = {value - first_values[s], above[s] == s ? no_vertex : above[s], 0};
     });
     for (int pass = 0; pass < passes; ++pass) {
@@ -48,7 +49,7 @@ struct express {
     }
     walk.queue_seeds(count, [&](std::size_t s) {
       const double value = first_values[s] + rides[s].shift;
-      const labelled<typename Rule::label_type> offer{stations::vertex_of(s),
+      const labelled<typename Rule::label_type> offer{station_set::vertex_of(s),
                                                       walk.rule.label_of(value)};
       const bool is_taken = rides[s].has_gained != 0 && value < exact_below &&
                             walk.rule.lower(offer.vertex, offer.label);
@@ -94,16 +95,14 @@ struct express_storage {
 /// The labels must still be those from which the forest was made.
 template <class Rule>
 express_storage<Rule> make_express(const labelling<Rule>& paths, const support_forest& forest) {
-  const station_id count = forest.exact_below > 0 ? forest.stops.count : 0;
-  express_storage<Rule> made{
-      .first_values = tabulate<double>(count,
-                                       [paths] VESPID_DEVICE(std::size_t s) {
-                                         return Rule::value_of(paths.label(stations::vertex_of(s)));
-                                       }),
-      .rides = make_array<express_ride>(count)};
-  made.ref = {count, forest.above.data(), made.first_values.data(), made.rides.data(),
-              forest.exact_below};
-  return made;
+  const station_id count = forest.exact_below > 0 ? forest.stations.count : 0;
+  auto values = tabulate<double>(count, [paths] VESPID_DEVICE(std::size_t s) {
+    return Rule::value_of(paths.label(station_set::vertex_of(s)));
+  });
+  auto rides = make_array<express_ride>(count);
+  const express<Rule> ref{count, forest.above.data(), values.data(), rides.data(),
+                          forest.exact_below};
+  return {std::move(values), std::move(rides), ref};
 }
 
 }  // namespace VESPID_BACKEND

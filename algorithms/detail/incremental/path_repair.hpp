@@ -241,7 +241,8 @@ bool repair_paths(const labelling<Rule>& paths, const graph_step& step, const re
   const double farthest = greatest_label(paths);
   if (Rule::all_arcs_alike && farthest <= few_levels) return false;
 
-  const support_forest forest = find_supports(paths, farthest);
+  const support_forest forest =
+      find_supports(paths, farthest, repair.so_far == repair_verdict::too_far);
   const express_storage<Rule> shortcuts = make_express(paths, forest);
   repair.shortcuts = shortcuts.ref;
   if (repair.so_far == repair_verdict::too_deep) {

@@ -17,8 +17,8 @@ inline namespace VESPID_BACKEND {
 using station_id = vertex_id;
 
 /// Each run of ids has one station, picked by a hash so that no kind of path misses them all.
-struct stations {
-  /// Twice as many ids make repairs on a road map take twice as many steps.
+struct station_set {
+  /// Doubling this doubles the steps of a repair on a road map.
   static constexpr vertex_id spacing = 16;
 
   station_id count;
@@ -34,7 +34,7 @@ struct stations {
 
 /// A root is a source, or a vertex without a path. A chain is broken if it ends at another vertex.
 struct support_forest {
-  stations stops;
+  station_set stations;
   /// By vertex: the first station or root on its chain, itself included; no_vertex if it is broken
   /// before that.
   device_array<vertex_id> next_stop;
@@ -74,10 +74,11 @@ VESPID_DEVICE inline bool adds_exactly(double value, double limit) {
   return value >= limit || (value + limit) - limit == value;
 }
 
-/// `farthest` is the greatest label of a vertex that has a path.
+/// `farthest` is the greatest label of a vertex that has a path. If sums are rounded and the forest
+/// is `only_for_express`, it is left empty.
 template <class Rule>
-support_forest find_supports(const labelling<Rule>& paths, double farthest) {
-  const stations stops{paths.graph.id_bound() / stations::spacing};
+support_forest find_supports(const labelling<Rule>& paths, double farthest, bool only_for_express) {
+  const station_set stations{paths.graph.id_bound() / station_set::spacing};
   const double limit = std::ldexp(4, std::ilogb(std::fmax(farthest, DBL_MIN)));
   auto flag = make_zeros<std::uint32_t>(1);
   auto chains = tabulate<vertex_id>(paths.graph.id_bound(), [=] VESPID_DEVICE(std::size_t i) {
@@ -90,25 +91,26 @@ support_forest find_supports(const labelling<Rule>& paths, double farthest) {
     if (paths.supports(paths.forward, from, a.slot, paths.label(a.target))) {
       atomic_store(support[a.target], a.source);
     }
-    const bool is_exact = Rule::all_arcs_alike || (adds_exactly(Rule::value_of(from), limit) &&
-                                                   adds_exactly(paths.graph.weight(a.slot), limit));
-    if (!is_exact && load_cached(*is_rounded) == 0) atomic_store(*is_rounded, 1);
+    const bool fits = Rule::all_arcs_alike || (adds_exactly(Rule::value_of(from), limit) &&
+                                               adds_exactly(paths.graph.weight(a.slot), limit));
+    if (!fits && load_cached(*is_rounded) == 0) atomic_store(*is_rounded, 1);
   });
+  const bool is_exact = std::isfinite(limit) && read_back(flag.data()) == 0;
+  if (!is_exact && only_for_express) return {};
 
   // The chains are cut at the stations, so they are short, and stay among nearby vertices.
-  auto above = tabulate<station_id>(stops.count, [=] VESPID_DEVICE(std::size_t s) {
-    const vertex_id v = stations::vertex_of(s);
+  auto above = tabulate<station_id>(stations.count, [=] VESPID_DEVICE(std::size_t s) {
+    const vertex_id v = station_set::vertex_of(s);
     return std::exchange(support[v], v);
   });
   jump_to_ends(chains);
-  for_each(stops.count, [=, next = above.data()] VESPID_DEVICE(std::size_t s) {
+  for_each(stations.count, [=, next = above.data()] VESPID_DEVICE(std::size_t s) {
     const vertex_id stop = next[s] == no_vertex ? no_vertex : support[next[s]];
-    next[s] = stop == no_vertex      ? no_vertex
-              : stops.contains(stop) ? stations::id_of(stop)
-                                     : static_cast<station_id>(s);
+    next[s] = stop == no_vertex         ? no_vertex
+              : stations.contains(stop) ? station_set::id_of(stop)
+                                        : static_cast<station_id>(s);
   });
-  const bool is_exact = std::isfinite(limit) && read_back(flag.data()) == 0;
-  return {stops, std::move(chains), std::move(above), is_exact ? limit : 0};
+  return {stations, std::move(chains), std::move(above), is_exact ? limit : 0};
 }
 
 }  // namespace VESPID_BACKEND

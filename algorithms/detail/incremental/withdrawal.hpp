@@ -158,16 +158,16 @@ void withdraw_everywhere(const withdrawal<Rule>& losses, const support_forest& f
   auto ends = tabulate<station_id>(forest.above.size(), [above = forest.above.data()]
                                    VESPID_DEVICE(std::size_t s) { return above[s]; });
   jump_to_ends(ends);
-  for_each(
-      forest.next_stop.size(), [losses, stops = forest.stops, end = ends.data(),
-                                next_stop = forest.next_stop.data()] VESPID_DEVICE(std::size_t i) {
-        const auto v = static_cast<vertex_id>(i);
-        const vertex_id stop = next_stop[v];
-        if (stop != no_vertex && (!stops.contains(stop) || end[stops.id_of(stop)] != no_vertex))
-          return;
-        losses.list(v, losses.paths.label(v));
-        losses.paths.forward.labels[v] = Rule::no_path;
-      });
+  const station_set stations = forest.stations;
+  const station_id* const end = ends.data();
+  const vertex_id* const next_stop = forest.next_stop.data();
+  for_each(forest.next_stop.size(), [=] VESPID_DEVICE(std::size_t i) {
+    const auto v = static_cast<vertex_id>(i);
+    const vertex_id stop = next_stop[v];
+    if ((stations.contains(stop) ? end[station_set::id_of(stop)] : stop) != no_vertex) return;
+    losses.list(v, losses.paths.label(v));
+    losses.paths.forward.labels[v] = Rule::no_path;
+  });
 }
 
 }  // namespace VESPID_BACKEND

@@ -23,6 +23,7 @@ inline namespace VESPID_BACKEND {
 struct row_window {
   row_plan plan;
   vertex_id vertex = no_vertex;
+  std::uint32_t old_degree = 0;
   std::uint32_t first_change = 0;
   std::uint32_t end_change = 0;
   std::uint32_t growth_before = 0;  ///< What the rows before it add to `placement::growth`.
@@ -41,6 +42,7 @@ struct row_window {
       first_change = own.first_change;
       end_change = next.first_change;
       growth_before = own.inserted - own.erased;
+      old_degree = plan.degree - (next.inserted - own.inserted) + (next.erased - own.erased);
       if (plan.old_block == plan.new_block) {
         distance = (next.inserted - own.inserted) + (next.erased - own.erased);
       }
@@ -70,10 +72,11 @@ struct row_window {
   /// For a list of a sector or two that costs more than it saves.
   VESPID_DEVICE void fetch_ahead(const store_update& update) const {
     constexpr std::uint32_t arcs_per_line = 32;
-    if (!in_tile() || plan.old_block == no_block || plan.degree <= 2 * slots_per_unit) return;
+    if (!in_tile() || old_degree <= 2 * slots_per_unit) return;
     prefetch(update.changes.keys + first_change);
     const vertex_id* const list = update.targets + row_record{plan.old_block}.first_slot();
-    for (std::uint32_t i = begin; i < end; i += arcs_per_line) prefetch(list + i);
+    for (std::uint32_t i = begin; i < minimum{}(end, old_degree); i += arcs_per_line)
+      prefetch(list + i);
   }
 
   /// The first of the row's changes that lands at `arc` or later, searched by the whole group for

@@ -53,14 +53,11 @@ void sort(double_buffer<key>& keys, double_buffer<Value>& values, std::size_t co
   const auto current_job = [&] {
     return job{{keys.current, values.current}, {keys.spare, values.spare}, count, {}};
   };
-  const std::size_t multiprocessors = current_cuda_context().multiprocessors;
-  using small_tiles = tuning_for<small_sort_tuning, job>;
-  const bool is_sorted =
-      small_tiles::tiles(count) <= multiprocessors
-          ? try_split_sort<small_tiles>(current_job(), key_bits) ||
-                try_resident_sort<small_tiles>(current_job())
-          : try_split_sort<tuning_for<resident_sort_tuning, job>>(current_job(), key_bits);
-  if (is_sorted) return;
+  if (try_sort_in_one_launch(current_job(), [&](auto tuning) {
+        return try_split_sort<decltype(tuning)>(current_job(), key_bits);
+      })) {
+    return;
+  }
   split_on_high_bits(keys, values, count, key_bits);
   sort_nearly_sorted<tuning_for<nearly_sorted_tuning, job>, tuning_for<seam_tuning, job>>(
       current_job());

@@ -5,7 +5,7 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
+#include <utility>
 
 #include <vespid/parallel/detail/backend.hpp>
 #include <vespid/parallel/detail/sort/search.cuh>
@@ -84,27 +84,30 @@ __global__ void __launch_bounds__(Tuning::threads, Tuning::blocks_per_multiproce
   sorter(shared, job.less).merge(from, inputs, to, begin);
 }
 
-/// Returns false, with nothing done, if there are more tiles than `most_tiles` or than the GPU can
-/// hold blocks for.
+/// Returns false, with nothing done, if there are more tiles than the GPU can hold blocks for.
 template <class Tuning, class Job>
-bool try_resident_sort(const Job& job, std::size_t most_tiles = SIZE_MAX) {
+bool try_resident_sort(const Job& job) {
   constexpr auto kernel = resident_sort_kernel<Tuning, Job>;
   const std::size_t tiles = Tuning::tiles(job.count);
   if (tiles <= 1) {
     launch(kernel, tiles, Tuning::threads, job, 0U);
     return true;
   }
-  if (tiles > most_tiles || tiles > resident_blocks<kernel>(Tuning::threads)) return false;
+  if (tiles > resident_blocks<kernel>(Tuning::threads)) return false;
   launch_together(kernel, tiles, Tuning::threads, job, merge_passes(tiles));
   return true;
 }
 
-/// Small tiles serve as long as each has a multiprocessor to itself.
-template <class Job>
-bool try_sort_in_one_launch(const Job& job) {
-  return try_resident_sort<tuning_for<small_sort_tuning, Job>>(
-             job, current_cuda_context().multiprocessors) ||
-         try_resident_sort<tuning_for<resident_sort_tuning, Job>>(job);
+/// Small tiles serve as long as each has a multiprocessor to itself. try_first(tuning) may sort the
+/// keys in a quicker way, and says whether it has.
+template <class Job, class TryFirst>
+bool try_sort_in_one_launch(const Job& job, TryFirst try_first) {
+  using small = tuning_for<small_sort_tuning, Job>;
+  using large = tuning_for<resident_sort_tuning, Job>;
+  if (std::cmp_less_equal(small::tiles(job.count), current_cuda_context().multiprocessors)) {
+    return try_first(small{}) || try_resident_sort<small>(job);
+  }
+  return try_first(large{}) || try_resident_sort<large>(job);
 }
 
 template <class Tuning, class Job>
@@ -126,7 +129,8 @@ void streaming_sort(const Job& job) {
 /// The host does not wait. If this throws out_of_memory, no key has moved.
 template <class Job>
 void run_mergesort(const Job& job) {
-  if (!try_sort_in_one_launch(job)) streaming_sort<tuning_for<streaming_sort_tuning, Job>>(job);
+  if (try_sort_in_one_launch(job, [](auto /*tuning*/) { return false; })) return;
+  streaming_sort<tuning_for<streaming_sort_tuning, Job>>(job);
 }
 
 }  // namespace VESPID_BACKEND
