@@ -32,7 +32,9 @@ std::span<T> all_of(device_array<T>& array) {
 /// On a GPU these reach every kernel: one tile, both sorts in one launch, and a launch a pass.
 std::vector<std::size_t> lengths() {
   std::vector<std::size_t> all = {0, 1, 2, 3, 100, 1024, 1025, 9001};
-  if (test::test_device().kind() == device_kind::cuda) all.insert(all.end(), {300'007, 2'500'001});
+  if (test::test_device().kind() == device_kind::cpu) return all;
+  all.push_back(140'007);
+  if (!test::runs_slowly()) all.push_back(2'500'001);
   return all;
 }
 

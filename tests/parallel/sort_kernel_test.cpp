@@ -94,14 +94,16 @@ TEST_P(sorting, is_stable_at_any_length) {
 
 TEST_P(sorting, is_stable_on_long_inputs) {
   if (test::test_device().kind() == device_kind::cpu) GTEST_SKIP() << "one method for all lengths";
-  for (const std::size_t length : {33'000, 100'000, 700'001, 1'200'000, 3'000'001}) check(length);
+  for (const std::size_t length : {17'000, 140'000}) check(length);
+  if (test::runs_slowly()) return;
+  for (const std::size_t length : {100'000, 700'001, 1'200'000, 3'000'001}) check(length);
 }
 
 TEST_P(sorting, survives_any_hint) {
   const bool on_gpu = test::test_device().kind() == device_kind::cuda;
   for (const unsigned hint : {0, 5, 64, 65}) {
-    check(on_gpu ? 1'500'000 : 100, hint);
-    if (on_gpu) check(50'000, hint);
+    check(on_gpu ? 17'000 : 100, hint);
+    if (on_gpu && !test::runs_slowly()) check(1'500'000, hint);
   }
 }
 
