@@ -22,15 +22,15 @@ class pace {
   [[nodiscard]] VESPID_DEVICE std::uint32_t reach() const { return hops_ << widening_; }
 
   VESPID_DEVICE void choose(const round_summary& now, vertex_id id_bound, bool can_pull,
-                            std::size_t lanes) {
+                            std::size_t groups) {
     unvisited_arcs_ -= minimum{}(unvisited_arcs_, now.arcs_visited);
     // A pull reads every vertex, so it pays only if a push would read about as many arcs.
     pulls_ = pulls_ ? now.vertices >= id_bound / 18
                     : can_pull && now.arcs > unvisited_arcs_ / 15 && now.arcs > id_bound / 4;
-    // A barrier costs more than a hop while the frontier is too narrow to fill the device and is
-    // not about to. The CPU's barriers are cheap beside its hops.
-    const bool is_narrow = now.arcs < 2 * lanes && now.vertices <= 3 * vertices_;
-    hops_ = group::size > 1 && is_narrow ? minimum{}(2 * hops_, most_hops_) : 1;
+    // A round costs more than a hop while the frontier is too narrow to fill the device and is not
+    // about to.
+    const bool is_narrow = now.arcs < narrow_arcs * groups && now.vertices <= 3 * vertices_;
+    hops_ = is_narrow ? minimum{}(2 * hops_, most_hops_) : 1;
     vertices_ = now.vertices;
   }
 
@@ -44,6 +44,7 @@ class pace {
 
  private:
   static constexpr std::uint32_t most_widening = 24;
+  static constexpr std::size_t narrow_arcs = group::size == 1 ? 4096 : 64;  ///< For each group.
 
   std::uint64_t unvisited_arcs_;
   std::uint32_t most_hops_;

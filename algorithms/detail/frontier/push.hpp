@@ -18,9 +18,11 @@ inline namespace VESPID_BACKEND {
 template <class Label>
 struct push_buffers {
   static constexpr std::uint32_t length = 128;
+  /// A CPU's few threads each have a long piece of a narrow frontier.
+  static constexpr std::uint32_t nearby_length = group::size == 1 ? 2048 : length;
 
   vertex_id inbox[length];
-  labelled<Label> nearby[length];
+  labelled<Label> nearby[nearby_length];
   vertex_id outbox[length];
 };
 
@@ -32,6 +34,8 @@ class pusher {
   using label_type = typename Rule::label_type;
   using labelled = detail::labelled<label_type>;
   static constexpr std::uint32_t length = push_buffers<label_type>::length;
+  static constexpr std::uint32_t nearby_length = push_buffers<label_type>::nearby_length;
+  static constexpr std::uint32_t step_width = group::size == 1 ? nearby_length : group::size;
   static constexpr std::uint32_t short_list = 4;
   static constexpr bool has_short_step = group::size > 1 && takes_minimum<Rule>;
 
@@ -53,7 +57,7 @@ class pusher {
   VESPID_DEVICE void push_frontier(const frontier& current, std::uint32_t share,
                                    list_slice* slices) {
     while (const std::uint32_t count = current.queue.dequeue(lanes_, buffers_.inbox, share)) {
-      if constexpr (group::size == 1) fetch_for_inbox(count);
+      if constexpr (group::size == 1) fetch_for(count, [&](auto i) { return buffers_.inbox[i]; });
       for (std::uint32_t first = 0; first < count; first += group::size) {
         const bool exists = first + lanes_.rank() < count;
         const vertex_id v = exists ? buffers_.inbox[first + lanes_.rank()] : 0;
@@ -82,28 +86,13 @@ class pusher {
   /// Expands nearby vertices for up to `steps`, and leaves all else for the next round.
   VESPID_DEVICE void finish(std::uint32_t steps) {
     for (std::uint32_t step = 0; nearby_head_ != nearby_tail_; ++step) {
-      lanes_.sync();
-      const std::uint32_t count = minimum{}(nearby_tail_ - nearby_head_, +group::size);
-      const bool exists = lanes_.rank() < count;
-      const labelled own =
-          exists ? buffers_.nearby[(nearby_head_ + lanes_.rank()) % length] : labelled{};
-      nearby_head_ += count;
-      lanes_.sync();
-
-      // Whoever lowered the label again has taken the vertex over.
-      const std::uint32_t degree = graph_.degree(own.vertex);
-      const slot_id first = graph_.first_slot(own.vertex);
-      const label_type present = atomic_load(rule_.labels[own.vertex]);
-      if constexpr (has_short_step) {
-        if (step < steps && !any(lanes_, exists && degree > short_list)) {
-          offer_along_short(own.label, present, first, exists ? degree : 0);
-          continue;
-        }
+      const std::uint32_t count = minimum{}(nearby_tail_ - nearby_head_, +step_width);
+      if constexpr (group::size == 1) {
+        fetch_for(count, [&](std::uint32_t i) { return nearby(nearby_head_ + i).vertex; });
+        for (std::uint32_t i = 0; i < count; ++i) expand_nearby(1, step < steps);
+      } else {
+        expand_nearby(count, step < steps);
       }
-      const bool is_current = exists && present == own.label;
-      const bool waits = is_current && (step >= steps || degree > frontier_slice);
-      defer(waits, own);
-      offer_along(own.label, first, is_current && !waits ? degree : 0);
     }
     flush();
     tally_.report(lanes_, summary_);
@@ -121,13 +110,40 @@ class pusher {
   }
 
  private:
+  [[nodiscard]] VESPID_DEVICE labelled& nearby(std::uint32_t position) const {
+    return buffers_.nearby[position % nearby_length];
+  }
+
+  /// Takes the first `count` nearby vertices, one for each lane. Without time left it defers them.
+  VESPID_DEVICE void expand_nearby(std::uint32_t count, bool has_time) {
+    lanes_.sync();
+    const bool exists = lanes_.rank() < count;
+    const labelled own = exists ? nearby(nearby_head_ + lanes_.rank()) : labelled{};
+    nearby_head_ += count;
+    lanes_.sync();
+
+    // Whoever lowered the label again has taken the vertex over.
+    const std::uint32_t degree = graph_.degree(own.vertex);
+    const slot_id first = graph_.first_slot(own.vertex);
+    const label_type present = atomic_load(rule_.labels[own.vertex]);
+    if constexpr (has_short_step) {
+      if (has_time && !any(lanes_, exists && degree > short_list)) {
+        return offer_along_short(own.label, present, first, exists ? degree : 0);
+      }
+    }
+    const bool is_current = exists && present == own.label;
+    const bool waits = is_current && (!has_time || degree > frontier_slice);
+    defer(waits, own);
+    offer_along(own.label, first, is_current && !waits ? degree : 0);
+  }
+
   /// A lone lane would wait for each miss of the cache in turn. Each loop starts all of one kind.
-  VESPID_DEVICE void fetch_for_inbox(std::uint32_t count) const {
-    const std::span<const vertex_id> inbox(buffers_.inbox, count);
-    for (const vertex_id v : inbox) prefetch(rule_.labels + v);
-    for (const vertex_id v : inbox) prefetch(graph_.neighbors(v).begin());
-    for (const vertex_id v : inbox) {
-      const neighbor_range list = graph_.neighbors(v);
+  template <class VertexAt>
+  VESPID_DEVICE void fetch_for(std::uint32_t count, VertexAt vertex_at) const {
+    for (std::uint32_t i = 0; i < count; ++i) prefetch(rule_.labels + vertex_at(i));
+    for (std::uint32_t i = 0; i < count; ++i) prefetch(graph_.neighbors(vertex_at(i)).begin());
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const neighbor_range list = graph_.neighbors(vertex_at(i));
       for (std::uint32_t k = 0; k < minimum{}(list.size(), +short_list); ++k) {
         prefetch(rule_.labels + list[k]);
       }
@@ -201,10 +217,10 @@ class pusher {
   }
 
   VESPID_DEVICE void keep(bool lowered, labelled reached) {
-    const bool has_room = nearby_tail_ - nearby_head_ + group::size <= length;
+    const bool has_room = nearby_tail_ - nearby_head_ + group::size <= nearby_length;
     const bool is_nearby = lowered && has_room && reached.label < horizon_;
     const std::uint32_t senders = lanes_.ballot(is_nearby);
-    if (is_nearby) buffers_.nearby[(nearby_tail_ + rank_among(lanes_, senders)) % length] = reached;
+    if (is_nearby) nearby(nearby_tail_ + rank_among(lanes_, senders)) = reached;
     nearby_tail_ += count_bits(senders);
     defer(lowered && !is_nearby, reached);
   }

@@ -98,8 +98,7 @@ struct traversal {
     if (all.group_index() == 0 && all.lanes().rank() == 0) summary(2) = {};
 
     [[maybe_unused]] const bool pulled = speed.pulls();
-    speed.choose(now, graph.id_bound(), Rule::all_arcs_alike && graph.has_in_edges(),
-                 all.groups() * group::size);
+    speed.choose(now, graph.id_bound(), Rule::all_arcs_alike && graph.has_in_edges(), all.groups());
     if constexpr (Rule::all_arcs_alike) {
       if (pulled && !speed.pulls()) stop_pulling(all, graph.id_bound(), current, next, buffers);
       if (!pulled && speed.pulls()) start_pulling(all, graph, rule.labels, level, current, buffers);
