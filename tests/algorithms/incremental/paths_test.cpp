@@ -194,9 +194,9 @@ graph long_ladder(vertex_id length, double unit, graph_options options) {
 TEST(IncrementalPaths, CarryAChangeDownLongRoadsToTheLastBit) {
   const vertex_id length = runs_slowly() ? 500 : 1500;
   for (const double unit : {1.0, 0.1, 0x1p-30}) {
-    for (const graph_options& options : {graph_options{.directed = false}, {.directed = true}}) {
-      SCOPED_TRACE(testing::Message() << "unit " << unit << ", directed " << *options.directed);
-      graph g = long_ladder(length, unit, options);
+    for (const bool directed : {false, true}) {
+      SCOPED_TRACE(testing::Message() << "unit " << unit << ", directed " << directed);
+      graph g = long_ladder(length, unit, {.directed = directed});
       trio live(g, {0}, {.max_depth = unit == 1 ? unreached : length - 20});
       live.update(g.insert_edges(ids{0, 1}, ids{30, 41}, std::vector{unit, 2 * unit}));
       live.update(g.erase_edges(ids{0, 1, 200}, ids{30, 41, 202}));
