@@ -41,6 +41,9 @@ endif()
 if(VESPID_INSTALL)
   include(cmake/package.cmake)
 endif()
+
+# The files of tests and benchmarks are free to use the same names, so they are never joined.
+set(CMAKE_UNITY_BUILD OFF)
 if(VESPID_TESTS)
   enable_testing()
   add_subdirectory(tests)

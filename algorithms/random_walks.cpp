@@ -54,8 +54,8 @@ struct walker {
   }
 };
 
-device_array<vertex_id> walk(const walker& rules, std::span<const vertex_id> starts,
-                             const walk_options& options) {
+device_array<vertex_id> take_walks(const walker& rules, std::span<const vertex_id> starts,
+                                   const walk_options& options) {
   const std::size_t length = std::size_t{options.steps} + 1;
   auto walks = make_array<vertex_id>(starts.size() * length);
   for_each(starts.size(), [=, seed = options.seed, start = starts.data(),
@@ -89,7 +89,7 @@ device_array<vertex_id> run_random_walks(this_backend /*on*/, const graph& g,
   check_vertices(g.ref(), starts, "start");
   device_array<double> greatest;
   if (options.use_weights && g.weights() != weight_type::none) greatest = greatest_weights(g.ref());
-  return walk({g.ref(), greatest.data(), 1 / options.p, 1 / options.q}, starts, options);
+  return take_walks({g.ref(), greatest.data(), 1 / options.p, 1 / options.q}, starts, options);
 }
 
 }  // namespace vespid::detail

@@ -23,7 +23,7 @@ void require_places(std::uint64_t count) {
           static_cast<double>(count), "below 2^32: take fewer seeds or smaller fanouts");
 }
 
-void check_options(const graph& g, std::size_t seeds, const sampling_options& options) {
+void check_sampling(const graph& g, std::size_t seeds, const sampling_options& options) {
   const bool is_latest = options.choice == neighbor_choice::latest;
   if (options.choice > neighbor_choice::latest) {
     throw invalid_input("`choice` is none of uniform, weighted and latest");
@@ -219,7 +219,7 @@ neighbor_sample sample(sampler& state, std::span<const vertex_id> seeds) {
 neighbor_sample run_sample_neighbors(this_backend /*on*/, const graph& g,
                                      std::span<const vertex_id> seeds,
                                      const sampling_options& options) {
-  check_options(g, seeds.size(), options);
+  check_sampling(g, seeds.size(), options);
   staging copies(g.device());
   seeds = copies.bring(seeds);
   check_vertices(g.ref(), seeds, "seed");

@@ -13,13 +13,13 @@ inline namespace VESPID_BACKEND {
 namespace {
 
 using edge_id = std::uint32_t;
-constexpr std::uint32_t never = ~std::uint32_t{0};
+constexpr std::uint32_t undecided = ~std::uint32_t{0};
 
 struct peeling {
   pair_list_ref edges;
   const edge_id* edge_in;  ///< By slot.
   std::uint32_t* support;
-  std::uint32_t* round_of;  ///< In which each edge is removed; `never` until that is known.
+  std::uint32_t* round_of;  ///< In which each edge is removed; `undecided` until that is known.
   std::uint32_t* truss;
   edge_id* order;  ///< Of removal.
   edge_id* ordered;
@@ -75,9 +75,9 @@ device_array<std::uint32_t> count_support(const graph_ref& graph, pair_list_ref 
 /// Moves on to the least support of any edge that is left, and dooms those that have it.
 void start_level(peeling& state) {
   const auto support_left = [state] VESPID_DEVICE(std::size_t e) {
-    return state.round_of[e] == never ? state.support[e] : never;
+    return state.round_of[e] == undecided ? state.support[e] : undecided;
   };
-  state.level = reduce(state.edges.size, never, support_left, minimum{});
+  state.level = reduce(state.edges.size, undecided, support_left, minimum{});
   for_each(state.edges.size, [=] VESPID_DEVICE(std::size_t e) {
     if (support_left(e) == state.level) state.doom(static_cast<edge_id>(e));
   });
@@ -107,7 +107,7 @@ truss_result run_truss_numbers(this_backend /*on*/, const graph& g) {
                                            if (a.source < a.target) add(a.source, a.target);
                                          });
   const pair_list_ref edges = sorted.ref();
-  require(edges.size < never, "the number of edges", static_cast<double>(edges.size),
+  require(edges.size < undecided, "the number of edges", static_cast<double>(edges.size),
           "below 2^32 - 1 for truss numbers");
   truss_result result{
       .sources = tabulate<vertex_id>(
@@ -118,7 +118,7 @@ truss_result run_truss_numbers(this_backend /*on*/, const graph& g) {
 
   const auto edge_in = number_slots(lists.ref, edges);
   auto support = count_support(lists.ref, edges);
-  auto rounds = make_filled(edges.size, never);
+  auto rounds = make_filled(edges.size, undecided);
   auto order = make_array<edge_id>(edges.size);
   auto ordered = make_zeros<edge_id>(1);
   peeling state{edges,        edge_in.data(), support.data(), rounds.data(), result.truss.data(),

@@ -13,7 +13,7 @@ std::uint64_t count_distinct(const edge_list& edges) {
   return keys.size();
 }
 
-void run(const arguments& given) {
+void run_convert(const arguments& given) {
   const std::string& file = given.operands[1];
   const std::optional<file_format> format = output_format(given, "to", file);
   if (!format) throw usage_error("the name '" + file + "' suggests no format; --to gives one");
@@ -53,7 +53,7 @@ command convert_command() {
           "  vespid convert friendster.txt.gz friendster.vespid\n"
           "  vespid convert roads.gr roads.graph --undirected --drop-loops\n",
       .groups = {own, reading_options(), machine_options()},
-      .run = run};
+      .run = run_convert};
 }
 
 }  // namespace vespid::app

@@ -67,7 +67,7 @@ facts write_generated_updates(const arguments& given, stopwatch& clock) {
   return all;
 }
 
-void run(const arguments& given) {
+void run_generate(const arguments& given) {
   graph_options_from(given);
   check_output(given, given.operands[1]);
   stopwatch clock;
@@ -103,7 +103,7 @@ command generate_command() {
           "  vespid generate kron social.graph --scale 18\n"
           "  vespid generate updates changes.txt --graph social.graph --count 100000\n",
       .groups = {own, machine_options()},
-      .run = run};
+      .run = run_generate};
 }
 
 }  // namespace vespid::app

@@ -244,7 +244,7 @@ void write_outputs(const arguments& given, const method& job, const table_data& 
   if (points) points->commit();
 }
 
-void run(const arguments& given) {
+void run_mine(const arguments& given) {
   const graph_options machine = graph_options_from(given);
   const auto job = make_method(given, {machine.device, machine.max_memory});
   const std::optional<std::string> shown = check_outputs(given);
@@ -314,7 +314,7 @@ command mine_command() {
                         "Write a CSV file with each row's cluster or scores; - is standard output"),
                reworded(machine_options(), "max-memory",
                         "Stream the table through the device in pieces of this size, such as 8G")},
-          .run = run};
+          .run = run_mine};
 }
 
 }  // namespace vespid::app

@@ -248,7 +248,7 @@ void check_checkpoint_options(const arguments& given) {
   }
 }
 
-void run(const arguments& given) {
+void run_replay(const arguments& given) {
   if (given.operands[0] == "-" && given.text("graph") == "-") {
     throw usage_error("the stream and --graph cannot both come from standard input");
   }
@@ -304,7 +304,7 @@ command replay_command() {
           "  vespid replay year.txt.gz --track triangles --checkpoint year.checkpoint --resume\n",
       .groups = {own, checkpoints, tracking, bfs_option_group(), cluster_option_group(),
                  reading_options(), result_options(), machine_options()},
-      .run = run};
+      .run = run_replay};
 }
 
 }  // namespace vespid::app

@@ -12,6 +12,9 @@ target_link_libraries(vespid_distributed
 set(kernels batch_steps collectives components pagerank paths)
 list(TRANSFORM kernels REPLACE ".+" "detail/\\0.cpp")
 vespid_add_kernels(vespid_distributed cpu ${kernels})
+# A kernel source specialises what the others call, so it cannot follow them in one unit.
+set_source_files_properties(${kernels} PROPERTIES UNITY_GROUP kernels)
+set_target_properties(vespid_distributed PROPERTIES UNITY_BUILD_MODE GROUP)
 if(VESPID_WITH_CUDA)
   # nvcc does not understand MPI's flags, and no kernel source needs them.
   add_library(vespid_distributed_cuda OBJECT)

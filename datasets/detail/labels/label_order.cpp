@@ -12,7 +12,7 @@
 namespace vespid::detail {
 namespace {
 
-constexpr std::size_t worth_threads = std::size_t{1} << 14;
+constexpr std::size_t many_entries = std::size_t{1} << 14;
 
 struct sort_entry {
   std::uint64_t key;  // Never against the labels' order, so that only ties need look at the text.
@@ -70,7 +70,7 @@ text_list gather(const std::vector<text_list>& lists, std::span<const sort_entry
   reserve_large(all.ends, entries.size());
   all.ends.resize(entries.size());
   for (const text_list& list : lists) ranks.emplace_back(list.size());
-#pragma omp parallel for if (entries.size() > worth_threads)
+#pragma omp parallel for if (entries.size() > many_entries)
   for (std::size_t rank = 0; rank < entries.size(); ++rank) {
     const sort_entry entry = entries[rank];
     ranks[entry.list][entry.index] = static_cast<vertex_id>(rank);
@@ -80,7 +80,7 @@ text_list gather(const std::vector<text_list>& lists, std::span<const sort_entry
   all.bytes.reserve(all.ends.back());
   prefer_huge_pages(all.bytes.data(), all.bytes.capacity());
   all.bytes.resize(all.ends.back());
-#pragma omp parallel for if (entries.size() > worth_threads)
+#pragma omp parallel for if (entries.size() > many_entries)
   for (std::size_t rank = 0; rank < entries.size(); ++rank) {
     std::ranges::copy(lists[entries[rank].list][entries[rank].index], &all.bytes[all.start(rank)]);
   }
@@ -93,7 +93,7 @@ ascending_texts rank_texts(const std::vector<text_list>& lists,
                            std::vector<std::vector<vertex_id>>& ranks) {
   std::vector<std::size_t> starts{0};
   for (const text_list& list : lists) starts.push_back(starts.back() + list.size());
-  const bool use_threads = starts.back() > worth_threads;
+  const bool use_threads = starts.back() > many_entries;
   const likeness shared = likeness_of(lists, use_threads);
 
   std::vector<sort_entry> entries;

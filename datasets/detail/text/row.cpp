@@ -8,8 +8,6 @@
 namespace vespid::detail {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 std::size_t find_closing_quote(std::string_view text, std::size_t opening) {
   text = text.substr(0, opening + longest_quoted_field + 2);
   std::size_t at = text.find('"', opening + 1);

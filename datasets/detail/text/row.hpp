@@ -11,6 +11,8 @@
 
 namespace vespid::detail {
 
+inline constexpr std::size_t npos = std::string_view::npos;
+
 /// As a separator: any run of spaces and tabs.
 inline constexpr char blanks = ' ';
 

@@ -8,7 +8,6 @@
 namespace vespid::detail {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 // Small enough that a piece and what is parsed from it stay in a core's own cache.
 constexpr std::size_t piece_size = std::size_t{1} << 18;
 constexpr std::size_t live_piece_size = std::size_t{1} << 16;
