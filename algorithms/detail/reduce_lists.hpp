@@ -56,7 +56,6 @@ struct list_reducer {
     const std::uint32_t degree = exists ? lists.graph.degree(v) : 0;
     const slot_id first = exists ? lists.graph.first_slot(v) : 0;
 
-    if constexpr (group::size == 1) prefetch(list_of(row + rows_ahead_if_long).end());
     const bool is_short = degree <= most_alone;
     T own = is_short && degree > 0 ? alone(row, v, first, degree) : identity;
     for (auto rest = lanes.ballot(!is_short); rest != 0; rest &= rest - 1) {
@@ -72,11 +71,31 @@ struct list_reducer {
     return own;
   }
 
-  /// The same for a lone lane and `Rows` rows. It would guess wrongly where each short list ends,
-  /// so it first queues the arcs of them all, which takes no branch, and then runs through those.
+  /// The same for a lone lane and up to `Rows` rows.
   template <std::uint32_t Rows>
   VESPID_DEVICE void totals_of(group lane, std::size_t first_row, std::uint32_t count,
                                T (&totals)[Rows]) const {
+    if (lists.graph.num_arcs() <= std::uint64_t{slots_per_unit} * lists.graph.id_bound()) {
+      return totals_of_mostly_short(lane, first_row, count, totals);
+    }
+    for (std::uint32_t k = 0; k < count; ++k) {
+      const neighbor_range later = list_of(first_row + k + rows_ahead_if_long);
+      prefetch(later.begin());
+      prefetch(later.end());
+      totals[k] = total_of(lane, first_row + k);
+    }
+  }
+
+ private:
+  // Lists of different lengths lie apart, so a CPU cannot foresee the next.
+  static constexpr std::size_t rows_ahead = 64;
+  static constexpr std::size_t rows_ahead_if_long = 8;
+
+  /// A CPU would guess wrongly where each short list ends, so it first queues the arcs of them all,
+  /// which takes no branch, and then runs through those. For longer lists that is only more work.
+  template <std::uint32_t Rows>
+  VESPID_DEVICE void totals_of_mostly_short(group lane, std::size_t first_row, std::uint32_t count,
+                                            T (&totals)[Rows]) const {
     constexpr std::uint32_t most = slots_per_unit;
     std::uint16_t arcs[Rows * most];  // row * most + index
     std::uint8_t longer[Rows];
@@ -106,11 +125,6 @@ struct list_reducer {
       totals[longer[n]] = total_of(lane, first_row + longer[n]);
     }
   }
-
- private:
-  // Lists of different lengths lie apart, so a CPU cannot foresee the next.
-  static constexpr std::size_t rows_ahead = 64;
-  static constexpr std::size_t rows_ahead_if_long = 8;
 
   [[nodiscard]] VESPID_DEVICE neighbor_range list_of(std::size_t row) const {
     return lists.graph.neighbors(lists.vertex(minimum{}(row, lists.rows - 1)));
