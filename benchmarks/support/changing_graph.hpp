@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -17,22 +16,21 @@ namespace vespid::bench {
 /// drawn as the graph's own were: a road map gains roads, not shortcuts across the country.
 changes apply_mixed_batch(graph& g, const workload& load, std::size_t size, std::uint64_t seed);
 
-/// Times live.update() as the figure and fresh() as the baseline, after the same batches. Then
-/// check(live.result(), what fresh() gave) runs outside the clock. Some batches change much more
-/// than others, so the note gives the mean and the worst beside the median.
+/// Times live.update() as the figure and fresh() as the baseline. Each is the first call after a
+/// batch of its own, since a second call would find the caches warm. Outside the clock, every
+/// update goes through check(live.result(), fresh()). Some batches change much more than others, so
+/// the note gives the mean and the worst beside the median.
 template <class Live, class Fresh, class Check>
 void time_updates(outcome& result, graph& g, const workload& load, std::size_t batch_size,
                   Live& live, Fresh fresh, Check check) {
-  std::array<double, rounds> fresh_ms{};
+  std::uint64_t seed = 100;
   double total = 0;
   double worst = 0;
   int recomputed = 0;
   result.figure = median_of_rounds([&](int round) {
-    const changes made = apply_mixed_batch(g, load, batch_size, 100U + round);
+    const changes made = apply_mixed_batch(g, load, batch_size, seed++);
     const double ms = host_ms([&] { live.update(made); });
-    std::optional<decltype(fresh())> expected;
-    fresh_ms.at(round) = host_ms([&] { expected.emplace(fresh()); });
-    check(live.result(), *expected);  // NOLINT(bugprone-unchecked-optional-access): just set.
+    check(live.result(), fresh());
     if (round > 0) {
       total += ms;
       worst = std::max(worst, ms);
@@ -40,7 +38,11 @@ void time_updates(outcome& result, graph& g, const workload& load, std::size_t b
     }
     return ms;
   });
-  result.baseline = median_of_rounds([&](int round) { return fresh_ms.at(round); });
+  result.baseline = median_of_rounds([&](int /*round*/) {
+    apply_mixed_batch(g, load, batch_size, seed++);
+    std::optional<decltype(fresh())> answer;
+    return host_ms([&] { answer.emplace(fresh()); });
+  });
   result.note += "mean " + decimal(total / (rounds - 1)) + ", worst " + decimal(worst) + ", " +
                  std::to_string(recomputed) + " afresh";
 }
