@@ -10,7 +10,8 @@
 
 namespace vespid {
 
-enum class column_role : std::uint8_t { source, target, weight, time, skip };
+/// A `sign` is + or 1 for a row that inserts its edge, and - or 0 for one that erases it.
+enum class column_role : std::uint8_t { source, target, weight, time, skip, sign };
 
 /// Is given the bytes read so far and, unless it is a pipe, the file's size. It is called often,
 /// also while a pipe is silent, from any thread but from one at a time. If it throws, so does the

@@ -110,7 +110,8 @@ void bind_files(nb::module_& module) {
       .value("target", column_role::target)
       .value("weight", column_role::weight)
       .value("time", column_role::time)
-      .value("skip", column_role::skip);
+      .value("skip", column_role::skip)
+      .value("sign", column_role::sign);
   nb::class_<read_options>(module, "ReadOptions")
       .def("__init__", &make_read_options, "format"_a.none(), "directed"_a.none(), "columns"_a,
            "separator"_a.none(), "unweighted"_a, "drop_loops"_a, "max_isolated"_a.none());

@@ -150,6 +150,7 @@ def read_graph(path: FilePath, *, numbered: bool = False, **options: Unpack[File
         format: None finds it from the contents.
         directed: None is as the file says, and else undirected.
         columns: The role of each column of an edge list, such as ``"src,dst,_,time"``.
+            A ``sign`` column has + to insert an edge, and - to erase it.
         separator: What lies between those columns. A space stands for any blanks.
         unweighted, drop_loops: Leave out weights, or loops.
         max_isolated: How many vertices a header may declare beyond those that edges could touch.

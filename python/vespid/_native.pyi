@@ -309,6 +309,7 @@ class ColumnRole(enum.Enum):
     weight = 2
     time = 3
     skip = 4
+    sign = 5
 
 class ReadOptions:
     def __init__(

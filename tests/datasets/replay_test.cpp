@@ -177,6 +177,18 @@ TEST_F(replaying, refuses_another_stream_and_contradicting_options) {
   EXPECT_EQ(contents_of(saved), before);
 }
 
+TEST_F(replaying, says_how_adding_to_a_file_can_make_it_another_stream) {
+  const auto after_adding = [&](const std::string& text, const char* more,
+                                batching_options batches) {
+    std::filesystem::remove(saved);
+    all_of(resume(text, {.batches = batches}));
+    return error_of([&] { resume(text + more, {.batches = batches}); });
+  };
+  EXPECT_THAT(after_adding("1 2\n3 4", "5\n", {}), HasSubstr("still being written"));
+  EXPECT_THAT(after_adding("src dst time\n1 2 10\n2 3 31\n", "3 4 30\n", {.step = 10}),
+              HasSubstr("adding an earlier record"));
+}
+
 TEST_F(replaying, resumes_from_a_checkpoint_of_version_1) {
   folder.write("saved", version_1_checkpoint);
   replay run = resume("ann,bob,0.5,10\nbob,a very long name,2,12\nann,bob,3,21\nbob,cy,1,30\n",

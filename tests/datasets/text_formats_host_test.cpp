@@ -411,6 +411,43 @@ TEST(updates, give_the_graph_that_they_end_with) {
   });
 }
 
+TEST(updates, may_have_been_through_a_spreadsheet) {
+  expect_graphs({
+      {"\"+\",1,2\n\"+\",2,3\n\"-\",1,2\n", "2-3 |1"},
+      {"op,src,dst\n+,1,2\n+,2,3\n-,1,2\n", "2-3 |1"},
+      {"\"op\";\"from\";\"to\";\"weight\"\n\"+\";1;2;5\n\"+\";2;3;6\n\"-\";1;2;\n", "2-3:6 |1"},
+      {"op u v\n+ 1 2\n+ 2 3\n- 1 2\n", "2-3 |1", {}, "input", "taken as a header"},
+      {"Changes\nop,src,dst\n+,1,2\n-,1,2\n", " |1 |2", {}, "input", "taken as a title"},
+      {"\"a\",\"b\"\n\"b\",\"c\"\n\"-\",\"a\"\n", "a-b b-c --a"},
+  });
+  expect_errors({
+      {"op,src,dst,time\n+,1,2,10\n", "--columns sign,src,dst,time"},
+      {"op,dst,src\n+,1,2\n", "line 1: an update is"},
+  });
+}
+
+TEST(updates, erase_in_a_table_only_if_their_column_is_named) {
+  using enum column_role;
+  const std::string timed = "+ 1 2 10\n+ 2 3 20\n- 1 2 30\n";
+  expect_graphs({
+      {timed, "2-3@20 |1", {.columns = {sign, source, target, time}}},
+      {"1,2,1\n2,3,1\n1,2,0\n", "2-3 |1", {.columns = {source, target, sign}}},
+      {"+ 1 2 5\n+ 2 3 6\n- 1 2\n", "2-3:6 |1", {.columns = {sign, source, target, weight}}},
+      {timed,
+       "1-2@10 2-3@20 1-2@30",
+       {.columns = {skip, source, target, time}},
+       "input",
+       "--columns sign"},
+      {"op,src,dst\n+,1,2\n-,1,2\n",
+       "1-2 1-2",
+       {.format = file_format::edges},
+       "input",
+       "--columns sign"},
+      {"src,dst,sign\n1,2,+\n2,3,-\n", "1-2 2-3", {}, "input", "left unread"},
+  });
+  expect_errors({{"+ 1 2\n* 1 2\n", "line 2: a sign is", {.columns = {sign, source, target}}}});
+}
+
 TEST(graphalytics_files, takes_vertices_and_direction_from_the_files_beside) {
   const scratch_folder folder;
   const std::string edges = folder.write("g.e", "1 2 0.5\n\n2 5 3\n");

@@ -1,6 +1,8 @@
 #include <array>
 #include <map>
 #include <random>
+#include <sstream>
+#include <thread>
 
 #include <vespid/datasets/update_reader.hpp>
 
@@ -27,14 +29,18 @@ std::string next_batch(update_reader& reader, vertex_labels& labels) {
   return text + ';';
 }
 
-std::string batches_of(std::string_view text, const read_options& options,
-                       const batching_options& batches) {
-  const scratch_folder folder;
-  update_reader reader(folder.write("stream", text), options, batches);
+std::string all_batches(update_reader& reader) {
   vertex_labels labels;
   std::string all;
   for (std::string next; !(next = next_batch(reader, labels)).empty();) all += next;
   return all;
+}
+
+std::string batches_of(std::string_view text, const read_options& options,
+                       const batching_options& batches) {
+  const scratch_folder folder;
+  update_reader reader(folder.write("stream", text), options, batches);
+  return all_batches(reader);
 }
 
 TEST(update_reader, cuts_batches_by_count) {
@@ -121,6 +127,40 @@ TEST(update_reader, takes_a_batch_from_a_pipe_as_soon_as_it_is_there) {
   pipe.send("4\nbad\n");
   EXPECT_EQ(next_batch(reader, labels), "3: +3,4;");
   EXPECT_THAT(error_of([&] { next_batch(reader, labels); }), HasSubstr("line 4"));
+}
+
+TEST(update_reader, reads_a_pipes_headings_as_a_files_however_slowly_they_come) {
+  for (const auto& [text, options, batches] :
+       std::vector<std::tuple<std::string, read_options, batching_options>>{
+           {"sender,receiver\n1,2\n2,3\n", {}, {}},
+           {"Payments 2024\nsrc dst\nann bob\n", {}, {}},
+           {"op,src,dst\n+,1,2\n-,1,2\n", {}, {.size = 1}},
+           {"sender,receiver,ts\nann,bob,5\nbob,cy,6\n", timed, {.step = 1}}}) {
+    test_pipe pipe;
+    const std::jthread writer([&pipe, in = std::istringstream(text)]() mutable {
+      for (std::string line; std::getline(in, line);) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        pipe.send(line + '\n');
+      }
+      pipe.close();
+    });
+    update_reader reader(pipe.path(), options, batches);
+    EXPECT_EQ(all_batches(reader), batches_of(text, options, batches));
+  }
+}
+
+TEST(update_reader, says_if_a_first_batch_cannot_wait_to_tell_a_header) {
+  const test_pipe pipe;
+  pipe.send("sender,receiver\n");
+  EXPECT_THAT(update_reader(pipe.path(), {}, {.size = 1}).notices(),
+              testing::ElementsAre(HasSubstr("if it is a header")));
+}
+
+TEST(update_reader, takes_signs_with_times) {
+  using enum column_role;
+  EXPECT_EQ(batches_of("- 1 2 21\n+ 1 2 10\n+ 2 3 20\n", {.columns = {sign, source, target, time}},
+                       {.step = 10}),
+            "1: +1,2;2: +2,3 -1,2;");
 }
 
 TEST(update_reader, a_late_record_on_a_pipe_joins_the_current_batch) {

@@ -8,6 +8,8 @@
 
 #include <vespid/datasets/detail/formats/formats.hpp>
 #include <vespid/datasets/detail/formats/metis_header.hpp>
+#include <vespid/datasets/detail/formats/records.hpp>
+#include <vespid/datasets/detail/formats/table_sample.hpp>
 
 namespace vespid::detail {
 namespace {
@@ -21,8 +23,7 @@ bool leaves_quote_open(const fields& line) {
 
 // Below a title such a line gets its own format's error, rather than pass for an edge.
 std::optional<file_format> format_announced(lines in) {
-  constexpr int most_titles = 20;
-  for (int titles = 0; titles <= most_titles;) {
+  for (std::size_t titles = 0; titles <= most_titles;) {
     std::optional<fields> line = in.next_filled();
     if (!line) break;
     const bool is_title = !line->is_comment() && !is_word(line->rest().substr(0, 2), "c ");
@@ -30,8 +31,7 @@ std::optional<file_format> format_announced(lines in) {
     titles += is_title ? 1 : 0;
     const std::string_view first = line->next();
     if (starts_matrix_market(first)) return file_format::mtx;
-    if (is_word(first, "p") && is_one_of(line->next(), "sp max edge edges col") &&
-        line->count() == 2) {
+    if (is_word(first, "p") && is_dimacs_problem(line->next()) && line->count() == 2) {
       return file_format::dimacs;
     }
   }
@@ -49,7 +49,7 @@ bool is_broken_dimacs(lines in, bool named_so) {
   const std::string_view letter = line->next();
   const std::string_view second = line->next();
   const std::string_view third = line->next();
-  if (is_word(letter, "p") && is_one_of(second, "sp max edge edges col")) return true;
+  if (is_word(letter, "p") && is_dimacs_problem(second)) return true;
   if (is_word(letter, "p") && !is_number(second) && is_number(third) && line->count() == 1) {
     return named_so || has_remarks;
   }
@@ -60,20 +60,23 @@ bool is_broken_dimacs(lines in, bool named_so) {
 bool is_update_stream(lines in) {
   bool any_plus = false;
   bool all_signed = true;
+  bool all_quoted_signs = false;
   bool quote_open = false;
   for (std::size_t count = 0; count < sample_lines && !quote_open; ++count) {
     std::optional<fields> line = in.next_data();
     if (!line) break;
     quote_open = leaves_quote_open(*line);
+    const bool has_sign = is_sign(first_cell(*line));
+    if (has_sign && !line->rest().starts_with('"')) return true;
+    // A sign in quotes may be a name, unless every row below the first has one.
+    all_quoted_signs = count <= 1 ? has_sign : all_quoted_signs && has_sign;
     const std::string_view first = line->next();
-    const std::string_view sign = first.substr(0, first.find_first_of(",;|"));
-    if (sign == "+" || sign == "-") return true;
     // "+1 2" is an update, but "+4420 +4421" are telephone numbers, and "-1 2" is an edge.
     const bool plus = first.starts_with('+') && !line->empty() && !line->rest().starts_with('+');
     any_plus = any_plus || plus;
     all_signed = all_signed && (plus || first.starts_with('-'));
   }
-  return any_plus && all_signed;
+  return (any_plus && all_signed) || all_quoted_signs;
 }
 
 struct shape {

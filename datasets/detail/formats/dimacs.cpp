@@ -24,7 +24,7 @@ problem read_problem(text_file& file) {
     in.fail("expected a problem line such as 'p sp VERTICES ARCS', but found {}", quote(text));
   }
   const std::string_view kind = take_field(in, *line, "the kind of problem");
-  if (!is_one_of(kind, "sp max edge edges col")) {
+  if (!is_dimacs_problem(kind)) {
     in.fail("the problem {} is not one of sp, max, edge and col", quote(kind));
   }
   problem header{{.line = in.line_number(),

@@ -38,6 +38,11 @@ inline bool starts_matrix_market(std::string_view word) {
   return is_word(word.substr(0, banner.size()), banner);
 }
 
+/// The word after a problem line's `p`.
+inline bool is_dimacs_problem(std::string_view word) {
+  return is_one_of(word, "sp max edge edges col");
+}
+
 /// Whether it starts as a native file does, or as one that is damaged or cut off would.
 bool is_native(byte_source& source);
 

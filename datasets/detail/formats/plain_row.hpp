@@ -20,7 +20,8 @@ struct plain_record : record {
 class plain_row {
  public:
   static bool suits(const record_layout& layout) {
-    return !layout.bipartite && !layout.decimal_commas && !layout.negative_weight_erases &&
+    return !layout.bipartite && !layout.decimal_commas &&
+           (layout.is_stream || !layout.can_erase()) &&
            std::string_view(" \t,;|").find(layout.separator) != std::string_view::npos;
   }
 

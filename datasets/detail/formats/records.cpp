@@ -51,11 +51,12 @@ class records_parser final : public piece_parser {
     add_weight(edges_, found.weight);
     edges_.sources.push_back(0);  // Until the labels are resolved, this only counts for add_weight.
     if (has_times_) times_.push_back(found.time);
-    if (layout_.can_erase()) kinds_.push_back(found.kind);
+    if (can_erase_) kinds_.push_back(found.kind);
   }
 
   const record_layout& layout_;
   bool has_times_ = layout_.has(column_role::time);
+  bool can_erase_ = layout_.can_erase();
   record_parser parser_;
   labelled_edges& all_;
   label_interner::batch sources_;
@@ -65,6 +66,11 @@ class records_parser final : public piece_parser {
   std::vector<update_kind> kinds_;
   edge_choice chosen_;
 };
+
+update_kind kind_from(const lines& in, std::string_view sign) {
+  if (!is_one_of(sign, "+ - 1 0")) in.fail("a sign is +, -, 1 or 0, but this is {}", quote(sign));
+  return is_one_of(sign, "+ 1") ? update_kind::insert : update_kind::erase;
+}
 
 void note_doubtful_counts(text_file& file, const record_layout& layout, std::uint64_t records) {
   if (layout.stated_records && records < *layout.stated_records) {
@@ -116,11 +122,15 @@ void record_parser::parse_columns(const lines& in, row cells, record& found) {
         found.target = label_from(in, next, target_, layout_.bipartite ? "R" : "");
         break;
       case column_role::weight:
+        if (found.kind == update_kind::erase && trim(next.text).empty()) break;
         found.weight =
             (layout_.decimal_commas ? comma_weight_from : weight_from)(in, trim(next.text));
         break;
       case column_role::time:
         found.time = time_from(in, trim(next.text));
+        break;
+      case column_role::sign:
+        found.kind = kind_from(in, trim(next.text));
         break;
       case column_role::skip:
         break;
@@ -135,12 +145,11 @@ void record_parser::parse_columns(const lines& in, row cells, record& found) {
 void record_parser::parse_update(const lines& in, row cells, record& found) {
   const std::string_view sign = take_cell(in, cells).text;
   const bool is_bit = sign == "1" || sign == "0";
-  if (is_bit ? !layout_.allows_bits : !sign.starts_with('+') && !sign.starts_with('-')) {
+  if (is_bit ? !layout_.allows_bits : !starts_with_sign(sign)) {
     in.fail("an update is '+ u v [weight]' or '- u v', but this line starts with {}{}", quote(sign),
             is_bit ? "; --format updates takes 1 and 0 for + and -" : "");
   }
-  if (sign[0] == '-' || sign[0] == '0') found.kind = update_kind::erase;
-  // People also type "+1 2".
+  found.kind = kind_from(in, sign.substr(0, 1));
   const cell source = sign.size() > 1 ? cell{.text = sign.substr(1)} : take_cell(in, cells);
   found.source = label_from(in, source, source_);
   found.target = label_from(in, take_cell(in, cells), target_);

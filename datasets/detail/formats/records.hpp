@@ -41,7 +41,9 @@ struct record_layout {
   [[nodiscard]] bool has(column_role role) const {
     return std::ranges::find(columns, role) != columns.end();
   }
-  [[nodiscard]] bool can_erase() const { return is_stream || negative_weight_erases; }
+  [[nodiscard]] bool can_erase() const {
+    return is_stream || negative_weight_erases || has(column_role::sign);
+  }
 };
 
 // Both leave the file at its first record. `unnamed` gives the roles of columns without a header.
@@ -52,9 +54,19 @@ record_layout find_stream_layout(text_file& file, const read_options& options);
 /// Whether one of the opening comments starts with the word "directed", as SNAP's do.
 bool says_directed(lines head);
 
+/// As a header has it. None is the sign: in a signed network that name is for trust and distrust.
 std::optional<column_role> role_named(std::string_view name);
 /// Whether there are one source, one target, and no other role twice.
 bool describes_an_edge(const std::vector<column_role>& columns);
+
+/// A line's first cell, before its separator is known.
+inline std::string_view first_cell(const fields& line) {
+  const std::string_view text = line.rest().substr(line.rest().starts_with('"') ? 1 : 0);
+  return text.substr(0, text.find_first_of(line.rest().starts_with('"') ? "\"" : " \t,;|"));
+}
+inline bool is_sign(std::string_view cell) { return cell == "+" || cell == "-"; }
+/// People also type "+1 2".
+inline bool starts_with_sign(std::string_view cell) { return is_sign(cell.substr(0, 1)); }
 
 struct record {
   update_kind kind = update_kind::insert;

@@ -12,6 +12,8 @@ namespace {
 
 using column_roles = std::vector<column_role>;
 
+constexpr std::size_t rows_to_tell_a_header = 3;
+
 // Calls visit(mark, words) for each comment above the first row.
 template <class Visit>
 void for_each_opening_comment(lines in, Visit visit) {
@@ -68,24 +70,9 @@ column_roles roles_from_header(const sampled_row& header) {
   return roles;
 }
 
-void note_guesses(text_file& file, const table_sample& table) {
-  if (table.rival) {
-    file.note(0, "columns are split at '{}', but '{}' would fit too; --separator says which",
-              table.separator, *table.rival);
-  }
-  for (const sampled_row& title : table.titles) {
-    file.note(title.after.line_number(), "{} is taken as a title, not as an edge",
-              quote(title.text));
-  }
-  if (table.header && !table.header->names_both_ends()) {
-    file.note(table.header->after.line_number(), "{} is taken as a header, not as an edge",
-              quote(table.header->text));
-  }
-}
-
 // Above names, a header with words of its own looks like an edge whose ends never come again.
 void note_possible_header(text_file& file, const table_sample& table) {
-  if (table.rows.size() < 3 || table.rows[0].cells.size() < 2) return;
+  if (table.rows.empty() || table.rows[0].cells.size() < 2) return;
   const auto& first = table.rows[0].cells;
   if (is_number(first[0]) || is_number(first[1])) return;
   for (std::size_t i = 1; i < table.rows.size(); ++i) {
@@ -95,6 +82,17 @@ void note_possible_header(text_file& file, const table_sample& table) {
   file.note(table.rows[0].after.line_number(),
             "{} is read as an edge; if it is a header, name its columns source and target",
             quote(table.rows[0].text));
+}
+
+void note_unread_signs(text_file& file, const table_sample& table, const record_layout& layout) {
+  const auto is_signed = [](const sampled_row& next) {
+    return !next.cells.empty() && is_sign(next.cells.front());
+  };
+  if (table.rows.empty() || layout.has(column_role::sign)) return;
+  if (!std::ranges::all_of(table.rows, is_signed)) return;
+  file.note(0,
+            "every row inserts its edge; if + and - mean insert and erase, name their column, as "
+            "in --columns sign,src,dst");
 }
 
 void note_unread(text_file& file, std::size_t unread, std::size_t width) {
@@ -130,7 +128,7 @@ void infer_columns(text_file& file, const table_sample& table, std::size_t width
     unread = width - std::min(width, unnamed.size());
     layout.columns = std::move(unnamed);
     layout.columns.resize(std::max<std::size_t>(width, 2), column_role::skip);
-    note_possible_header(file, table);
+    if (table.rows.size() >= rows_to_tell_a_header) note_possible_header(file, table);
     if (width == 2) layout.second_number = parse_number<std::uint64_t>(table.rows[0].cells[1]);
   }
   // Rows of many lengths are most likely another format. Under a header they have empty cells.
@@ -173,7 +171,8 @@ std::optional<column_role> role_named(std::string_view name) {
 bool describes_an_edge(const column_roles& columns) {
   const auto count = [&](column_role role) { return std::ranges::count(columns, role); };
   return count(column_role::source) == 1 && count(column_role::target) == 1 &&
-         count(column_role::weight) <= 1 && count(column_role::time) <= 1;
+         count(column_role::weight) <= 1 && count(column_role::time) <= 1 &&
+         count(column_role::sign) <= 1;
 }
 
 bool says_directed(lines head) {
@@ -191,6 +190,10 @@ record_layout find_table_layout(text_file& file, const read_options& options,
   read_comments(file.head(), layout, unnamed);
   note_guesses(file, table);
   if (table.header) layout.header = table.header->text;
+  // A live pipe may not have shown enough.
+  if (!table.header && table.rows.size() < rows_to_tell_a_header && !file.head_is_whole_file()) {
+    note_possible_header(file, table);
+  }
 
   const std::size_t width = table.rows.empty() ? 0 : table.rows.front().cells.size();
   if (width > most_columns) {
@@ -207,6 +210,7 @@ record_layout find_table_layout(text_file& file, const read_options& options,
   for (std::size_t i = layout.least_columns; i < layout.columns.size(); ++i) {
     if (layout.columns[i] != column_role::skip) layout.least_columns = i + 1;
   }
+  note_unread_signs(file, table, layout);
   layout.decimal_commas = has_decimal_commas(table, layout.columns);
   file.start_at(table.start);
   file.expect_rows(layout.separator);

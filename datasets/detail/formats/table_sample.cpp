@@ -12,7 +12,6 @@ namespace {
 using row_span = std::span<const sampled_row>;
 
 constexpr std::size_t sample_rows = 200;
-constexpr std::size_t most_titles = 20;
 
 sampled_row split(row cells, const lines& after) {
   sampled_row found{.text = cells.text(), .after = after};
@@ -38,14 +37,10 @@ bool has_value_at(const sampled_row& next, std::size_t column) {
          (is_number(next.cells[column]) || parse_date(next.cells[column]));
 }
 
-bool starts_with_two_numbers(const sampled_row& next) {
-  return has_value_at(next, 0) && has_value_at(next, 1);
-}
-
 // The number of the row that names both ends, if only titles can be above it.
 std::optional<std::size_t> find_named_header(row_span rows) {
   for (std::size_t i = 0; i < std::min(rows.size(), most_titles + 1); ++i) {
-    if (starts_with_two_numbers(rows[i])) break;
+    if (rows[i].starts_with_two_numbers()) break;
     if (!rows[i].names_both_ends()) continue;
     const auto as_wide = std::ranges::count(rows.first(i), rows[i].cells.size(),
                                             [](const auto& above) { return above.cells.size(); });
@@ -74,7 +69,7 @@ fit fit_of(const lines& head, char separator) {
   return {.gives_header =
               find_named_header(rows) || (splits_most_rows && header_in_comments(head, separator)),
           .splits_most_rows = splits_most_rows,
-          .numeric_rows = count(starts_with_two_numbers),
+          .numeric_rows = count(&sampled_row::starts_with_two_numbers),
           .equal_rows = separator == blanks ? 0 : count([&](const sampled_row& next) {
             return next.cells.size() == width;
           })};
@@ -116,7 +111,7 @@ bool shares_an_end(const sampled_row& first, row_span later) {
 // Whether a row at the top is words where the `typical` ones have values.
 bool is_heading(const sampled_row& top, row_span typical) {
   const std::size_t width = typical.front().cells.size();
-  if (top.cells.empty() || width < 2 || starts_with_two_numbers(top)) return false;
+  if (top.cells.empty() || width < 2 || top.starts_with_two_numbers()) return false;
   if (top.cells.size() == 1) return !has_value_at(top, 0);
   bool has_value_column = false;
   for (std::size_t column = 0; column < width; ++column) {
@@ -158,6 +153,10 @@ bool sampled_row::names_both_ends() const {
          std::ranges::count(found, column_role::target) > 0;
 }
 
+bool sampled_row::starts_with_two_numbers() const {
+  return has_value_at(*this, 0) && has_value_at(*this, 1);
+}
+
 std::optional<sampled_row> header_in_comments(lines head, char separator) {
   std::optional<sampled_row> header;
   for (auto line = head.next(); line && (line->empty() || line->is_comment()); line = head.next()) {
@@ -191,6 +190,21 @@ table_sample sample_table(lines head, std::optional<char> separator) {
     table.titles.pop_back();
   }
   return table;
+}
+
+void note_guesses(text_file& file, const table_sample& table) {
+  if (table.rival) {
+    file.note(0, "columns are split at '{}', but '{}' would fit too; --separator says which",
+              table.separator, *table.rival);
+  }
+  for (const sampled_row& title : table.titles) {
+    file.note(title.after.line_number(), "{} is taken as a title, not as an edge",
+              quote(title.text));
+  }
+  if (table.header && !table.header->names_both_ends()) {
+    file.note(table.header->after.line_number(), "{} is taken as a header, not as an edge",
+              quote(table.header->text));
+  }
 }
 
 }  // namespace vespid::detail

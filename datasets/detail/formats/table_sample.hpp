@@ -12,6 +12,9 @@
 
 namespace vespid::detail {
 
+/// Above a header, or above the first record.
+inline constexpr std::size_t most_titles = 20;
+
 struct sampled_row {
   std::string_view text;
   std::vector<std::string_view> cells;  ///< Up to the last that is not empty; none if malformed.
@@ -19,6 +22,7 @@ struct sampled_row {
 
   [[nodiscard]] std::vector<column_role> roles() const;
   [[nodiscard]] bool names_both_ends() const;
+  [[nodiscard]] bool starts_with_two_numbers() const;
 };
 
 struct table_sample {
@@ -31,6 +35,8 @@ struct table_sample {
 };
 
 table_sample sample_table(lines head, std::optional<char> separator);
+/// Gives a notice of each thing in the sample that is a guess.
+void note_guesses(text_file& file, const table_sample& table);
 
 /// The last of the opening comments that reads as a header, such as `# source target weight`.
 std::optional<sampled_row> header_in_comments(lines head, char separator);

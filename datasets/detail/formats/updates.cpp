@@ -3,6 +3,7 @@
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/formats/formats.hpp>
 #include <vespid/datasets/detail/formats/records.hpp>
+#include <vespid/datasets/detail/formats/table_sample.hpp>
 
 namespace vespid::detail {
 namespace {
@@ -33,6 +34,34 @@ char separator_after_sign(lines in) {
   return is_punctuation ? line->rest()[at] : blanks;
 }
 
+bool heads_updates(const sampled_row& header) {
+  using enum column_role;
+  const std::vector<column_role> roles = header.roles();
+  const auto may_be = [&](std::size_t column, column_role role) {
+    return roles[column] == role || roles[column] == skip;
+  };
+  // Another fourth column is as likely a time.
+  const bool ends_well = roles.size() == 3 || (roles.size() == 4 && roles[3] == weight);
+  return ends_well && roles[0] == skip && may_be(1, source) && may_be(2, target);
+}
+
+// It may also have a header, and titles above that.
+void pass_headings(text_file& file, const read_options& options, record_layout& layout) {
+  const std::optional<fields> first = file.head().next_data();
+  if (!first || starts_with_sign(first_cell(*first)) || is_number(first_cell(*first))) return;
+  const table_sample table = sample_table(file.head(), options.separator);
+  if (table.header && !heads_updates(*table.header)) {
+    table.header->after.fail(
+        "an update is '+ u v [weight]' or '- u v', but the header is {}; --columns gives each "
+        "column a role, as in --columns sign,src,dst,time",
+        quote(table.header->text));
+  }
+  note_guesses(file, table);
+  layout.separator = table.separator;
+  if (table.header) layout.header = table.header->text;
+  file.start_at(table.start);
+}
+
 }  // namespace
 
 record_layout find_stream_layout(text_file& file, const read_options& options) {
@@ -44,6 +73,7 @@ record_layout find_stream_layout(text_file& file, const read_options& options) {
                        .is_stream = true,
                        .allows_bits = named,
                        .declared_vertices = named ? declared_vertices(file, options) : 0};
+  pass_headings(file, options, layout);
   file.expect_rows(layout.separator);
   return layout;
 }

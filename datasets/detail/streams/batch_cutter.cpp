@@ -53,12 +53,20 @@ double rounding_slack(std::initializer_list<double> terms) {
   return 2 * std::numeric_limits<double>::epsilon() * size;
 }
 
+// How merely adding to a stream can change the records that were replayed.
+std::string_view harm_of_growth(bool sorted, bool reaches_last_record) {
+  if (sorted) return " (counted in order of time, so adding an earlier record changes it too)";
+  return reaches_last_record ? " (a file that is still being written must come through a pipe)"
+                             : "";
+}
+
 }  // namespace
 
 batch_cutter::batch_cutter(const std::filesystem::path& file, const read_options& options,
                            const batching_options& batches)
     : batches_(checked(batches)),
-      records_(file, options),
+      // A step ends with the first record of a later one.
+      records_(file, options, batches_.step ? 2 : batches_.size),
       directed_(options.directed.value_or(records_.layout().directed)),
       drop_loops_(options.drop_loops),
       declared_(records_.layout().declared_vertices),
@@ -74,7 +82,8 @@ void batch_cutter::require_times() {
   throw invalid_input(
       fmt::format("{}: a step or a window needs times, and {}", records_.file().source().name(),
                   records_.layout().is_stream
-                      ? "a stream of + and - lines has none; --batch cuts it by count"
+                      ? "a stream of + and - lines has none; --batch cuts it by count, and "
+                        "--columns sign,src,dst,time reads a time after each edge"
                       : "no column is known to hold them; name it, as in --columns src,dst,time"));
 }
 
@@ -97,11 +106,11 @@ void batch_cutter::add_declared(vertex_labels& labels) {
 void batch_cutter::skip_to(const stream_place& saved, vertex_labels& labels,
                            std::string_view checkpoint) {
   const bool sorted = place_.sorted;
-  const auto refuse = [&](const std::string& cause) {
+  const auto refuse = [&](const std::string& cause, std::string_view hint) {
     throw invalid_input(fmt::format(
         "{} is not the stream that {} began with: {}{}", records_.file().source().name(),
         checkpoint, cause,
-        sorted == saved.sorted ? ""
+        sorted == saved.sorted ? hint
                                : " (a file is taken in order of time, and a pipe as it comes)"));
   };
   declared_ = 0;
@@ -115,7 +124,8 @@ void batch_cutter::skip_to(const stream_place& saved, vertex_labels& labels,
     const record* next = records_.peek();
     if (next == nullptr) {
       return refuse(fmt::format("it ends after {} records, and {} had been replayed",
-                                place_.records, saved.records));
+                                place_.records, saved.records),
+                    "");
     }
     batches_.window && !has_expired(next->time) ? take(*next, applied, labels) : pass(*next);
     clear(applied);
@@ -126,7 +136,8 @@ void batch_cutter::skip_to(const stream_place& saved, vertex_labels& labels,
                 : place_.of_records != saved.milestones[place_.milestones.size() - 1]) {
       refuse(agreed + 1 == place_.records
                  ? fmt::format("record {} differs", place_.records)
-                 : fmt::format("it differs within records {} to {}", agreed + 1, place_.records));
+                 : fmt::format("it differs within records {} to {}", agreed + 1, place_.records),
+             harm_of_growth(sorted, is_last));
     }
     agreed = place_.records;
   }

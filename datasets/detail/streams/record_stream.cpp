@@ -7,6 +7,7 @@
 #include <vespid/datasets/detail/formats/detect.hpp>
 #include <vespid/datasets/detail/formats/formats.hpp>
 #include <vespid/datasets/detail/formats/plain_row.hpp>
+#include <vespid/datasets/detail/formats/table_sample.hpp>
 #include <vespid/datasets/detail/parallel_sort.hpp>
 
 namespace vespid::detail {
@@ -26,7 +27,22 @@ byte_source& as_text(byte_source& source, const read_options& options) {
   return source;
 }
 
-record_layout layout_of(text_file& file, const read_options& options) {
+// A pipe's first lines may be titles or a header, which only the rows below them can show.
+void wait_past_headings(text_file& file, const read_options& options, std::size_t first_needed) {
+  const auto is_surely_record = [](const sampled_row& next) {
+    return next.starts_with_two_numbers() || starts_with_sign(first_cell(fields(next.text)));
+  };
+  const auto shows_enough = [&](const table_sample& table) {
+    if (table.rows.empty()) return false;
+    return table.header || std::ranges::any_of(table.rows, is_surely_record) ||
+           table.rows.size() >= std::min(first_needed, most_titles + 2);
+  };
+  while (!shows_enough(sample_table(file.head(), options.separator)) && file.lengthen_head()) {
+  }
+}
+
+record_layout layout_of(text_file& file, const read_options& options, std::size_t first_needed) {
+  if (file.source().is_pipe()) wait_past_headings(file, options, first_needed);
   const file_format format = choose_format(file, options);
   if (format == file_format::updates) return find_stream_layout(file, options);
   if (format == file_format::edges) return find_table_layout(file, options);
@@ -40,10 +56,11 @@ record_layout layout_of(text_file& file, const read_options& options) {
 
 }  // namespace
 
-record_stream::record_stream(const std::filesystem::path& file, const read_options& options)
+record_stream::record_stream(const std::filesystem::path& file, const read_options& options,
+                             std::size_t first_needed)
     : source_(file, options.progress),
       file_(as_text(source_, options), source_.is_pipe() ? pace::live : pace::bulk),
-      layout_(layout_of(file_, options)),
+      layout_(layout_of(file_, options, first_needed)),
       parser_(layout_),
       may_be_plain_(plain_row::suits(layout_)) {}
 

@@ -13,7 +13,9 @@ namespace vespid::detail {
 
 class record_stream {
  public:
-  record_stream(const std::filesystem::path& file, const read_options& options);
+  /// The caller can do nothing before it has `first_needed` records, so waiting for those is free.
+  record_stream(const std::filesystem::path& file, const read_options& options,
+                std::size_t first_needed);
 
   [[nodiscard]] const record_layout& layout() const { return layout_; }
   [[nodiscard]] text_file& file() { return file_; }

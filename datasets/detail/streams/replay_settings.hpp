@@ -21,7 +21,7 @@ inline replay_notes settings_of(const replay_options& options) {
   if (!step) settings["batch"] = std::to_string(size);
   if (window) settings["window"] = fmt::format("{}", *window);
   for (const column_role role : options.reading.columns) {
-    constexpr std::array names{"src", "dst", "weight", "time", "_"};
+    constexpr std::array names{"src", "dst", "weight", "time", "_", "sign"};
     std::string& roles = settings["columns"];
     roles += fmt::format("{}{}", roles.empty() ? "" : ",", names[static_cast<std::size_t>(role)]);
   }

@@ -90,6 +90,12 @@ lines text_file::head() const {
   return {ended_ ? text : text.substr(0, text.rfind(origin_.line_end) + 1), lines_taken_, origin_};
 }
 
+bool text_file::lengthen_head() {
+  if (ended_ || unread_.size() >= longest_head) return false;
+  read_until_line_end(unread_);
+  return true;
+}
+
 void text_file::start_at(const lines& rest) {
   unread_.erase(0, static_cast<std::size_t>(rest.rest().data() - unread_.data()));
   lines_taken_ = rest.lines_passed();

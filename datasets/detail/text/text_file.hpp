@@ -30,6 +30,8 @@ class text_file {
   /// The opening comments and a good sample of what follows. Valid until the first piece is taken.
   [[nodiscard]] lines head() const;
   [[nodiscard]] bool head_is_whole_file() const { return ended_; }
+  /// Waits for another line of the head. False if no more can come, or the head is at its limit.
+  bool lengthen_head();
   /// Pieces start where `rest`, a cursor into the head, has got to.
   void start_at(const lines& rest);
   /// Pieces then end between rows, and never inside quotes.
