@@ -44,9 +44,9 @@ struct memory_budget {
 
   void require(std::size_t bytes) const {
     if (held <= limit && bytes <= left()) return;
-    throw out_of_memory("the graph holds " + std::to_string(held) + " bytes and needs " +
-                        std::to_string(bytes) + " more, but its memory limit is " +
-                        std::to_string(limit));
+    const std::string need = bytes > 0 ? " and needs " + std::to_string(bytes) + " more" : "";
+    throw out_of_memory("the graph holds " + std::to_string(held) + " bytes" + need +
+                        ", but its memory limit is " + std::to_string(limit));
   }
 };
 

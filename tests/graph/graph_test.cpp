@@ -195,6 +195,11 @@ TEST(graph, keeps_its_memory_limit_and_reuses_what_other_sizes_freed) {
   EXPECT_EQ(g.memory().scratch, 0U);
 }
 
+TEST(graph, says_if_even_an_empty_one_is_over_its_memory_limit) {
+  EXPECT_THAT([] { graph({.max_memory = 100, .device = test_device()}); },
+              ThrowsMessage<out_of_memory>(HasSubstr("bytes, but its memory limit is 100")));
+}
+
 TEST(graph, a_refused_change_gives_back_what_it_mapped) {
   graph g({.directed = true, .in_edges = true, .max_memory = 13 << 20, .device = test_device()});
   g.insert_edges(ids{0}, ids{1});
