@@ -9,7 +9,7 @@ add_library(vespid_commands OBJECT
   support/plain_graph.cpp support/scores.cpp support/source.cpp support/vertex_files.cpp
   support/graph_home.cpp support/program.cpp support/stop_signals.cpp support/weights.cpp
   support/analysis.cpp support/arguments.cpp support/parse_arguments.cpp support/report.cpp
-  support/settings.cpp support/verify.cpp)
+  support/input.cpp support/replay_usage.cpp support/result.cpp support/settings.cpp support/verify.cpp)
 target_link_libraries(vespid_commands
   PUBLIC vespid::vespid vespid_flags
   PRIVATE cxxopts::cxxopts nlohmann_json::nlohmann_json)

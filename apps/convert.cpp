@@ -1,5 +1,7 @@
 #include "commands.hpp"
 #include "support/graph_file.hpp"
+#include "support/input.hpp"
+#include "support/result.hpp"
 
 namespace vespid::app {
 namespace {

@@ -5,6 +5,8 @@
 
 #include "commands.hpp"
 #include "support/graph_file.hpp"
+#include "support/input.hpp"
+#include "support/result.hpp"
 
 namespace vespid::app {
 namespace {

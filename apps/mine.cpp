@@ -8,6 +8,7 @@
 #include <vespid/datasets/read_table.hpp>
 
 #include "commands.hpp"
+#include "support/result.hpp"
 #include "support/settings.hpp"
 #include "support/verify_mining.hpp"
 

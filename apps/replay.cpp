@@ -1,10 +1,13 @@
 #include <algorithm>
-#include <filesystem>
 
 #include <vespid/datasets/replay.hpp>
+#include <vespid/parallel/error.hpp>
 
 #include "commands.hpp"
 #include "support/edge_model.hpp"
+#include "support/input.hpp"
+#include "support/replay_usage.hpp"
+#include "support/result.hpp"
 #include "support/scores.hpp"
 #include "support/settings.hpp"
 #include "support/status_line.hpp"
@@ -121,11 +124,16 @@ class tracked_replay {
     times.add("read", step.wait_time);
     times.add("update", step.update_time);
     const clock::time_point applied = clock::now();
-    follow(step.made, times);
+    try {
+      follow(step.made, times);
+    } catch (const invalid_input& refusal) {
+      throw invalid_input(fmt::format("after batch {}, {}", step.batch.number, refusal.what()));
+    }
     const facts results = step.idle ? facts() : summarize_jobs();
     if (!step.idle) batch_times_.add(step.update_time + (clock::now() - applied));
     updates_ += step.batch.kinds.size();
 
+    if (updates_ == step.batch.kinds.size()) notice_odd_unit(given_, step.batch);
     if (model_) verify(*model_, step);
     if (!step.idle) print(step, results, times);
     if (status_.is_due()) show_status(step);
@@ -232,33 +240,8 @@ class tracked_replay {
   time_histogram batch_times_;
 };
 
-void check_checkpoint_options(const arguments& given) {
-  const std::optional<std::string> file = given.text("checkpoint");
-  for (const char* name : {"resume", "checkpoint-every"}) {
-    if (!file && given.has(name))
-      throw usage_error(fmt::format("--{} needs --checkpoint FILE", name));
-  }
-  if (!file) return;
-  if (file->empty() || file == "-") given.refuse("checkpoint", "the name of a file");
-  const auto resolved = [](const std::string& name) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(name));
-  };
-  if (const auto output = given.text("output"); output && resolved(*output) == resolved(*file)) {
-    throw usage_error("-o would write over the checkpoint");
-  }
-}
-
 void run_replay(const arguments& given) {
-  if (given.operands[0] == "-" && given.text("graph") == "-") {
-    throw usage_error("the stream and --graph cannot both come from standard input");
-  }
-  if (given.has("output") && !given.has("track")) {
-    throw usage_error("-o writes the last values of what --track names, so it needs --track");
-  }
-  if (given.text("output") == "-")
-    throw usage_error("standard output has the batches; -o needs a file");
-  check_csv_output(given);
-  check_checkpoint_options(given);
+  check_replay_usage(given);
   tracked_replay(given).run();
 }
 

@@ -1,16 +1,27 @@
 // `vespid cluster --method spectral`.
 #include <algorithm>
+#include <utility>
 
 #include <vespid/algorithms/mining/spectral.hpp>
 #include <vespid/algorithms/modularity.hpp>
 #include <vespid/parallel/error.hpp>
 
 #include "commands.hpp"
+#include "support/plain_graph.hpp"
 #include "support/verify.hpp"
 #include "support/weights.hpp"
 
 namespace vespid::app {
 namespace {
+
+// Those that the method gives a community.
+vertex_id vertices_with_edges(const graph& g) {
+  edge_list edges = export_graph(g).edges;
+  edges.directed = false;
+  return static_cast<vertex_id>(std::ranges::count_if(arcs_of(edges), [](const auto& arcs) {
+    return std::ranges::any_of(arcs, [](plain_arc next) { return next.weight != 0; });
+  }));
+}
 
 class spectral_analysis final : public analysis {
  public:
@@ -29,14 +40,26 @@ class spectral_analysis final : public analysis {
 
   void prepare(const graph& /*g*/, const vertex_labels& labels) override { labels_ = &labels; }
 
-  void run(const graph& g) override {
-    naming_bad_weights(g, *labels_, "clustering",
-                       [&] { result_ = spectral_clustering(g, options_); });
+  void run(const graph& g) override { split(g, options_.clusters); }
+
+  // A changing graph may have too few vertices for a while, and then has a cluster for each.
+  void follow(const graph& g, const changes& /*made*/) override {
+    try {
+      run(g);
+    } catch (const invalid_input&) {
+      const vertex_id most = vertices_with_edges(g);
+      if (most >= options_.clusters) throw;
+      if (most > 0) return split(g, most);
+      result_ = {.community = {g.device(), std::vector(g.id_bound(), no_vertex)},
+                 .converged = true};
+    }
   }
 
   facts summarize(const graph& g, const vertex_labels& /*labels*/) override {
-    if (!result_.converged) print_notice("it has not converged; --iterations allows more");
-    if (result_.small_components > 0) {
+    if (!result_.converged && !std::exchange(told_of_convergence_, true)) {
+      print_notice("it has not converged; --iterations allows more");
+    }
+    if (result_.small_components > 0 && !std::exchange(told_of_components_, true)) {
       print_notice(
           "components too small for a cluster of their own went whole to the smallest "
           "clusters: " +
@@ -62,11 +85,20 @@ class spectral_analysis final : public analysis {
   }
 
  private:
+  void split(const graph& g, std::uint32_t clusters) {
+    spectral_options options = options_;
+    options.clusters = clusters;
+    naming_bad_weights(g, *labels_, "clustering",
+                       [&] { result_ = spectral_clustering(g, options); });
+  }
+
   spectral_options options_;
   const vertex_labels* labels_ = nullptr;
   spectral_result result_;
   std::vector<vertex_id> community_;
   double modularity_ = 0;
+  bool told_of_convergence_ = false;
+  bool told_of_components_ = false;
 };
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include <vespid/datasets/detail/labels/label_text.hpp>
 #include <vespid/datasets/detail/text/row.hpp>
 
+#include "input.hpp"
+#include "result.hpp"
 #include "settings.hpp"
 
 namespace vespid::app {

@@ -4,6 +4,7 @@
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/write_graph.hpp>
 
+#include "result.hpp"
 #include "settings.hpp"
 
 namespace vespid::app {

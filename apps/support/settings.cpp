@@ -3,19 +3,17 @@
 #include <fmt/core.h>
 
 #include <vespid/datasets/detail/formats/records.hpp>
-#include <vespid/datasets/detail/io/output_file.hpp>
-
-#include "graph_home.hpp"
 
 namespace vespid::app {
 namespace {
 
 std::vector<column_role> columns_from(const arguments& given) {
   constexpr std::string_view expected =
-      "one src and one dst, perhaps a weight and a time, and _ for any other column";
+      "one src and one dst, perhaps a weight, a time and a sign, and _ for any other column";
   std::vector<column_role> columns;
   for (const std::string& name : given.list("columns")) {
-    const std::optional<column_role> role = detail::role_named(name);
+    const std::optional<column_role> role =
+        name == "sign" ? column_role::sign : detail::role_named(name);
     if (!role) given.refuse("columns", expected);
     columns.push_back(*role);
   }
@@ -43,7 +41,8 @@ option_group reading_options() {
             "metis, dimacs, mtx, edges, adjacency, graphalytics, updates or vespid (default: found "
             "from the contents)"},
            {"columns", "ROLES",
-            "The role of each column of an edge list, such as src,dst,weight,time; _ skips one"},
+            "The role of each column of an edge list, such as src,dst,weight,time; _ skips one, "
+            "and sign is + to insert or - to erase"},
            {"separator", "CHAR", "What is between the columns: a character, tab or space"},
            {"directed", "", "Read arcs, whatever the file says"},
            {"undirected", "", "Read edges without directions, whatever the file says"},
@@ -55,11 +54,12 @@ option_group reading_options() {
 }
 
 option_group result_options() {
-  return {"Result",
-          {json_option,
-           {"o,output", "FILE",
-            "Write a CSV file with each vertex's id and value; - is standard output"},
-           {"verify", "", "Check the result by a plain serial method, and fail if it is wrong"}}};
+  return {
+      "Result",
+      {json_option,
+       {"o,output", "FILE",
+        "Write a CSV file with each vertex's id and value; - is standard output, except in replay"},
+       {"verify", "", "Check the result by a plain serial method, and fail if it is wrong"}}};
 }
 
 option_group machine_options() {
@@ -108,53 +108,6 @@ graph_options graph_options_from(const arguments& given) {
   }
   std::ignore = given.whole_number("seed");
   return {.max_memory = given.size("max-memory"), .device = device_from(given)};
-}
-
-graph_data read_input(const std::string& file, read_options options) {
-  options.progress = show_progress();
-  graph_data data = home().read(file, options);
-  options.progress = {};
-  print_notices(data.notices);
-  return data;
-}
-
-graph build_input(const graph_data& data, const graph_options& options) {
-  graph g = home().build(data, options);
-  note_merged(home().edges_listed(data), g);
-  return g;
-}
-
-void note_merged(std::uint64_t edges_listed, const graph& g) {
-  if (const std::uint64_t merged = edges_listed - home().counts(g).edges; merged > 0) {
-    print_notice(fmt::format("{} repeated edge{} merged{}", merged, merged == 1 ? " was" : "s were",
-                             g.weights() == weight_type::none ? "" : ", keeping the least weight"));
-  }
-}
-
-facts facts_about(const graph& g) {
-  facts all{{"vertices", g.num_vertices()},
-            {"edges", home().counts(g).edges},
-            {"directed", g.directed()},
-            {"device", home().device_of(g).name()}};
-  if (const auto ranks = home().ranks()) all.emplace_back("ranks", *ranks);
-  return all;
-}
-
-void check_output(const arguments& given, const std::string& file) {
-  if (file.empty()) throw usage_error("the name of the output file is empty");
-  if (detail::is_standard_output(file) && given.has("json")) {
-    throw usage_error("--json and the output file cannot both go to standard output");
-  }
-  detail::output_file::check(file);
-}
-
-void print_result(const arguments& given, const facts& all,
-                  const std::optional<std::string>& file) {
-  if (given.has("json")) {
-    print_json(all);
-  } else {
-    print_summary(all, file && detail::is_standard_output(*file) ? stderr : stdout);
-  }
 }
 
 }  // namespace vespid::app

@@ -140,6 +140,29 @@ TEST_F(replay_program_on_cpu, says_if_its_source_never_appeared) {
   EXPECT_THAT(run("mail --batch 1 --track bfs --source 3").err, Not(HasSubstr("never appeared")));
 }
 
+TEST_F(replay_program_on_cpu, says_if_an_option_cannot_do_what_was_meant) {
+  folder.write("ms", "src dst time\n1 2 1700000000000\n2 3 1700000900000\n");
+  EXPECT_THAT(run("ms --step 1d").err, HasSubstr("--step 1d takes the times for seconds"));
+  EXPECT_THAT(run("ms --strong --track bfs").err, HasSubstr("nothing without --track components"));
+  EXPECT_EQ(run("ms --step 86400000 --source 1 --track sssp").err, "");
+}
+
+TEST_F(replay_program_on_cpu, names_the_batch_with_a_weight_that_it_cannot_track) {
+  folder.write("u", "+ 1 2 1\n+ 3 4 -1\n");
+  EXPECT_THAT(run("u --batch 1 --track sssp").err, HasSubstr("after batch 2, the edge from '3'"));
+}
+
+TEST_F(replay_program, tracks_spectral_clusters_of_a_graph_that_is_too_small_for_a_while) {
+  folder.write("u", "+ 1 2\n+ 2 3\n+ 3 4\n- 2 3\n- 3 4\n- 1 2\n");
+  const outcome done =
+      run("u --batch 1 --track cluster --method spectral --clusters 3 --verify --json");
+  EXPECT_EQ(done.status, 0) << done.err;
+  std::vector<int> counts;
+  for (const auto& [batch, line] : lines_of(done.out))
+    counts.push_back(line.at("cluster").at("communities"));
+  EXPECT_THAT(counts, testing::ElementsAre(2, 3, 3, 3, 2, 0));
+}
+
 // A replay that held a line back, or slept through a signal, would hang here.
 TEST_F(replay_program_on_cpu, prints_and_saves_while_a_pipe_is_silent) {
   for (const int signal : {SIGINT, SIGTERM}) {
