@@ -10,14 +10,16 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-/// A group takes this many consecutive ids at once.
+/// A group takes up to this many consecutive ids at once.
 inline constexpr std::uint32_t pull_run = push_buffers<std::uint32_t>::length;
 
 /// Calls visit(first id, count) for this group's share of the runs.
 template <class Visit>
 VESPID_DEVICE void for_own_runs(grid all, vertex_id id_bound, Visit visit) {
-  // On the CPU a thread takes whole cache lines of a bitmap.
-  constexpr std::size_t stretch = group::size == 1 ? 1024 : pull_run;
+  // On the CPU a thread takes whole cache lines of a bitmap. A GPU's groups take single words
+  // where whole runs would leave most of them idle.
+  const std::size_t per_warp = id_bound < all.groups() * pull_run / 2 ? 32 : pull_run;
+  const std::size_t stretch = group::size == 1 ? 1024 : per_warp;
   for (std::size_t begin = all.group_index() * stretch; begin < id_bound;
        begin += all.groups() * stretch) {
     const std::size_t end = minimum{}(begin + stretch, std::size_t{id_bound});
