@@ -432,7 +432,7 @@ TEST(updates, erase_in_a_table_only_if_their_column_is_named) {
   expect_graphs({
       {timed, "2-3@20 |1", {.columns = {sign, source, target, time}}},
       {"1,2,1\n2,3,1\n1,2,0\n", "2-3 |1", {.columns = {source, target, sign}}},
-      {"+ 1 2 5\n+ 2 3 6\n- 1 2\n", "2-3:6 |1", {.columns = {sign, source, target, weight}}},
+      {"1,2,5,+\n2,3,6,+\n1,2,,-\n", "2-3:6 |1", {.columns = {source, target, weight, sign}}},
       {timed,
        "1-2@10 2-3@20 1-2@30",
        {.columns = {skip, source, target, time}},
@@ -443,7 +443,7 @@ TEST(updates, erase_in_a_table_only_if_their_column_is_named) {
        {.format = file_format::edges},
        "input",
        "--columns sign"},
-      {"src,dst,sign\n1,2,+\n2,3,-\n", "1-2 2-3", {}, "input", "left unread"},
+      {"src,dst,sign\n1,2,+\n2,3,-\n", "1-2 2-3", {}, "input", "--columns sign"},
   });
   expect_errors({{"+ 1 2\n* 1 2\n", "line 2: a sign is", {.columns = {sign, source, target}}}});
 }

@@ -122,7 +122,8 @@ void record_parser::parse_columns(const lines& in, row cells, record& found) {
         found.target = label_from(in, next, target_, layout_.bipartite ? "R" : "");
         break;
       case column_role::weight:
-        if (found.kind == update_kind::erase && trim(next.text).empty()) break;
+        // As in an update stream, it may be left out.
+        if (trim(next.text).empty() && layout_.has(column_role::sign)) break;
         found.weight =
             (layout_.decimal_commas ? comma_weight_from : weight_from)(in, trim(next.text));
         break;

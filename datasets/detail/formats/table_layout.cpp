@@ -85,11 +85,16 @@ void note_possible_header(text_file& file, const table_sample& table) {
 }
 
 void note_unread_signs(text_file& file, const table_sample& table, const record_layout& layout) {
-  const auto is_signed = [](const sampled_row& next) {
-    return !next.cells.empty() && is_sign(next.cells.front());
-  };
   if (table.rows.empty() || layout.has(column_role::sign)) return;
-  if (!std::ranges::all_of(table.rows, is_signed)) return;
+  const auto holds_signs = [&](std::size_t column) {
+    return std::ranges::all_of(table.rows, [&](const sampled_row& next) {
+      return column < next.cells.size() && is_sign(next.cells[column]);
+    });
+  };
+  std::size_t column = 0;
+  const std::size_t width = table.rows.front().cells.size();
+  while (column < width && !holds_signs(column)) ++column;
+  if (column == width) return;
   file.note(0,
             "every row inserts its edge; if + and - mean insert and erase, name their column, as "
             "in --columns sign,src,dst");
