@@ -30,7 +30,8 @@ double finite_sum(const device_array<double>& array) {
 }
 
 TEST(workloads, have_their_known_answers) {
-  if (runs_slowly() || most_corpus_edges < 1'000'000) GTEST_SKIP() << "too large for this build";
+  if (on_emulated_warps() || most_corpus_edges < 1'000'000)
+    GTEST_SKIP() << "too large for this build";
   namespace load = detail::workloads;
   struct known {
     load::pair (*draw)(std::uint64_t, std::uint64_t, int);
@@ -192,7 +193,7 @@ TEST(betweenness, scales_a_sample) {
 
 // From any source of this ring of pairs, a vertex at depth d lies behind 2^(d - 1) paths.
 TEST(betweenness, counts_more_paths_than_a_double_can) {
-  if (runs_slowly()) GTEST_SKIP() << "too slow";
+  if (on_emulated_warps()) GTEST_SKIP() << "too slow";
   constexpr vertex_id pairs = 1100;
   edge_list ring{.directed = true};
   for (vertex_id i = 0; i < 4 * pairs; ++i) {

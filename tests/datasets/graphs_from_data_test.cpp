@@ -62,7 +62,7 @@ graph build_from_pairs(graph_kind kind, const generate_options& options) {
 }
 
 TEST(generators, give_the_known_graphs_of_scale_16) {
-  if (runs_slowly()) GTEST_SKIP();
+  if (on_emulated_warps()) GTEST_SKIP();
   for (const known_graph& known : std::vector<known_graph>{
            {graph_kind::kron, 1818960, 0x76c091c4e196cce6, 55779, {46684, 4, 85241}, 18844},
            {graph_kind::urand, 1048428, 0xa7b484aa6066cc9c, 1994, {65536, 5, 258715}, 1},
@@ -89,7 +89,7 @@ TEST(generators, agree_on_the_host_and_on_the_device) {
 }
 
 TEST(corpus, metis_and_dimacs_files_give_the_known_answers) {
-  if (runs_slowly() || corpus_rows().empty()) GTEST_SKIP();
+  if (on_emulated_warps() || corpus_rows().empty()) GTEST_SKIP();
   double shortfall = 0;
   int files = 0;
   for (const corpus_row& row : corpus_rows()) {

@@ -166,7 +166,7 @@ edge_list block_of_lists(vertex_id first, vertex_id count, vertex_id degree) {
 }
 
 TEST(graph, keeps_its_memory_limit_and_reuses_what_other_sizes_freed) {
-  if (runs_slowly()) GTEST_SKIP() << "too slow";
+  if (on_emulated_warps()) GTEST_SKIP() << "too slow";
   constexpr std::size_t limit = std::size_t{7} << 20;
   graph g({.directed = true, .max_memory = limit, .device = test_device()});
   EXPECT_THAT([&] { g.insert_edges(ids{0}, ids{4'000'000'000}); },
@@ -207,7 +207,7 @@ TEST(graph, a_refused_change_gives_back_what_it_mapped) {
   EXPECT_THROW(g.add_vertices(750'000), out_of_memory);
   EXPECT_EQ(g.memory().held, held);
 
-  if (runs_slowly()) return;
+  if (on_emulated_warps()) return;
   edge_list many = block_of_lists(0, 1300, 1000);
   many.targets.back() = 100'000;
   EXPECT_THROW(g.insert_edges(many.sources, many.targets), out_of_memory);

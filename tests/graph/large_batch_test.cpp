@@ -54,7 +54,7 @@ TEST(graph, rounds_of_skewed_inserts_and_erases_agree_with_a_set) {
 
 // The hub's block is full, so one more arc moves it, to a run that the heap must grow for.
 TEST(graph, a_failure_while_the_heap_grows_is_undone_or_survived) {
-  if (runs_slowly()) GTEST_SKIP() << "too slow";
+  if (on_emulated_warps()) GTEST_SKIP() << "too slow";
   const vertex_id degree = test_device().kind() == device_kind::cuda ? 1 << 23 : 1 << 17;
   const std::vector<vertex_id> hub(degree);
   std::vector<vertex_id> leaves(degree);

@@ -155,7 +155,7 @@ TEST(sliding_window, resumes_from_a_graph_with_times) {
 
 // Long enough for the queue to have several runs, each of which is partly due at every step.
 TEST(sliding_window, lets_shuffled_edges_go_in_order_of_time) {
-  if (runs_slowly()) GTEST_SKIP() << "too slow";
+  if (on_emulated_warps()) GTEST_SKIP() << "too slow";
   constexpr vertex_id count = 12'000;
   ids ends(count);
   std::iota(ends.begin(), ends.end(), 0);
@@ -227,7 +227,7 @@ TEST(sliding_window, a_failed_allocation_changes_nothing) {
 
 // While a window fills, all lists pass through the small sizes and leave free pages there.
 TEST(sliding_window, holds_little_more_than_a_new_graph_after_its_edges_have_turned_over) {
-  if (runs_slowly()) GTEST_SKIP() << "too slow";
+  if (on_emulated_warps()) GTEST_SKIP() << "too slow";
   const vertex_id scale = test_device().kind() == device_kind::cuda ? 64 : 1;
   const graph_options options{
       .columns = {{"time", 8}}, .num_vertices = 4096 * scale, .device = test_device()};

@@ -178,7 +178,7 @@ TEST(snapshot, survives_a_failure_at_any_allocation) {
 }
 
 TEST(snapshot, costs_its_records_and_one_copy_of_each_list_that_changes) {
-  if (runs_slowly()) GTEST_SKIP() << "too slow";
+  if (on_emulated_warps()) GTEST_SKIP() << "too slow";
   constexpr vertex_id lists = 1000;
   graph g = full_lists(lists, 256);
   const std::size_t alone = g.memory().held;
@@ -202,7 +202,7 @@ TEST(snapshot, costs_its_records_and_one_copy_of_each_list_that_changes) {
 }
 
 TEST(snapshot, counts_against_the_memory_limit_until_it_is_released) {
-  if (runs_slowly()) GTEST_SKIP() << "too slow";
+  if (on_emulated_warps()) GTEST_SKIP() << "too slow";
   constexpr std::size_t limit = std::size_t{9} << 20;
   graph g = full_lists(1000, 256, limit);
   std::vector<graph> kept;

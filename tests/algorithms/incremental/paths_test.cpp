@@ -212,8 +212,8 @@ TEST(IncrementalPaths, CarryAChangeDownLongRoadsToTheLastBit) {
 }
 
 TEST(IncrementalPaths, EqualFreshRunsOnLargerGraphs) {
-  if (runs_slowly()) GTEST_SKIP() << "too slow";
-  const vertex_id vertices = test_device() == device::cpu() ? 1500 : 200'000;
+  if (on_emulated_warps()) GTEST_SKIP() << "too slow";
+  const vertex_id vertices = test_device() == device::cpu() || runs_slowly() ? 1500 : 200'000;
   using enum stream_recipe::shape;
   for (const auto kind : {thin, uniform, hubs}) {
     graph_stream stream = random_stream({.kind = kind,

@@ -378,15 +378,17 @@ int follow_communities(graph_stream& stream, const leiden_options& options) {
 }
 
 TEST(IncrementalCommunities, MatchFreshOnRandomStreams) {
-  if (test::runs_slowly()) GTEST_SKIP() << "too slow";
-  test::for_each_random_stream(
-      [](graph_stream& stream) { follow_communities(cut_short(stream, 18), {}); });
+  if (test::on_emulated_warps()) GTEST_SKIP() << "too slow";
+  test::for_each_random_stream([](graph_stream& stream) {
+    follow_communities(cut_short(stream, test::runs_slowly() ? 2 : 18), {});
+  });
 }
 
 TEST(IncrementalCommunities, MatchFreshOnTemporalNetworks) {
-  if (test::runs_slowly()) GTEST_SKIP() << "too slow";
-  test::for_each_temporal_stream(
-      [](graph_stream& stream) { follow_communities(cut_short(stream, 8), {}); });
+  if (test::on_emulated_warps()) GTEST_SKIP() << "too slow";
+  test::for_each_temporal_stream([](graph_stream& stream) {
+    follow_communities(cut_short(stream, test::runs_slowly() ? 1 : 8), {});
+  });
 }
 
 // Only a graph of some size is spared a fresh run after each batch.
