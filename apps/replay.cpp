@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include <vespid/datasets/replay.hpp>
 #include <vespid/parallel/error.hpp>
@@ -31,6 +32,7 @@ analysis_list tracked_by(const arguments& given) {
   }
   if (jobs.size() != names.size())
     given.refuse("track", "any of bfs, sssp, components, pagerank, triangles, cores and cluster");
+  notice_untracked_options(given);
   return jobs;
 }
 
@@ -133,7 +135,7 @@ class tracked_replay {
     if (!step.idle) batch_times_.add(step.update_time + (clock::now() - applied));
     updates_ += step.batch.kinds.size();
 
-    if (updates_ == step.batch.kinds.size()) notice_odd_unit(given_, step.batch);
+    if (!std::exchange(has_checked_unit_, true)) notice_odd_unit(given_, replay_.latest_time());
     if (model_) verify(*model_, step);
     if (!step.idle) print(step, results, times);
     if (status_.is_due()) show_status(step);
@@ -233,6 +235,7 @@ class tracked_replay {
   status_line status_;
   bool shares_terminal_ = ::isatty(STDOUT_FILENO) != 0;
   bool has_printed_ = false;
+  bool has_checked_unit_ = false;
 
   // Of this run alone.
   clock::time_point began_;
@@ -278,8 +281,8 @@ command replay_command() {
       .description =
           "Applies updates in batches, and prints a line after each. A stream has a line an "
           "update:\n"
-          "'+ u v [weight]' inserts an edge and '- u v' erases one. Any edge list does too, as\n"
-          "insertions. -o writes the tracked values that the graph ends with.\n",
+          "'+ u v [weight]' inserts an edge and '- u v' erases one. An edge list's rows insert,\n"
+          "unless --columns names a sign. -o writes the tracked values that the graph ends with.\n",
       .examples =
           "  vespid replay updates.txt --graph power.graph --track bfs,components\n"
           "  vespid replay mail.txt --columns src,dst,time --step 1d --window 30d --track cluster\n"

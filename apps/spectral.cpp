@@ -14,7 +14,7 @@
 namespace vespid::app {
 namespace {
 
-// Those that the method gives a community.
+// The method gives a community only to a vertex with an edge of some weight.
 vertex_id vertices_with_edges(const graph& g) {
   edge_list edges = export_graph(g).edges;
   edges.directed = false;

@@ -216,6 +216,13 @@ const replay_notes& replay::saved_notes() const noexcept { return state_->saved_
 bool replay::has_unread_columns() const noexcept { return state_->has_unread_columns_; }
 const std::vector<std::string>& replay::notices() const noexcept { return state_->notices_; }
 
+std::optional<double> replay::latest_time() const noexcept {
+  const batching_options& batches = state_->options_.batches;
+  const detail::stream_place& place = state_->mark_.place;
+  if (place.records == 0 || (!batches.step && !batches.window)) return std::nullopt;
+  return place.latest_time;
+}
+
 replay_totals replay::totals() const noexcept {
   const detail::bookmark& mark = state_->mark_;
   return {.last_batch = mark.place.batch,

@@ -95,6 +95,8 @@ class replay {
   [[nodiscard]] const vertex_labels& labels() const noexcept;
 
   [[nodiscard]] replay_totals totals() const noexcept;
+  /// Of the records so far. Nothing without a step or a window, or before the first batch.
+  [[nodiscard]] std::optional<double> latest_time() const noexcept;
   /// Whether it began from a checkpoint, and the notes that were in it.
   [[nodiscard]] bool resumed() const noexcept;
   [[nodiscard]] const replay_notes& saved_notes() const noexcept;

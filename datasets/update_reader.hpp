@@ -1,4 +1,4 @@
-// Reads an update stream, or an edge list as insertions, a batch at a time.
+// Reads an update stream, or the rows of an edge list, a batch at a time.
 //
 //   update_reader updates("updates.txt");
 //   for (update_batch batch; updates.read(batch, data.labels);) batch.apply_to(g);

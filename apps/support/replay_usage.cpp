@@ -30,6 +30,21 @@ void check_checkpoint_options(const arguments& given) {
   }
 }
 
+}  // namespace
+
+void check_replay_usage(const arguments& given) {
+  if (given.operands[0] == "-" && given.text("graph") == "-") {
+    throw usage_error("the stream and --graph cannot both come from standard input");
+  }
+  if (given.has("output") && !given.has("track")) {
+    throw usage_error("-o writes the last values of what --track names, so it needs --track");
+  }
+  if (given.text("output") == "-")
+    throw usage_error("standard output has the batches; -o needs a file");
+  check_csv_output(given);
+  check_checkpoint_options(given);
+}
+
 void notice_untracked_options(const arguments& given) {
   const std::vector<std::string> tracked = given.list("track");
   const auto notice = [&](const std::vector<std::string>& users,
@@ -49,25 +64,9 @@ void notice_untracked_options(const arguments& given) {
   notice({"pagerank", "cluster"}, {"iterations"});
 }
 
-}  // namespace
-
-void check_replay_usage(const arguments& given) {
-  if (given.operands[0] == "-" && given.text("graph") == "-") {
-    throw usage_error("the stream and --graph cannot both come from standard input");
-  }
-  if (given.has("output") && !given.has("track")) {
-    throw usage_error("-o writes the last values of what --track names, so it needs --track");
-  }
-  if (given.text("output") == "-")
-    throw usage_error("standard output has the batches; -o needs a file");
-  check_csv_output(given);
-  check_checkpoint_options(given);
-  notice_untracked_options(given);
-}
-
-void notice_odd_unit(const arguments& given, const update_batch& first) {
+void notice_odd_unit(const arguments& given, std::optional<double> time) {
   constexpr double seconds_to_year_5000 = 1e11;
-  if (first.end_of_step.value_or(0) < seconds_to_year_5000) return;
+  if (time.value_or(0) < seconds_to_year_5000) return;
   for (const char* name : {"step", "window"}) {
     const std::string length = given.text(name).value_or("0");
     if (detail::is_number(length)) continue;

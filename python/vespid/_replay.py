@@ -34,7 +34,7 @@ class Replay(Iterator[Facts]):
     reads ahead while the device works. A bad line raises once the batches before it are given.
 
     Args:
-        stream: An update stream, or any edge list as insertions. ``"-"`` is standard input.
+        stream: An update stream, or any edge list. ``"-"`` is standard input.
         graph: A file or a graph to start from. A graph is copied as if through a file.
         batch: Records in a batch; 10,000 by default.
         step: Go in order of time, with so much of it in a batch.

@@ -74,6 +74,13 @@ TEST_F(replaying, applies_batches_and_names_only_the_vertices_that_it_has_reache
   EXPECT_EQ(graph_of(open("# 2 0\n", {.reading = {.format = file_format::updates}})), " |0 |1");
 }
 
+TEST_F(replaying, knows_the_latest_time_of_the_batches_that_it_has_given) {
+  replay run = open("src dst time\n1 2 7\n2 3 5\n3 4 20\n", {.batches = {.step = 10}});
+  EXPECT_EQ(run.latest_time(), std::nullopt);
+  run.next();
+  EXPECT_EQ(run.latest_time(), 7);
+}
+
 TEST_F(replaying, a_window_takes_its_direction_from_the_start) {
   const history graphs =
       all_of(open("src dst time\n2 1 0\n3 4 9\n", {.batches = {.step = 5, .window = 5}},

@@ -415,13 +415,17 @@ TEST(updates, may_have_been_through_a_spreadsheet) {
   expect_graphs({
       {"\"+\",1,2\n\"+\",2,3\n\"-\",1,2\n", "2-3 |1"},
       {"op,src,dst\n+,1,2\n+,2,3\n-,1,2\n", "2-3 |1"},
-      {"\"op\";\"from\";\"to\";\"weight\"\n\"+\";1;2;5\n\"+\";2;3;6\n\"-\";1;2;\n", "2-3:6 |1"},
+      {"op;from;to;weight\n+;1;2;5\n+;2;3;6\n-;1;2;5\n-;3;1;\n", "2-3:6 |1"},
       {"op u v\n+ 1 2\n+ 2 3\n- 1 2\n", "2-3 |1", {}, "input", "taken as a header"},
       {"Changes\nop,src,dst\n+,1,2\n-,1,2\n", " |1 |2", {}, "input", "taken as a title"},
       {"\"a\",\"b\"\n\"b\",\"c\"\n\"-\",\"a\"\n", "a-b b-c --a"},
+      {"\"-\",\"a\"\n\"-\",\"b\"\n", "--a --b"},
+      {"Changes\n+ from to\n+ a b\n", "from-to a-b", {}, "input", "taken as a title"},
   });
   expect_errors({
       {"op,src,dst,time\n+,1,2,10\n", "--columns sign,src,dst,time"},
+      {"sign,src,dst\n+,1,2\n-,2,3\n", "--format edges"},
+      {"+ 1 2 10\n- 1 2 20\n", "--columns sign,src,dst,time"},
       {"op,dst,src\n+,1,2\n", "line 1: an update is"},
   });
 }
@@ -437,13 +441,18 @@ TEST(updates, erase_in_a_table_only_if_their_column_is_named) {
        "1-2@10 2-3@20 1-2@30",
        {.columns = {skip, source, target, time}},
        "input",
-       "--columns sign"},
+       "column 1 sign"},
       {"op,src,dst\n+,1,2\n-,1,2\n",
        "1-2 1-2",
        {.format = file_format::edges},
        "input",
-       "--columns sign"},
-      {"src,dst,sign\n1,2,+\n2,3,-\n", "1-2 2-3", {}, "input", "--columns sign"},
+       "column 1 sign"},
+      {"a,b,,+\nc,d,5,+\ne,f,6,+\n",
+       "a-b:1 c-d:5 e-f:6",
+       {.columns = {source, target, weight, sign}}},
+      {"\"sign\",\"src\",\"dst\"\n\"+\",1,2\n\"-\",2,3\n", "1-2 2-3", {}, "input", "column 1 sign"},
+      {"1,2,+\n2,3,-\n", "1-2 2-3", {.columns = {source, target, skip}}},
+      {"src,dst,sign\n1,2,+\n2,3,-\n", "1-2 2-3", {}, "input", "column 3 sign"},
   });
   expect_errors({{"+ 1 2\n* 1 2\n", "line 2: a sign is", {.columns = {sign, source, target}}}});
 }

@@ -133,6 +133,7 @@ TEST(update_reader, reads_a_pipes_headings_as_a_files_however_slowly_they_come) 
   for (const auto& [text, options, batches] :
        std::vector<std::tuple<std::string, read_options, batching_options>>{
            {"sender,receiver\n1,2\n2,3\n", {}, {}},
+           {"a3f 9bc\nff1 123\nb2c a3f\n", {}, {}},
            {"Payments 2024\nsrc dst\nann bob\n", {}, {}},
            {"op,src,dst\n+,1,2\n-,1,2\n", {}, {.size = 1}},
            {"sender,receiver,ts\nann,bob,5\nbob,cy,6\n", timed, {.step = 1}}}) {

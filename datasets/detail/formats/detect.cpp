@@ -60,23 +60,22 @@ bool is_broken_dimacs(lines in, bool named_so) {
 bool is_update_stream(lines in) {
   bool any_plus = false;
   bool all_signed = true;
-  bool all_quoted_signs = false;
   bool quote_open = false;
   for (std::size_t count = 0; count < sample_lines && !quote_open; ++count) {
     std::optional<fields> line = in.next_data();
     if (!line) break;
     quote_open = leaves_quote_open(*line);
-    const bool has_sign = is_sign(first_cell(*line));
-    if (has_sign && !line->rest().starts_with('"')) return true;
-    // A sign in quotes may be a name, unless every row below the first has one.
-    all_quoted_signs = count <= 1 ? has_sign : all_quoted_signs && has_sign;
+    const std::string_view cell = first_cell(*line);
     const std::string_view first = line->next();
+    // A sign in quotes may be a name, so it counts only if every row has one.
+    if (is_sign(cell) && !first.starts_with('"')) return true;
     // "+1 2" is an update, but "+4420 +4421" are telephone numbers, and "-1 2" is an edge.
-    const bool plus = first.starts_with('+') && !line->empty() && !line->rest().starts_with('+');
+    const bool plus =
+        cell == "+" || (first.starts_with('+') && !line->empty() && !line->rest().starts_with('+'));
     any_plus = any_plus || plus;
-    all_signed = all_signed && (plus || first.starts_with('-'));
+    all_signed = all_signed && (plus || cell == "-" || first.starts_with('-'));
   }
-  return (any_plus && all_signed) || all_quoted_signs;
+  return any_plus && all_signed;
 }
 
 struct shape {

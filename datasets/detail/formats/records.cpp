@@ -154,12 +154,16 @@ void record_parser::parse_update(const lines& in, row cells, record& found) {
   const cell source = sign.size() > 1 ? cell{.text = sign.substr(1)} : take_cell(in, cells);
   found.source = label_from(in, source, source_);
   found.target = label_from(in, take_cell(in, cells), target_);
-  if (found.kind == update_kind::insert && !cells.empty()) {
+  const bool inserts = found.kind == update_kind::insert;
+  if ((inserts || layout_.erasures_have_weights) && !cells.empty()) {
     const std::string_view weight = take_cell(in, cells).text;
-    if (!layout_.unweighted) found.weight = weight_from(in, weight);
+    if (inserts && !layout_.unweighted) found.weight = weight_from(in, weight);
   }
   if (!cells.empty()) {
-    in.fail("an update is '+ u v [weight]' or '- u v', but {} has more", quote(cells.text()));
+    in.fail(
+        "an update is '+ u v [weight]' or '- u v', but {} has more; --columns gives each a role, "
+        "as in --columns sign,src,dst,time",
+        quote(cells.text()));
   }
 }
 

@@ -23,8 +23,9 @@ struct record_layout {
 
   // An update stream's.
   bool is_stream = false;
-  bool allows_bits = false;         ///< Whether 1 and 0 stand for + and -.
-  vertex_id declared_vertices = 0;  ///< Those from 0 up to this exist from the start.
+  bool allows_bits = false;            ///< Whether 1 and 0 stand for + and -.
+  bool erasures_have_weights = false;  ///< They may, under a header that names one.
+  vertex_id declared_vertices = 0;     ///< Those from 0 up to this exist from the start.
 
   // An edge list's.
   std::vector<column_role> columns;
@@ -54,7 +55,7 @@ record_layout find_stream_layout(text_file& file, const read_options& options);
 /// Whether one of the opening comments starts with the word "directed", as SNAP's do.
 bool says_directed(lines head);
 
-/// As a header has it. None is the sign: in a signed network that name is for trust and distrust.
+/// The role of a column that a header calls so. "sign" gives none, since it may stand for trust.
 std::optional<column_role> role_named(std::string_view name);
 /// Whether there are one source, one target, and no other role twice.
 bool describes_an_edge(const std::vector<column_role>& columns);

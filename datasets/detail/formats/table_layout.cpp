@@ -12,8 +12,6 @@ namespace {
 
 using column_roles = std::vector<column_role>;
 
-constexpr std::size_t rows_to_tell_a_header = 3;
-
 // Calls visit(mark, words) for each comment above the first row.
 template <class Visit>
 void for_each_opening_comment(lines in, Visit visit) {
@@ -84,20 +82,27 @@ void note_possible_header(text_file& file, const table_sample& table) {
             quote(table.rows[0].text));
 }
 
-void note_unread_signs(text_file& file, const table_sample& table, const record_layout& layout) {
-  if (table.rows.empty() || layout.has(column_role::sign)) return;
-  const auto holds_signs = [&](std::size_t column) {
-    return std::ranges::all_of(table.rows, [&](const sampled_row& next) {
-      return column < next.cells.size() && is_sign(next.cells[column]);
-    });
-  };
-  std::size_t column = 0;
-  const std::size_t width = table.rows.front().cells.size();
-  while (column < width && !holds_signs(column)) ++column;
-  if (column == width) return;
-  file.note(0,
-            "every row inserts its edge; if + and - mean insert and erase, name their column, as "
-            "in --columns sign,src,dst");
+// So it is with a live pipe whose first batch is one record.
+bool has_only_shown_words(const text_file& file, const table_sample& table) {
+  const auto is_value = [](std::string_view cell) { return is_number(cell) || is_sign(cell); };
+  return !file.head_is_whole_file() && !table.header && table.rows.size() == 1 &&
+         std::ranges::none_of(table.rows.front().cells, is_value);
+}
+
+// A stream has its signs first. One further on that the user has skipped is most likely trust.
+void note_unread_signs(text_file& file, const table_sample& table, const column_roles& given) {
+  if (table.rows.empty() || std::ranges::count(given, column_role::sign) > 0) return;
+  const std::size_t columns = given.empty() ? table.rows.front().cells.size() : 1;
+  for (std::size_t column = 0; column < columns; ++column) {
+    const auto has_sign = [&](const sampled_row& next) { return next.has_sign_at(column); };
+    const auto has_plus = [&](const sampled_row& next) { return next.cells[column] == "+"; };
+    if (std::ranges::all_of(table.rows, has_sign) && std::ranges::any_of(table.rows, has_plus)) {
+      return file.note(0,
+                       "every row inserts its edge; if + and - mean insert and erase, call column "
+                       "{} sign in --columns",
+                       column + 1);
+    }
+  }
 }
 
 void note_unread(text_file& file, std::size_t unread, std::size_t width) {
@@ -133,7 +138,7 @@ void infer_columns(text_file& file, const table_sample& table, std::size_t width
     unread = width - std::min(width, unnamed.size());
     layout.columns = std::move(unnamed);
     layout.columns.resize(std::max<std::size_t>(width, 2), column_role::skip);
-    if (table.rows.size() >= rows_to_tell_a_header) note_possible_header(file, table);
+    if (table.rows.size() >= 3) note_possible_header(file, table);
     if (width == 2) layout.second_number = parse_number<std::uint64_t>(table.rows[0].cells[1]);
   }
   // Rows of many lengths are most likely another format. Under a header they have empty cells.
@@ -142,16 +147,18 @@ void infer_columns(text_file& file, const table_sample& table, std::size_t width
   note_unread(file, unread, layout.columns.size());
 }
 
+std::optional<std::size_t> column_of(column_role role, const column_roles& columns) {
+  const auto found = std::ranges::find(columns, role);
+  if (found == columns.end()) return std::nullopt;
+  return static_cast<std::size_t>(found - columns.begin());
+}
+
 // One weight such as "0,5" or "12,25" settles what a comma means in all of them.
 bool has_decimal_commas(const table_sample& table, const column_roles& columns) {
-  const auto column =
-      static_cast<std::size_t>(std::ranges::find(columns, column_role::weight) - columns.begin());
-  return column < columns.size() && std::ranges::any_of(
-                                        table.rows,
-                                        [&](const sampled_row& next) {
-                                          return column < next.cells.size() &&
-                                                 is_surely_decimal_comma(next.cells[column]);
-                                        });
+  const std::optional<std::size_t> column = column_of(column_role::weight, columns);
+  return column && std::ranges::any_of(table.rows, [at = *column](const sampled_row& next) {
+           return at < next.cells.size() && is_surely_decimal_comma(next.cells[at]);
+         });
 }
 
 }  // namespace
@@ -190,15 +197,13 @@ bool says_directed(lines head) {
 
 record_layout find_table_layout(text_file& file, const read_options& options,
                                 column_roles unnamed) {
-  const table_sample table = sample_table(file.head(), options.separator);
+  const table_sample table =
+      sample_table(file.head(), options.separator, column_of(column_role::sign, options.columns));
   record_layout layout{.separator = table.separator, .directed = says_directed(file.head())};
   read_comments(file.head(), layout, unnamed);
   note_guesses(file, table);
   if (table.header) layout.header = table.header->text;
-  // A live pipe may not have shown enough.
-  if (!table.header && table.rows.size() < rows_to_tell_a_header && !file.head_is_whole_file()) {
-    note_possible_header(file, table);
-  }
+  if (has_only_shown_words(file, table)) note_possible_header(file, table);
 
   const std::size_t width = table.rows.empty() ? 0 : table.rows.front().cells.size();
   if (width > most_columns) {
@@ -215,7 +220,7 @@ record_layout find_table_layout(text_file& file, const read_options& options,
   for (std::size_t i = layout.least_columns; i < layout.columns.size(); ++i) {
     if (layout.columns[i] != column_role::skip) layout.least_columns = i + 1;
   }
-  note_unread_signs(file, table, layout);
+  note_unread_signs(file, table, options.columns);
   layout.decimal_commas = has_decimal_commas(table, layout.columns);
   file.start_at(table.start);
   file.expect_rows(layout.separator);

@@ -157,6 +157,10 @@ bool sampled_row::starts_with_two_numbers() const {
   return has_value_at(*this, 0) && has_value_at(*this, 1);
 }
 
+bool sampled_row::has_sign_at(std::size_t column) const {
+  return column < cells.size() && is_sign(cells[column]);
+}
+
 std::optional<sampled_row> header_in_comments(lines head, char separator) {
   std::optional<sampled_row> header;
   for (auto line = head.next(); line && (line->empty() || line->is_comment()); line = head.next()) {
@@ -168,7 +172,8 @@ std::optional<sampled_row> header_in_comments(lines head, char separator) {
   return header;
 }
 
-table_sample sample_table(lines head, std::optional<char> separator) {
+table_sample sample_table(lines head, std::optional<char> separator,
+                          std::optional<std::size_t> sign_column) {
   const std::optional<char> stated = take_separator_line(head);
   table_sample table{.start = head};
   if (separator || stated) {
@@ -178,8 +183,13 @@ table_sample sample_table(lines head, std::optional<char> separator) {
   }
   table.rows = first_rows(head, table.separator);
 
-  const std::optional<std::size_t> named = find_named_header(table.rows);
-  const std::size_t headings = named ? *named + 1 : count_headings(table.rows);
+  const row_span above_signs(table.rows.begin(),
+                             std::ranges::find_if(table.rows, [&](const sampled_row& next) {
+                               return sign_column && next.has_sign_at(*sign_column);
+                             }));
+  const std::optional<std::size_t> named = find_named_header(above_signs);
+  const std::size_t headings =
+      named ? *named + 1 : std::min(count_headings(table.rows), above_signs.size());
   if (headings == 0) return table;
   const auto first_record = table.rows.begin() + static_cast<std::ptrdiff_t>(headings);
   table.titles.assign(table.rows.begin(), first_record);

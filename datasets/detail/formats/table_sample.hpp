@@ -23,6 +23,7 @@ struct sampled_row {
   [[nodiscard]] std::vector<column_role> roles() const;
   [[nodiscard]] bool names_both_ends() const;
   [[nodiscard]] bool starts_with_two_numbers() const;
+  [[nodiscard]] bool has_sign_at(std::size_t column) const;
 };
 
 struct table_sample {
@@ -34,7 +35,9 @@ struct table_sample {
   lines start;  ///< At the first of `rows`.
 };
 
-table_sample sample_table(lines head, std::optional<char> separator);
+/// A row with a sign in `sign_column` is a record, whatever its other cells look like.
+table_sample sample_table(lines head, std::optional<char> separator,
+                          std::optional<std::size_t> sign_column = {});
 /// Gives a notice of each thing in the sample that is a guess.
 void note_guesses(text_file& file, const table_sample& table);
 

@@ -42,14 +42,16 @@ bool heads_updates(const sampled_row& header) {
   };
   // Another fourth column is as likely a time.
   const bool ends_well = roles.size() == 3 || (roles.size() == 4 && roles[3] == weight);
-  return ends_well && roles[0] == skip && may_be(1, source) && may_be(2, target);
+  // In a signed network, - stands for distrust and erases nothing.
+  const bool starts_well = roles[0] == skip && !is_word(header.cells[0], "sign");
+  return starts_well && ends_well && may_be(1, source) && may_be(2, target);
 }
 
-// It may also have a header, and titles above that.
+// Leaves the file below the stream's titles and header, if it has any.
 void pass_headings(text_file& file, const read_options& options, record_layout& layout) {
   const std::optional<fields> first = file.head().next_data();
   if (!first || starts_with_sign(first_cell(*first)) || is_number(first_cell(*first))) return;
-  const table_sample table = sample_table(file.head(), options.separator);
+  const table_sample table = sample_table(file.head(), options.separator, 0);
   if (table.header && !heads_updates(*table.header)) {
     table.header->after.fail(
         "an update is '+ u v [weight]' or '- u v', but the header is {}; --columns gives each "
@@ -58,7 +60,10 @@ void pass_headings(text_file& file, const read_options& options, record_layout& 
   }
   note_guesses(file, table);
   layout.separator = table.separator;
-  if (table.header) layout.header = table.header->text;
+  if (table.header) {
+    layout.header = table.header->text;
+    layout.erasures_have_weights = table.header->cells.size() == 4;
+  }
   file.start_at(table.start);
 }
 

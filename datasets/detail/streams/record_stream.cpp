@@ -29,15 +29,17 @@ byte_source& as_text(byte_source& source, const read_options& options) {
 
 // A pipe's first lines may be titles or a header, which only the rows below them can show.
 void wait_past_headings(text_file& file, const read_options& options, std::size_t first_needed) {
-  const auto is_surely_record = [](const sampled_row& next) {
-    return next.starts_with_two_numbers() || starts_with_sign(first_cell(fields(next.text)));
-  };
-  const auto shows_enough = [&](const table_sample& table) {
+  const auto shows_enough = [&] {
+    const std::optional<fields> first = file.head().next_data();
+    if (first && starts_with_sign(first_cell(*first))) return true;
+    const table_sample table = sample_table(file.head(), options.separator);
     if (table.rows.empty()) return false;
-    return table.header || std::ranges::any_of(table.rows, is_surely_record) ||
-           table.rows.size() >= std::min(first_needed, most_titles + 2);
+    // A header that is only guessed may yet turn out to be an edge between names.
+    const bool is_settled = table.header ? table.header->names_both_ends()
+                                         : table.rows.front().starts_with_two_numbers();
+    return is_settled || table.rows.size() >= std::min(first_needed, most_titles + 2);
   };
-  while (!shows_enough(sample_table(file.head(), options.separator)) && file.lengthen_head()) {
+  while (!shows_enough() && file.lengthen_head()) {
   }
 }
 

@@ -16,7 +16,7 @@
 
 namespace vespid::detail {
 
-/// A live file is a pipe whose next line may be hours away: it never waits for more than one.
+/// A live file is a pipe whose next line may be hours away: unasked, it waits for only one.
 enum class pace : std::uint8_t { bulk, live };
 
 /// Lines end in LF or CRLF, or all in CR if the first does.
