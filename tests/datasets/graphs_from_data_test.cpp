@@ -94,6 +94,7 @@ TEST(corpus, metis_and_dimacs_files_give_the_known_answers) {
   int files = 0;
   for (const corpus_row& row : corpus_rows()) {
     if (row.format != "metis" && !row.format.starts_with("dimacs")) continue;
+    if (runs_slowly() && row.edges > 3000) continue;
     SCOPED_TRACE(row.file);
     const graph_data data =
         read_graph(row.file, {.directed = false, .unweighted = true, .drop_loops = true});

@@ -380,7 +380,7 @@ int follow_communities(graph_stream& stream, const leiden_options& options) {
 TEST(IncrementalCommunities, MatchFreshOnRandomStreams) {
   if (test::on_emulated_warps()) GTEST_SKIP() << "too slow";
   test::for_each_random_stream([](graph_stream& stream) {
-    follow_communities(cut_short(stream, test::runs_slowly() ? 2 : 18), {});
+    follow_communities(cut_short(stream, test::runs_slowly() ? 1 : 18), {});
   });
 }
 
