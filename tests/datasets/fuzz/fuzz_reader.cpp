@@ -29,6 +29,9 @@ read_options options_from(unsigned bits) {
   if ((bits & 4) != 0) options.directed = (bits & 8) != 0;
   if ((bits & 16) != 0)
     options.columns = {column_role::source, column_role::target, column_role::time};
+  if ((bits & 128) != 0 && !options.columns.empty()) {
+    options.columns.insert(options.columns.begin(), column_role::sign);
+  }
   const bool is_format = parser != "detection" && parser != "replay" && parser != "checkpoint";
   if (is_format) options.format = format_named(parser);
   return options;
