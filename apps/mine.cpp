@@ -272,14 +272,6 @@ void run_mine(const arguments& given) {
   print_result(given, all, shown);
 }
 
-// The options that all commands have, where they mean something else for a table.
-option_group reworded(option_group group, std::string_view name, std::string_view help) {
-  for (option& next : group.options) {
-    if (next.name == name) next.help = help;
-  }
-  return group;
-}
-
 }  // namespace
 
 command mine_command() {

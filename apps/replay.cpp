@@ -289,7 +289,10 @@ command replay_command() {
           "  tail -f links.log | vespid replay - --batch 100 --track components --json\n"
           "  vespid replay year.txt.gz --track triangles --checkpoint year.checkpoint --resume\n",
       .groups = {own, checkpoints, tracking, bfs_option_group(), cluster_option_group(),
-                 reading_options(), result_options(), machine_options()},
+                 reading_options(),
+                 reworded(result_options(), "o,output",
+                          "Write a CSV file with each vertex's id and value"),
+                 machine_options()},
       .run = run_replay};
 }
 

@@ -54,12 +54,11 @@ option_group reading_options() {
 }
 
 option_group result_options() {
-  return {
-      "Result",
-      {json_option,
-       {"o,output", "FILE",
-        "Write a CSV file with each vertex's id and value; - is standard output, except in replay"},
-       {"verify", "", "Check the result by a plain serial method, and fail if it is wrong"}}};
+  return {"Result",
+          {json_option,
+           {"o,output", "FILE",
+            "Write a CSV file with each vertex's id and value; - is standard output"},
+           {"verify", "", "Check the result by a plain serial method, and fail if it is wrong"}}};
 }
 
 option_group machine_options() {
@@ -68,6 +67,13 @@ option_group machine_options() {
            {"max-memory", "SIZE", "Fail if the graph needs more, such as 512M or 8G"},
            {"threads", "N", "CPU threads (default: one for each core)"},
            {"seed", "N", "For random choices; one seed gives one result"}}};
+}
+
+option_group reworded(option_group group, std::string_view name, std::string_view help) {
+  for (option& next : group.options) {
+    if (next.name == name) next.help = help;
+  }
+  return group;
 }
 
 std::optional<file_format> format_from(const arguments& given, std::string_view name) {

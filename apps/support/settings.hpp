@@ -14,6 +14,8 @@ namespace vespid::app {
 option_group reading_options();
 option_group result_options();
 option_group machine_options();
+/// For a command in which a shared option means something else.
+option_group reworded(option_group group, std::string_view name, std::string_view help);
 
 inline constexpr option json_option{.name = "json", .help = "Print JSON in place of the summary"};
 
