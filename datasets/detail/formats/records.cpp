@@ -67,9 +67,13 @@ class records_parser final : public piece_parser {
   edge_choice chosen_;
 };
 
+update_kind kind_of(char sign) {
+  return sign == '-' || sign == '0' ? update_kind::erase : update_kind::insert;
+}
+
 update_kind kind_from(const lines& in, std::string_view sign) {
   if (!is_one_of(sign, "+ - 1 0")) in.fail("a sign is +, -, 1 or 0, but this is {}", quote(sign));
-  return is_one_of(sign, "+ 1") ? update_kind::insert : update_kind::erase;
+  return kind_of(sign[0]);
 }
 
 void note_doubtful_counts(text_file& file, const record_layout& layout, std::uint64_t records) {
@@ -150,7 +154,7 @@ void record_parser::parse_update(const lines& in, row cells, record& found) {
     in.fail("an update is '+ u v [weight]' or '- u v', but this line starts with {}{}", quote(sign),
             is_bit ? "; --format updates takes 1 and 0 for + and -" : "");
   }
-  found.kind = kind_from(in, sign.substr(0, 1));
+  found.kind = kind_of(sign[0]);
   const cell source = sign.size() > 1 ? cell{.text = sign.substr(1)} : take_cell(in, cells);
   found.source = label_from(in, source, source_);
   found.target = label_from(in, take_cell(in, cells), target_);

@@ -47,23 +47,25 @@ bool heads_updates(const sampled_row& header) {
   return starts_well && ends_well && may_be(1, source) && may_be(2, target);
 }
 
+void take_header(const sampled_row& header, record_layout& layout) {
+  if (!heads_updates(header)) {
+    header.after.fail(
+        "an update is '+ u v [weight]' or '- u v', but the header is {}; --columns gives each "
+        "column a role, as in --columns sign,src,dst,time",
+        quote(header.text));
+  }
+  layout.header = header.text;
+  layout.erasures_have_weights = header.cells.size() == 4;
+}
+
 // Leaves the file below the stream's titles and header, if it has any.
 void pass_headings(text_file& file, const read_options& options, record_layout& layout) {
   const std::optional<fields> first = file.head().next_data();
   if (!first || starts_with_sign(first_cell(*first)) || is_number(first_cell(*first))) return;
   const table_sample table = sample_table(file.head(), options.separator, 0);
-  if (table.header && !heads_updates(*table.header)) {
-    table.header->after.fail(
-        "an update is '+ u v [weight]' or '- u v', but the header is {}; --columns gives each "
-        "column a role, as in --columns sign,src,dst,time",
-        quote(table.header->text));
-  }
+  if (table.header) take_header(*table.header, layout);
   note_guesses(file, table);
   layout.separator = table.separator;
-  if (table.header) {
-    layout.header = table.header->text;
-    layout.erasures_have_weights = table.header->cells.size() == 4;
-  }
   file.start_at(table.start);
 }
 
