@@ -1,3 +1,3 @@
 vespid_layer(graph USES memory
-  SOURCES graph.cpp sliding_window.cpp detail/staged_batch.cpp
+  SOURCES column.cpp graph.cpp sliding_window.cpp time.cpp detail/staged_batch.cpp
   KERNELS detail/engine.cpp detail/expiry_queue.cpp detail/queries.cpp)

@@ -1,6 +1,7 @@
 // A graph as plain arrays in host memory: what readers and generators produce.
 #pragma once
 
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct edge_list {
   std::vector<vertex_id> sources;
   std::vector<vertex_id> targets;
   weight_vector weights;
+  /// How rows that repeat a pair become one edge. Unset: as graph's constructor says.
+  std::optional<on_duplicate> duplicates;
 };
 
 }  // namespace vespid

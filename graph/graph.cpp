@@ -25,7 +25,9 @@ void check_columns(const std::vector<column_spec>& columns) {
     throw invalid_input(
         fmt::format("a graph has at most {} columns, not {}", most, columns.size()));
   }
-  for (const auto& [name, width] : columns) {
+  for (const column_spec& column : columns) {
+    const std::string& name = column.name;
+    const std::size_t width = width_of(column);
     if (width != 4 && width != 8) {
       throw invalid_input(
           fmt::format("column '{}' must be 4 or 8 bytes wide, not {}", name, width));
@@ -87,13 +89,15 @@ edge_pairs list_changes(const detail::change_log* log, detail::change_kind kind)
 
 detail::graph_shape detail::shape_of(const graph_options& options) {
   check_columns(options.columns);
+  std::vector<column_spec> columns = options.columns;
+  for (column_spec& column : columns) column.width = width_of(column);
   const bool directed = options.directed.value_or(false);
   return {.where = options.device,
           .directed = directed,
           .in_edges = directed && options.in_edges,
           .weights = options.weights.value_or(weight_type::none),
           .weights_chosen = options.weights.has_value(),
-          .columns = options.columns,
+          .columns = std::move(columns),
           .max_memory = options.max_memory.value_or(std::numeric_limits<std::size_t>::max())};
 }
 

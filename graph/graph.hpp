@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <vespid/graph/changes.hpp>
+#include <vespid/graph/column.hpp>
 #include <vespid/graph/edge_batch.hpp>
 #include <vespid/graph/edge_list.hpp>
 #include <vespid/graph/graph_ref.hpp>
@@ -24,12 +25,6 @@ namespace vespid {
 namespace detail {
 class graph_engine;
 }
-
-/// A value of your own on every edge. A graph has at most seven such columns.
-struct column_spec {
-  std::string name;
-  std::size_t width = 4;  ///< In bytes: 4 or 8.
-};
 
 struct graph_options {
   std::optional<bool> directed;  ///< Unset: as the edge list says, else undirected.

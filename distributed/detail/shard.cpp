@@ -104,7 +104,9 @@ shard::shard(std::shared_ptr<network> net, const sharded_graph_options& options)
   std::vector<std::uint64_t> facts{options.directed, options.num_vertices,
                                    options.weights.has_value(),
                                    std::uint64_t(options.weights.value_or(weight_type::none))};
-  for (const auto& [name, width] : options.columns) {
+  for (const column_spec& column : options.columns) {
+    const std::string& name = column.name;
+    const std::size_t width = width_of(column);
     facts.push_back(std::hash<std::string>{}(name) + width);
   }
   net_->require_same("a graph's direction, weights, columns and number of vertices", facts);

@@ -86,7 +86,7 @@ void make_options(graph_options* self, std::optional<bool> directed, bool in_edg
 
 column_widths columns_of(const graph& g) {
   column_widths columns;
-  for (const auto& [name, width] : g.columns()) columns.emplace_back(name, width);
+  for (const column_spec& column : g.columns()) columns.emplace_back(column.name, column.width);
   return columns;
 }
 
