@@ -27,7 +27,7 @@ FUNCTIONS = {
     "k_truss": "",
     "katz_centrality": f"`beta` must be a positive number, and `nstart` None. {_WEIGHTS}",
     "leiden_communities": (
-        f"{_UNDIRECTED} `metric` must be 'modularity', and `max_level` and `theta` be left alone. "
+        "For modularity the graph must be undirected. `max_level` and `theta` must be left alone. "
         + _WEIGHTS
     ),
     "modularity": f"{_UNDIRECTED} {_WEIGHTS}",
@@ -42,7 +42,7 @@ FUNCTIONS = {
     "single_target_shortest_path_length": "",
     "strongly_connected_components": "",
     "transitivity": _SIMPLE,
-    "triangles": "The graph must be no multigraph.",
+    "triangles": "With `nodes`, the graph must be no multigraph.",
     "weakly_connected_components": "",
 }
 

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 import vespid
 
 from .._checks import UINT32_MAX
-from ._converted import Converted, amounts, decline_if, is_number
+from ._declining import amounts, decline_if, is_number
+from ._reader import NxGraph, read
 
 
 def _limits(max_iter: int, tol: float) -> int:
@@ -23,14 +24,14 @@ def _limits(max_iter: int, tol: float) -> int:
     return min(int(max_iter), UINT32_MAX)
 
 
-def _shares(G: Converted, given: Mapping[Any, float] | None, name: str) -> NDArray[Any] | None:
+def _shares(G: NxGraph, given: Mapping[Any, float] | None, name: str) -> NDArray[Any] | None:
     if given is None:
         return None
-    return amounts([given.get(node, 0) for node in G.nodes], f"values in `{name}`")
+    return amounts([given.get(node, 0) for node in G], f"values in `{name}`")[0]
 
 
 def pagerank(
-    G: Converted,
+    G: NxGraph,
     alpha: float = 0.85,
     personalization: Mapping[Any, float] | None = None,
     max_iter: int = 100,
@@ -48,21 +49,22 @@ def pagerank(
         raise ZeroDivisionError
     start = _shares(G, nstart, "nstart")
     decline_if(start is not None and not start.any(), "an `nstart` of zeros")
+    snapshot = read(G, weight, "sum")
     result = vespid.pagerank(
-        G.weighted(weight, "sum").graph,
+        snapshot.graph_of_edges(),
         damping=float(alpha),
         max_iterations=_limits(max_iter, tol),
-        tolerance=len(G) * tol,
+        tolerance=len(snapshot) * tol,
         personalization=jumps,
         start=start,
     )
     if not result.converged:
         raise nx.PowerIterationFailedConvergence(max_iter)
-    return G.by_node(result.rank)
+    return snapshot.by_node(result.rank)
 
 
 def katz_centrality(
-    G: Converted,
+    G: NxGraph,
     alpha: float = 0.1,
     beta: float = 1.0,
     max_iter: int = 1000,
@@ -76,7 +78,8 @@ def katz_centrality(
     decline_if(not is_number(beta) or not 0 < beta < np.inf, "this `beta`")
     if len(G) == 0:
         return {}
-    graph, limit = G.weighted(weight, "sum").graph, _limits(max_iter, tol)
+    snapshot = read(G, weight)
+    graph, limit = snapshot.graph_of_arcs(), _limits(max_iter, tol)
 
     def solve(tolerance: float) -> NDArray[np.float64]:
         try:
@@ -93,11 +96,11 @@ def katz_centrality(
     # finds the sum.
     values = solve(max(tol / beta, 1e-3))
     values = solve(tol / values.mean())
-    return G.by_node(values / np.linalg.norm(values) if normalized else values)
+    return snapshot.by_node(values / np.linalg.norm(values) if normalized else values)
 
 
 def betweenness_centrality(
-    G: Converted,
+    G: NxGraph,
     k: int | None = None,
     normalized: bool = True,
     weight: Hashable = None,
@@ -108,8 +111,9 @@ def betweenness_centrality(
     decline_if(k is not None and k != len(G), "`k`")
     decline_if(weight is not None, "`weight`")
     decline_if(endpoints, "`endpoints`")
-    values = vespid.betweenness(G.structure()).centrality.to_numpy()
+    snapshot = read(G)
+    values = vespid.betweenness(snapshot.graph()).centrality.to_numpy()
     if normalized and len(G) > 2:
         pairs = (len(G) - 1) * (len(G) - 2)
         values = values / (pairs if G.is_directed() else pairs / 2)
-    return G.by_node(values)
+    return snapshot.by_node(values)

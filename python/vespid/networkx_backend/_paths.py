@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from typing import Any
 
 import networkx as nx
@@ -12,99 +12,146 @@ from numpy.typing import NDArray
 
 import vespid
 
-from ._converted import Converted, Copy, decline_if, is_number
+from ._declining import decline_if, is_number
+from ._reader import NxGraph, Reader
+from ._snapshot import Snapshot
+
+#: A search that reaches more than this share of the nodes is checked in one pass over the graph,
+#: which is quicker than picking out their lists.
+_LOCAL_SHARE = 0.2
+
+
+def _search(
+    reader: Reader, sources: Collection[Hashable], lengths: Callable[[Snapshot], dict[Any, Any]]
+) -> dict[Any, Any]:
+    """An earlier snapshot's answer stands if the nodes that it reaches have the same lists."""
+    earlier = reader.latest
+    if earlier is None or not all(source in earlier.place for source in sources):
+        return lengths(reader.current())
+    try:
+        found = lengths(earlier)
+    except NotImplementedError:  # The reason to decline may be out of date too.
+        return lengths(reader.current())
+    if len(found) <= _LOCAL_SHARE * len(earlier) and reader.agrees(earlier, found):
+        return found
+    snapshot = reader.current()
+    return found if snapshot is earlier else lengths(snapshot)
+
+
+def _nearest_first(
+    snapshot: Snapshot, lengths: NDArray[Any], reached: NDArray[np.bool_]
+) -> dict[Any, Any]:
+    places = np.flatnonzero(reached)
+    places = places[np.argsort(lengths[places], kind="stable")]
+    return dict(zip(snapshot.nodes_at(places), lengths[places].tolist(), strict=True))
 
 
 def _check_cutoff(cutoff: float | None) -> None:
     decline_if(cutoff is not None and not (is_number(cutoff) and cutoff >= 0), "this `cutoff`")
 
 
-def _depths(
-    G: Converted, source: Hashable, cutoff: float | None = None, *, reverse: bool = False
-) -> NDArray[np.int32]:
+def _depths(reader: Reader, source: Hashable, cutoff: float | None = None) -> dict[Any, int]:
     _check_cutoff(cutoff)
-    # NetworkX goes on while the depth is below the cutoff.
-    limit = None if cutoff is None or cutoff >= len(G) else math.ceil(cutoff)
-    return vespid.bfs(
-        G.structure(reverse=reverse), G.place[source], max_depth=limit
-    ).depth.to_numpy()
+
+    def lengths(snapshot: Snapshot) -> dict[Any, int]:
+        # NetworkX goes on while the depth is below the cutoff.
+        limit = None if cutoff is None or cutoff >= len(snapshot) else math.ceil(cutoff)
+        found = vespid.bfs(snapshot.graph_of_arcs(), snapshot.place[source], max_depth=limit)
+        depths = found.depth.to_numpy()
+        return _nearest_first(snapshot, depths, depths >= 0)
+
+    return _search(reader, [source], lengths)
 
 
-def _nearest_first(
-    G: Converted, lengths: NDArray[Any], reached: NDArray[np.bool_]
-) -> dict[Any, Any]:
-    places = np.flatnonzero(reached)
-    places = places[np.argsort(lengths[places], kind="stable")]
-    return dict(zip(G.nodes_at(places), lengths[places].tolist(), strict=True))
+def _check_sums(snapshot: Snapshot) -> None:
+    too_large = snapshot.whole_weights and snapshot.total_weight >= 2**53
+    decline_if(too_large, "sums of integers this large")
 
 
-def _require_node(G: Converted, node: Hashable) -> None:
+def _distances(
+    reader: Reader, sources: Collection[Hashable], cutoff: float | None = None
+) -> dict[Any, float]:
+    for source in sources:
+        if source not in reader.original:
+            raise nx.NodeNotFound(f"Node {source} not found in graph")
+    _check_cutoff(cutoff)
+
+    def lengths(snapshot: Snapshot) -> dict[Any, float]:
+        _check_sums(snapshot)
+        found = vespid.shortest_paths(snapshot.graph_of_arcs(), snapshot.places(sources))
+        distances = found.distance.to_numpy()
+        reached = np.isfinite(distances) & (distances <= (np.inf if cutoff is None else cutoff))
+        if snapshot.whole_weights:
+            distances = np.where(reached, distances, 0).astype(np.int64)
+        return _nearest_first(snapshot, distances, reached)
+
+    return _search(reader, sources, lengths)
+
+
+def _require_node(G: NxGraph, node: Hashable) -> None:
     if node not in G:
         kind = "digraph" if G.is_directed() else "graph"
         raise nx.NetworkXError(f"The node {node} is not in the {kind}.")
 
 
 def single_source_shortest_path_length(
-    G: Converted, source: Hashable, cutoff: float | None = None
+    G: NxGraph, source: Hashable, cutoff: float | None = None
 ) -> dict[Any, int]:
     if source not in G:
         raise nx.NodeNotFound(f"Source {source} is not in G")
-    depths = _depths(G, source, cutoff)
-    return _nearest_first(G, depths, depths >= 0)
+    return _depths(Reader(G), source, cutoff)
 
 
 def single_target_shortest_path_length(
-    G: Converted, target: Hashable, cutoff: float | None = None
-) -> dict[Any, int]:
+    G: NxGraph, target: Hashable, cutoff: float | None = None
+) -> dict[Any, int] | Iterator[tuple[Any, int]]:
     if target not in G:
         raise nx.NodeNotFound(f"Target {target} is not in G")
-    depths = _depths(G, target, cutoff, reverse=True)
-    return _nearest_first(G, depths, depths >= 0)
+    depths = _depths(Reader(G, reverse=True), target, cutoff)
+    # This function is the only one whose result has another type in NetworkX 3.4.
+    return iter(depths.items()) if nx.__version__.split(".")[:2] == ["3", "4"] else depths
 
 
 def all_pairs_shortest_path_length(
-    G: Converted, cutoff: float | None = None
+    G: NxGraph, cutoff: float | None = None
 ) -> Iterator[tuple[Any, dict[Any, int]]]:
     _check_cutoff(cutoff)
-    return ((node, single_source_shortest_path_length(G, node, cutoff)) for node in G.nodes)
+    reader = Reader(G)
+
+    def rows() -> Iterator[tuple[Any, dict[Any, int]]]:
+        for node in G:
+            yield node, _depths(reader, node, cutoff)
+
+    return rows()
 
 
-def descendants(G: Converted, source: Hashable) -> set[Any]:
+def descendants(G: NxGraph, source: Hashable) -> set[Any]:
     _require_node(G, source)
-    return set(G.nodes_at(np.flatnonzero(_depths(G, source) > 0)))
+    return _depths(Reader(G), source).keys() - {source}
 
 
-def ancestors(G: Converted, source: Hashable) -> set[Any]:
+def ancestors(G: NxGraph, source: Hashable) -> set[Any]:
     _require_node(G, source)
-    return set(G.nodes_at(np.flatnonzero(_depths(G, source, reverse=True) > 0)))
+    return _depths(Reader(G, reverse=True), source).keys() - {source}
 
 
-def descendants_at_distance(G: Converted, source: Hashable, distance: int) -> set[Any]:
+def descendants_at_distance(G: NxGraph, source: Hashable, distance: int) -> set[Any]:
     if source not in G:
         raise nx.NetworkXError(f"The node {source} is not in the graph.")
-    return set(G.nodes_at(np.flatnonzero(_depths(G, source, distance) == distance)))
+    depths = _depths(Reader(G), source, distance)
+    return {node for node, depth in depths.items() if depth == distance}
 
 
-def has_path(G: Converted, source: Hashable, target: Hashable) -> bool:
+def has_path(G: NxGraph, source: Hashable, target: Hashable) -> bool:
     for role, node in ("Source", source), ("Target", target):
         decline_if(node is None, "None for a node")
         if node not in G:
             raise nx.NodeNotFound(f"{role} {node} is not in G")
-    return bool(_depths(G, source)[G.place[target]] >= 0)
-
-
-def _distances(G: Converted, copy: Copy, sources: Collection[Hashable]) -> NDArray[np.float64]:
-    return vespid.shortest_paths(copy.graph, G.places(sources)).distance.to_numpy()
-
-
-def _weighted(G: Converted, weight: Hashable) -> Copy:
-    copy = G.weighted(weight, "least")
-    decline_if(copy.whole_weights and copy.total_weight >= 2**53, "sums of integers this large")
-    return copy
+    return target in _depths(Reader(G), source)
 
 
 def multi_source_dijkstra_path_length(
-    G: Converted,
+    G: NxGraph,
     sources: Collection[Hashable],
     cutoff: float | None = None,
     weight: Hashable = "weight",
@@ -112,40 +159,40 @@ def multi_source_dijkstra_path_length(
     decline_if(isinstance(sources, Iterator), "an iterator for `sources`")
     if not sources:
         raise ValueError("sources must not be empty")
-    for source in sources:
-        if source not in G:
-            raise nx.NodeNotFound(f"Node {source} not found in graph")
-    _check_cutoff(cutoff)
-    copy = _weighted(G, weight)
-    distances = _distances(G, copy, sources)
-    reached = np.isfinite(distances) & (distances <= (np.inf if cutoff is None else cutoff))
-    if copy.whole_weights:
-        return _nearest_first(G, np.where(reached, distances, 0).astype(np.int64), reached)
-    return _nearest_first(G, distances, reached)
+    return _distances(Reader(G, weight), sources, cutoff)
 
 
 def single_source_dijkstra_path_length(
-    G: Converted, source: Hashable, cutoff: float | None = None, weight: Hashable = "weight"
+    G: NxGraph, source: Hashable, cutoff: float | None = None, weight: Hashable = "weight"
 ) -> dict[Any, float]:
-    return multi_source_dijkstra_path_length(G, [source], cutoff, weight)
+    return _distances(Reader(G, weight), [source], cutoff)
 
 
 def all_pairs_dijkstra_path_length(
-    G: Converted, cutoff: float | None = None, weight: Hashable = "weight"
+    G: NxGraph, cutoff: float | None = None, weight: Any = "weight"
 ) -> Iterator[tuple[Any, dict[Any, float]]]:
-    # It is too late to decline once the caller iterates.
     _check_cutoff(cutoff)
-    _weighted(G, weight)
-    return ((node, single_source_dijkstra_path_length(G, node, cutoff, weight)) for node in G.nodes)
+    reader = Reader(G, weight)
+    _check_sums(reader.current())
+
+    def rows() -> Iterator[tuple[Any, dict[Any, float]]]:
+        for node in G:
+            try:
+                row = _distances(reader, [node], cutoff)
+            except NotImplementedError:
+                # The caller has changed a weight while iterating, when it is too late to decline.
+                row = nx.single_source_dijkstra_path_length(
+                    G, node, cutoff, weight, backend="networkx"
+                )
+            yield node, row
+
+    return rows()
 
 
 def dijkstra_path_length(
-    G: Converted, source: Hashable, target: Hashable, weight: Hashable = "weight"
+    G: NxGraph, source: Hashable, target: Hashable, weight: Hashable = "weight"
 ) -> float:
-    if source not in G:
-        raise nx.NodeNotFound(f"Node {source} not found in graph")
-    copy = _weighted(G, weight)
-    distance = _distances(G, copy, [source])[G.place[target]] if target in G else math.inf
-    if distance == math.inf:
+    distances = _distances(Reader(G, weight), [source])
+    if target not in distances:
         raise nx.NetworkXNoPath(f"Node {target} not reachable from {source}")
-    return int(distance) if copy.whole_weights else float(distance)
+    return distances[target]
