@@ -12,10 +12,12 @@ namespace vespid {
 
 struct katz_options {
   /// The sum is finite only below 1 over the greatest eigenvalue of A. Unset: 1 / (1 + the greatest
-  /// weight that enters a vertex), which always is.
+  /// weight that enters a vertex), which always is; or, if only that converges, 0.9 over the
+  /// weight.
   std::optional<double> alpha;
   /// It has converged once an iteration changes the values by no more than this part of their sum.
   double tolerance = 1e-9;
+  /// An iteration is a product with A. Each method and each alpha that is tried may take this many.
   std::uint32_t max_iterations = 1000;
   bool use_weights = true;
 };
@@ -23,7 +25,7 @@ struct katz_options {
 struct katz_result {
   device_array<double> centrality;  ///< At least 1; 0 for an erased vertex.
   double alpha = 0;
-  std::uint32_t iterations = 0;
+  std::uint32_t iterations = 0;  ///< Those that led to these values.
   bool converged = false;
 };
 

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cmath>
+
 #include <vespid/algorithms/katz.hpp>
 
 #include "commands.hpp"
@@ -36,11 +39,18 @@ class katz_analysis final : public scoring_analysis {
   void verify(const graph& g, const edge_list& edges) const override {
     const plain_graph arcs = arcs_of(edges);
     const std::vector<double> present = presence_in(g);
+    const auto step = [&](std::span<const double> from) {
+      std::vector<double> next = plain_product(arcs, from, true);
+      for (vertex_id v = 0; v < next.size(); ++v) next[v] = result_.alpha * next[v] + present[v];
+      return next;
+    };
+    // The values either solve the equation, or are the sum of the walks that were counted.
+    const auto is_settled = [&](double value, double next) {
+      return std::abs(next - value) <= (options_.tolerance + 1e-12) * value;
+    };
+    if (result_.converged && std::ranges::equal(scores(), step(scores()), is_settled)) return;
     std::vector<double> x = present;
-    for (std::uint32_t i = 0; i < result_.iterations; ++i) {
-      x = plain_product(arcs, x, true);
-      for (vertex_id v = 0; v < x.size(); ++v) x[v] = result_.alpha * x[v] + present[v];
-    }
+    for (std::uint32_t i = 0; i < result_.iterations; ++i) x = step(x);
     confirm_close(scores(), x, 1e-9, "centralities");
   }
 
@@ -55,7 +65,8 @@ class katz_analysis final : public scoring_analysis {
 command katz_command() {
   const option_group own{
       "Katz",
-      {{"alpha", "A", "Default: 1 / (1 + the greatest weight that enters a vertex)"},
+      {{"alpha", "A",
+        "Default: 1 / (1 + the greatest weight that enters a vertex), or less if need be"},
        {"tolerance", "T", "Stop once the sum grows by no more than this part (default: 1e-9)"},
        {"max-iterations", "N", "Give up after N iterations (default: 1000)"},
        top_option}};

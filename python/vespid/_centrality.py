@@ -122,7 +122,8 @@ def katz(
     """The walks that end at each vertex, one of k arcs counting alpha**k times its weights.
 
     Args:
-        alpha: It must be below 1 over the greatest eigenvalue. None picks a value that always is.
+        alpha: It must be below 1 over the greatest eigenvalue. None picks one that converges:
+            as a rule, 1 / (1 + the greatest weight that enters a vertex).
         tolerance: It has converged once an iteration changes no more than this part of the sum.
     """
     with reading(graph) as native:

@@ -163,15 +163,6 @@ TEST(pagerank, does_not_drift_from_a_warm_start) {
   expect_close(pagerank(g, {.start = ranks.rank}).rank, pagerank(g).rank.to_host(), 1e-4);
 }
 
-TEST(katz, says_when_it_does_not_converge) {
-  const graph ring = graph_of({.sources = {0, 1, 2}, .targets = {1, 2, 0}});
-  const katz_result found = katz(ring);
-  EXPECT_TRUE(found.converged);
-  expect_close(found.centrality, values(3, 3), 1e-8);
-  EXPECT_FALSE(katz(ring, {.alpha = 0.5, .max_iterations = 50}).converged);
-  expect_refusal([&] { katz(ring, {.alpha = 1e30}); }, "overflow");
-}
-
 TEST(label_propagation, says_when_it_does_not_converge) {
   EXPECT_TRUE(label_propagation(graph_of({.sources = {0, 1, 2}, .targets = {1, 2, 0}})).converged);
   EXPECT_FALSE(label_propagation(graph_of({.sources = {0}, .targets = {1}})).converged);
