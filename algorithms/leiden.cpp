@@ -38,16 +38,12 @@ outcome iterate(context& shared, const level& first, partition communities, doub
 
     coarse = aggregate(shared, *nodes, pieces, groups);
     nodes = &coarse;
-    communities = label_by_smallest(gather(communities.label, groups.founder), communities.volume);
+    communities = label_by_smallest(gather(communities.label, groups.founder), communities.volumes);
     node_of_vertex = gather(groups.parent, node_of_vertex);
     least_gain *= tuning::sweep_gain_decay;
   }
-  return {label_by_smallest(std::move(node_of_vertex), nodes->volume),
+  return {label_by_smallest(std::move(node_of_vertex), nodes->volumes),
           modularity(*nodes, shared.model.total, resolution), 1};
-}
-
-partition copy_of(const partition& parts) {
-  return {{this_device(), parts.label}, {this_device(), parts.volume}};
 }
 
 leiden_result number_communities(const graph_ref& graph, const outcome& best) {
@@ -66,9 +62,8 @@ leiden_result number_communities(const graph_ref& graph, const outcome& best) {
 }  // namespace
 
 null_model model_of(const level& first, double resolution) {
-  const mass total =
-      reduce(first.size(), mass{0},
-             [volume = first.volume.data()] VESPID_DEVICE(std::size_t v) { return volume[v]; });
+  const mass total = reduce(first.size(), mass{0}, read_from<mass>{first.volumes.out.data()});
+  if (first.volumes.directed()) resolution *= tuning::directed_tie_break;
   return {total, total == 0 ? 0 : resolution / static_cast<double>(total)};
 }
 

@@ -2,8 +2,11 @@
 //
 // Modularity is the sum over communities of  w / m - resolution * (d / 2m)^2,  where w is the
 // weight of the edges inside one, d its sum of weighted degrees, and m the weight of all edges.
-// A loop adds twice its weight to its vertex's degree. Directions are ignored: two opposite arcs
-// make one edge with the lesser of their weights, as in an undirected graph built from them.
+// A loop adds twice its weight to its vertex's degree.
+//
+// A directed graph has Leicht and Newman's modularity (2008), in which the second term is
+// resolution * out * in / m^2,  for the weight of the arcs that start and that end in the
+// community. Its communities are connected if directions are ignored.
 #pragma once
 
 #include <cstdint>

@@ -37,23 +37,24 @@ double run_modularity(this_backend /*on*/, const graph& g, std::span<const verte
   const clustering::level first =
       clustering::first_level(g.ref(), clustering::choose_scale(g.ref(), options.use_weights));
   const clustering::level_ref nodes = first.ref();
-  auto volumes = make_zeros<mass>(g.id_bound());
-  mass* const volume = volumes.data();
+  clustering::volume_array volumes{make_zeros<mass>(g.id_bound()),
+                                   make_zeros<mass>(first.volumes.in.size())};
+  const auto by_label = volumes.ref();
   const mass cut = sum_lists<mass, mass>(
       list_set(nodes.lists),
       [=] VESPID_DEVICE(std::size_t, arc a) {
         return label[a.source] == label[a.target] ? 0 : nodes.weight(a.slot);
       },
       [=] VESPID_DEVICE(std::size_t v, mass leaving) {
-        if (nodes.volume[v] > 0) atomic_add(volume[label[v]], nodes.volume[v]);
+        if (const auto own = nodes.volumes[v]; !own.is_zero()) by_label.add(label[v], own);
         return leaving;
       });
-  const mass total = reduce(g.id_bound(), mass{0}, read_from<mass>{volume});
+  const mass total = reduce(g.id_bound(), mass{0}, read_from<mass>{by_label.out});
   if (total == 0) return 0;
   const auto whole = static_cast<double>(total);
   const double by_chance = reduce(g.id_bound(), 0.0, [=] VESPID_DEVICE(std::size_t c) {
-    const double share = static_cast<double>(volume[c]) / whole;
-    return share * share;
+    const clustering::volume own = by_label[c];
+    return (static_cast<double>(own.out) / whole) * (static_cast<double>(own.in) / whole);
   });
   return static_cast<double>(total - cut) / whole - options.resolution * by_chance;
 }

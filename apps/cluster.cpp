@@ -105,7 +105,7 @@ command cluster_command() {
       .description =
           "Splits the vertices into connected communities with many edges inside and few between.\n"
           "Modularity says how well: about 0 is no better than chance, and 1 is the most. Weights\n"
-          "count, and directions do not. -o writes each vertex's community, numbered from 0.\n"
+          "and directions count. -o writes each vertex's community, numbered from 0.\n"
           "The spectral method makes as many as you ask for, which need not be connected.\n",
       .examples =
           "  vespid cluster mesh.graph -o communities.csv\n"

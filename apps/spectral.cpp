@@ -16,11 +16,8 @@ namespace {
 
 // The method gives a community only to a vertex with an edge of some weight.
 vertex_id vertices_with_edges(const graph& g) {
-  edge_list edges = export_graph(g).edges;
-  edges.directed = false;
-  return static_cast<vertex_id>(std::ranges::count_if(arcs_of(edges), [](const auto& arcs) {
-    return std::ranges::any_of(arcs, [](plain_arc next) { return next.weight != 0; });
-  }));
+  const plain_graph arcs = arcs_of(export_graph(g).edges);
+  return static_cast<vertex_id>(std::ranges::count(has_weighted_edge(arcs), true));
 }
 
 class spectral_analysis final : public analysis {

@@ -97,6 +97,10 @@ derived_graph turned_round(const graph_ref& graph, bool weighted);
 /// Every arc in both directions. Weights are not to be read.
 derived_graph undirected(const graph_ref& graph);
 
+/// Every arc of a directed graph in both directions, with the sum of its weight and its opposite's.
+/// Weights are first divided by `unit`, which can keep the sums finite. If it is 0 they are all 1.
+derived_graph undirected_with_sums(const graph_ref& graph, double unit);
+
 /// The degree of `v`, less its loop if it has one.
 VESPID_DEVICE inline std::uint32_t other_neighbors(const graph_ref& graph, vertex_id v) {
   return graph.degree(v) - (graph.find(v, v) == no_slot ? 0 : 1);

@@ -78,10 +78,10 @@ class community_follower final : public result_follower<leiden_result> {
     auto marks = make_marks(graph.id_bound());
     const vertex_marks touched{marks.data()};
     reweigh(best_.communities, volumes_, first);
-    move_ends(shared_, first, best_.communities, step, graph.directed(), touched);
+    move_ends(shared_, first, best_.communities, step, touched);
     const mass cut = split_touched(first, best_.communities, touched);
     best_.modularity =
-        modularity(best_.communities.volume, shared_.model.total, cut, options_.resolution);
+        modularity(best_.communities.volumes, shared_.model.total, cut, options_.resolution);
     best_.iterations = 0;
 
     const bool is_small = followed().num_edges() < schedule::few_edges;
@@ -143,13 +143,13 @@ class community_follower final : public result_follower<leiden_result> {
         next_free_id_);
     result.modularity = best_.modularity;
     result.iterations = best_.iterations;
-    volumes_ = std::move(first.volume);
+    volumes_ = std::move(first.volumes);
   }
 
   leiden_options options_;
   context shared_;
   weight_scale scale_{};
-  device_array<mass> volumes_;  ///< By vertex.
+  volume_array volumes_;  ///< By vertex.
   outcome best_;
   vertex_id next_free_id_ = 0;
   double since_iteration_ = 0;  ///< Churn.

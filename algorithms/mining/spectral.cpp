@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
-#include <variant>
 
 #include <vespid/algorithms/detail/mining/dense.hpp>
 #include <vespid/algorithms/detail/mining/normalized_adjacency.hpp>
@@ -94,19 +92,6 @@ device_array<float> embed(const normalized_adjacency& matrix, const spectral_opt
   return matrix.embed(space.basis(), options.clusters);
 }
 
-graph without_directions(const graph& g, bool use_weights) {
-  const coo_arrays arcs = g.to_coo();
-  edge_batch edges{arcs.sources, arcs.targets};
-  edges.duplicates = on_duplicate::least;
-  if (use_weights) {
-    if (const auto* floats = std::get_if<device_array<float>>(&arcs.weights))
-      edges.weights = *floats;
-    if (const auto* doubles = std::get_if<device_array<double>>(&arcs.weights))
-      edges.weights = *doubles;
-  }
-  return graph(edges, {.directed = false, .num_vertices = g.id_bound(), .device = g.device()});
-}
-
 // In the order of the clusters' smallest members. Returns how many there are.
 vertex_id renumber(std::vector<vertex_id>& community, std::uint32_t clusters) {
   std::vector<vertex_id> number(clusters, no_vertex);
@@ -125,9 +110,7 @@ spectral_result spectral_clustering(const graph& g, const spectral_options& opti
   check_stopping(options.max_iterations, options.tolerance);
   check_clusters(options.clusters, most_clusters, "spectral clustering allows");
   return detail::dispatch(g.device(), work, [&](auto on) {
-    std::optional<graph> symmetric;
-    if (g.directed()) symmetric = without_directions(g, options.use_weights);
-    const auto matrix = normalize(on, symmetric ? *symmetric : g, options.use_weights);
+    const auto matrix = normalize(on, g, options.use_weights);
     check_clusters(options.clusters, matrix->members().size(), "vertices with edges");
 
     const small_components small(matrix->members().to_host(), matrix->components().to_host(),

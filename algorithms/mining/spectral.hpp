@@ -1,7 +1,7 @@
 // Spectral clustering (Ng, Jordan and Weiss, NIPS 2001): k-means on the vertices' places in the
 // leading eigenvectors of D^-1/2 A D^-1/2, scaled to unit length.
 //
-// Directions are ignored: two opposite arcs make one edge with the lesser of their weights. A loop
+// A directed graph's A is its matrix plus the transpose, so opposite arcs add their weights. A loop
 // adds twice its weight to its vertex's degree.
 //
 // Only large components are embedded. Each small one goes whole to the cluster that is smallest.

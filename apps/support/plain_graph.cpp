@@ -40,6 +40,16 @@ bool has_arc(const plain_graph& arcs, vertex_id source, vertex_id target) {
   return std::ranges::binary_search(arcs[source], target, {}, &plain_arc::target);
 }
 
+std::vector<bool> has_weighted_edge(const plain_graph& arcs) {
+  std::vector<bool> found(arcs.size());
+  for (vertex_id u = 0; u < arcs.size(); ++u) {
+    for (const auto [v, weight] : arcs[u]) {
+      if (weight != 0) found[u] = found[v] = true;
+    }
+  }
+  return found;
+}
+
 std::vector<double> presence_in(const graph& g) {
   std::vector<double> present(g.id_bound(), 1);
   if (g.num_vertices() == g.id_bound()) return present;

@@ -21,6 +21,8 @@ plain_graph arcs_of(const edge_list& edges);
 /// Neighbours in either direction, ascending, without loops.
 std::vector<std::vector<vertex_id>> neighbors_of(const plain_graph& arcs);
 bool has_arc(const plain_graph& arcs, vertex_id source, vertex_id target);
+/// For each vertex, whether an arc whose weight is not 0 leaves or enters it.
+std::vector<bool> has_weighted_edge(const plain_graph& arcs);
 /// 1 for each id, or 0 if it is erased.
 std::vector<double> presence_in(const graph& g);
 /// For each vertex, the sum of weight * x[other end] over the arcs that leave it, or that enter it.

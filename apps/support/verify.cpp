@@ -13,6 +13,7 @@
 #include <vespid/parallel/error.hpp>
 
 #include "graph_home.hpp"
+#include "plain_graph.hpp"
 
 namespace vespid::app {
 namespace {
@@ -73,25 +74,27 @@ std::vector<vertex_id> finishing_order(const edge_list& edges) {
   return order;
 }
 
-double modularity_of(edge_list edges, std::span<const vertex_id> community, double resolution) {
-  edges.directed = false;
-  edges = detail::merge_repeats(edges);
-  std::vector<long double> degrees(community.size());
+// An undirected edge counts as two opposite arcs.
+double modularity_of(const edge_list& edges, std::span<const vertex_id> community,
+                     double resolution) {
+  const plain_graph arcs = arcs_of(edges);
+  std::vector<long double> leaving(community.size());
+  std::vector<long double> entering(community.size());
   long double inside = 0;
   long double total = 0;
-  for (std::size_t i = 0; i < edges.sources.size(); ++i) {
-    const double weight = detail::weight_at(edges, i).value_or(1);
-    const vertex_id a = community[edges.sources[i]];
-    const vertex_id b = community[edges.targets[i]];
-    degrees[a] += weight;
-    degrees[b] += weight;
-    total += weight;
-    if (a == b) inside += weight;
+  for (vertex_id u = 0; u < arcs.size(); ++u) {
+    for (const auto [v, listed] : arcs[u]) {
+      const long double weight = listed * (u == v && !edges.directed ? 2.0L : 1.0L);
+      leaving[community[u]] += weight;
+      entering[community[v]] += weight;
+      total += weight;
+      if (community[u] == community[v]) inside += weight;
+    }
   }
   if (total == 0) return 0;
-  long double expected = 0;
-  for (const long double degree : degrees) expected += std::pow(degree / (2 * total), 2);
-  return static_cast<double>((inside / total) - (resolution * expected));
+  const long double expected =
+      std::inner_product(leaving.begin(), leaving.end(), entering.begin(), 0.0L) / total;
+  return static_cast<double>((inside - (resolution * expected)) / total);
 }
 
 }  // namespace
@@ -189,14 +192,7 @@ void verify_modularity(const edge_list& edges, std::span<const vertex_id> commun
 
 void verify_partition(const edge_list& edges, std::vector<vertex_id> community, vertex_id count,
                       double modularity) {
-  edge_list merged = edges;
-  merged.directed = false;
-  merged = detail::merge_repeats(merged);
-  std::vector<bool> has_weight(community.size());
-  for (std::size_t i = 0; i < merged.sources.size(); ++i) {
-    if (detail::weight_at(merged, i).value_or(1) == 0) continue;
-    has_weight[merged.sources[i]] = has_weight[merged.targets[i]] = true;
-  }
+  const std::vector<bool> has_weight = has_weighted_edge(arcs_of(edges));
   vertex_id seen = 0;
   for (vertex_id v = 0; v < community.size(); ++v) {
     require(has_weight[v] == (community[v] != no_vertex), "the wrong vertices have communities");
@@ -207,7 +203,7 @@ void verify_partition(const edge_list& edges, std::vector<vertex_id> community, 
     }
   }
   require(seen == count, "the number of communities is wrong");
-  verify_modularity(merged, community, 1, modularity);
+  verify_modularity(edges, community, 1, modularity);
 }
 
 }  // namespace vespid::app

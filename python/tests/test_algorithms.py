@@ -94,6 +94,35 @@ def test_communities():
         assert vespid.modularity(graph, labels) == quality
 
 
+@pytest.mark.parametrize("resolution", [1, 2.5])
+def test_modularity_is_that_of_networkx(model, resolution):
+    model.add_edge("v0", "v0", weight=3)
+    graph = vespid.from_networkx(model)
+    found = vespid.leiden(graph, resolution=resolution)
+    expected = nx.community.modularity(model, groups(found.community), resolution=resolution)
+    assert found.modularity == approx(expected)
+    assert vespid.modularity(graph, found.community, resolution=resolution) == approx(expected)
+
+
+def test_opposite_arcs_keep_both_weights():
+    arcs = nx.DiGraph()
+    arcs.add_weighted_edges_from(zip("abcdbd", "badcca", [100, 1, 100, 1, 5, 5], strict=True))
+    graph = vespid.from_networkx(arcs)
+    found = vespid.leiden(graph)
+    assert found.modularity == approx(0.4528, abs=1e-4)
+    for result in found, vespid.spectral_clustering(graph, 2):
+        assert groups(result.community) == {frozenset("ab"), frozenset("cd")}
+
+
+def test_katz_converges_by_default():
+    heavy = nx.Graph()
+    heavy.add_weighted_edges_from([("a", "b", 500), ("b", "c", 1), ("c", "d", 1)])
+    for model, greatest in (heavy, 251.376437), (nx.complete_graph(101), 101):
+        found = vespid.katz(vespid.from_networkx(model))
+        assert found.converged
+        assert max(found.centrality.to_dict().values()) == approx(greatest)
+
+
 def test_incremental_results_equal_fresh_ones(model):
     graph, draw = vespid.from_networkx(model), random.Random(2)
     followers = [

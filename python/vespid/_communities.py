@@ -76,7 +76,9 @@ def leiden(
     max_iterations: int | None = None,
     use_weights: bool = True,
 ) -> LeidenResult:
-    """Connected communities of high modularity, numbered from 0. Directions are ignored.
+    """Connected communities of high modularity, numbered from 0.
+
+    A directed graph has Leicht and Newman's modularity, and weakly connected communities.
 
     Args:
         resolution: Higher values give smaller communities.
@@ -120,7 +122,7 @@ def _numbered(graph: GraphView, labels: ArrayInput) -> _native.Array:
 def modularity(
     graph: GraphView, labels: ArrayInput, *, resolution: float = 1.0, use_weights: bool = True
 ) -> float:
-    """The modularity of given communities. Directions are ignored.
+    """The modularity of given communities; in a directed graph, Leicht and Newman's.
 
     `labels` names each vertex's community: a dict or a Series by id, or an array in the order of
     ``graph.ids``. In a tensor they must be numbers below its length.

@@ -115,6 +115,16 @@ TEST(katz, counts_walks) {
   });
 }
 
+TEST(katz, solves_its_equation_by_default) {
+  for_each_sample([](const sample_graph& sample) {
+    const katz_result found = katz(sample.g);
+    EXPECT_TRUE(found.converged);
+    values next = product(sample, found.centrality.to_host(), {.transposed = true});
+    for (const vertex_id v : sample.vertices) next[v] = found.alpha * next[v] + 1;
+    expect_close(found.centrality, next, 1e-6);
+  });
+}
+
 TEST(triangles, are_all_found) {
   for_each_sample([](const sample_graph& sample) {
     const auto lists = sample.simple();
@@ -204,22 +214,22 @@ TEST(modularity, follows_its_definition) {
   for_each_sample([](const sample_graph& sample) {
     ids label(sample.arcs.size(), no_vertex);
     for (const vertex_id v : sample.vertices) label[v] = v / 10;
-    values volume(label.size());
+    values leaving(label.size());
+    values entering(label.size());
     double inside = 0;
     double total = 0;
     for (const vertex_id u : sample.vertices) {
       for (auto [v, weight] : sample.arcs[u]) {
-        if (sample.arcs[v].contains(u) && v < u) continue;
-        if (sample.arcs[v].contains(u)) weight = std::min(weight, sample.arcs[v].at(u));
+        if (u == v && !sample.g.directed()) weight *= 2;
         total += weight;
         inside += label[u] == label[v] ? weight : 0;
-        volume[label[u]] += weight;
-        volume[label[v]] += weight;
+        leaving[label[u]] += weight;
+        entering[label[v]] += weight;
       }
     }
-    const double squares = std::inner_product(volume.begin(), volume.end(), volume.begin(), 0.0);
+    const double pairs = std::inner_product(leaving.begin(), leaving.end(), entering.begin(), 0.0);
     EXPECT_NEAR(modularity(sample.g, label, {.resolution = 1.5}),
-                total == 0 ? 0 : inside / total - 1.5 * squares / (4 * total * total), 1e-9);
+                total == 0 ? 0 : inside / total - 1.5 * pairs / (total * total), 1e-9);
   });
 }
 

@@ -11,9 +11,11 @@
 #include <map>
 #include <numeric>
 #include <random>
+#include <set>
 #include <utility>
 #include <vector>
 
+#include <vespid/algorithms/modularity.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
 #include <vespid/parallel/error.hpp>
 
@@ -49,6 +51,10 @@ graph make_graph(const edges& all, const graph_options& options = {.device = tes
   return graph(list, options);
 }
 
+graph make_directed(const edges& all) {
+  return make_graph(all, {.directed = true, .device = test::test_device()});
+}
+
 labels communities_of(const graph& g, const leiden_options& options = {}) {
   return leiden(g, options).community.to_host();
 }
@@ -74,6 +80,22 @@ double modularity_of(const edges& all, const labels& community, double resolutio
   return result;
 }
 
+/// Leicht and Newman's, from the definition. No arc may repeat.
+double directed_modularity_of(const edges& arcs, const labels& community, double resolution) {
+  double total = 0;
+  double inside = 0;
+  std::vector<double> leaving(community.size());
+  std::vector<double> entering(community.size());
+  for (const auto& [u, v, weight] : arcs) {
+    total += weight;
+    if (community[u] == community[v]) inside += weight;
+    leaving[community[u]] += weight;
+    entering[community[v]] += weight;
+  }
+  const double pairs = std::inner_product(leaving.begin(), leaving.end(), entering.begin(), 0.0);
+  return (inside - resolution * pairs / total) / total;
+}
+
 /// The connected parts of each community, numbered in the order of their smallest members.
 labels connected_parts(const edges& all, const labels& community) {
   boost::disjoint_sets_with_storage<> sets(community.size());
@@ -95,6 +117,14 @@ leiden_result checked_leiden(const edges& all, const leiden_options& options = {
   EXPECT_EQ(community, connected_parts(all, community));
   EXPECT_EQ(result.count, std::ranges::max(community) + 1);
   EXPECT_NEAR(result.modularity, modularity_of(all, community, options.resolution), 1e-9);
+  return result;
+}
+
+leiden_result checked_directed_leiden(const edges& arcs, const leiden_options& options = {}) {
+  leiden_result result = leiden(make_directed(arcs), options);
+  const labels community = result.community.to_host();
+  EXPECT_EQ(community, connected_parts(arcs, community));
+  EXPECT_NEAR(result.modularity, directed_modularity_of(arcs, community, options.resolution), 1e-9);
   return result;
 }
 
@@ -126,6 +156,18 @@ edges skewed_edges(vertex_id vertices, std::size_t count, bool weighted, std::ui
          weighted ? (1 + below(1000)) / 7.0 : 1};
   }
   return all;
+}
+
+/// No pair repeats, and about a third of the arcs have an opposite of another weight.
+edges skewed_arcs(vertex_id vertices, std::size_t count, bool weighted, std::uint64_t seed) {
+  std::map<std::pair<vertex_id, vertex_id>, double> distinct;
+  for (const auto& [u, v, weight] : skewed_edges(vertices, count, weighted, seed)) {
+    distinct[{u, v}] = weight;
+    if ((u + v) % 3 == 0) distinct[{v, u}] = weighted ? weight / 3 : 1;
+  }
+  edges arcs;
+  for (const auto& [ends, weight] : distinct) arcs.push_back({ends.first, ends.second, weight});
+  return arcs;
 }
 
 /// Has lists of every kind that Leiden tells apart, from single arcs to hubs.
@@ -289,15 +331,91 @@ TEST(leiden, a_star_is_one_community) {
   EXPECT_EQ(checked_leiden(all).count, 1U);
 }
 
-TEST(leiden, a_directed_graph_clusters_like_the_undirected_one_from_its_arcs) {
-  for (const bool weighted : {false, true}) {
-    const edges all = skewed_edges(60, 600, weighted, 4);
-    const leiden_result undirected = checked_leiden(all);
-    const leiden_result directed =
-        leiden(make_graph(all, {.directed = true, .device = test::test_device()}));
-    EXPECT_EQ(directed.community.to_host(), undirected.community.to_host());
-    EXPECT_NEAR(directed.modularity, undirected.modularity, 1e-12);
+TEST(leiden, a_directed_star_is_one_community_though_every_division_ties) {
+  for (const vertex_id leaves : {1, 2, 49, 400}) {
+    edges outward;
+    edges inward;
+    for (vertex_id leaf = 1; leaf <= leaves; ++leaf) {
+      outward.push_back({0, leaf, leaf / 7.0});
+      inward.push_back({leaf, 0});
+    }
+    EXPECT_EQ(checked_directed_leiden(outward).count, 1U) << leaves;
+    EXPECT_EQ(checked_directed_leiden(inward).count, 1U) << leaves;
   }
+}
+
+TEST(leiden, opposite_arcs_keep_both_weights) {
+  const edges arcs{{0, 1, 100}, {1, 0, 1}, {2, 3, 100}, {3, 2, 1}, {1, 2, 5}, {3, 0, 5}};
+  const leiden_result result = checked_directed_leiden(arcs);
+  EXPECT_THAT(result.community.to_host(), ElementsAre(0, 0, 1, 1));
+  EXPECT_NEAR(result.modularity, 0.4528, 1e-4);
+  EXPECT_NEAR(modularity(make_directed(arcs), labels{0, 1, 1, 0}), -0.4528, 1e-4);
+  EXPECT_THAT(checked_directed_leiden({{0, 1, 0}, {1, 0, 2}, {2, 3, 1}}).community.to_host(),
+              ElementsAre(0, 0, 1, 1));
+}
+
+// NetworkX 3.6 and igraph 1.0 both give these values.
+TEST(leiden, directed_modularity_is_that_of_networkx_and_igraph) {
+  const graph g = make_directed(
+      {{0, 0, 3}, {0, 1, 4}, {1, 0, 1}, {1, 2, 2}, {0, 2, 6}, {2, 3, 1}, {4, 3, 5}, {4, 4, 0.5}});
+  const labels halves{0, 0, 0, 3, 3};
+  EXPECT_NEAR(modularity(g, halves), 0.3476543209877, 1e-12);
+  EXPECT_NEAR(modularity(g, halves, {.resolution = 2.5}), -0.5641975308642, 1e-12);
+  EXPECT_NEAR(modularity(g, halves, {.use_weights = false}), 0.3125, 1e-12);
+  EXPECT_NEAR(modularity(g, labels{0, 1, 2, 3, 4}), 0.007901234567901, 1e-12);
+}
+
+// Vertex 4 sends an arc to each of two pairs, and the heavier to the pair that gets most weight
+// anyway. With directions ignored the two pairs' volumes are equal, and that arc would win.
+TEST(leiden, an_arc_counts_for_less_where_many_enter) {
+  const edges arcs{{0, 1, 20}, {1, 0, 20},  {2, 3, 20}, {3, 2, 20},
+                   {2, 0, 15}, {4, 0, 1.1}, {4, 2, 1}};
+  EXPECT_THAT(checked_directed_leiden(arcs).community.to_host(), ElementsAre(0, 0, 1, 1, 1));
+  const edges sums{{0, 1, 40}, {2, 3, 40}, {2, 0, 15}, {4, 0, 1.1}, {4, 2, 1}};
+  EXPECT_THAT(checked_communities(sums), ElementsAre(0, 0, 1, 1, 0));
+}
+
+TEST(leiden, no_merger_improves_the_communities_of_random_directed_graphs) {
+  for (std::uint64_t seed = 0; seed < (test::runs_slowly() ? 4 : 30); ++seed) {
+    SCOPED_TRACE(seed);
+    const auto vertices = static_cast<vertex_id>(5 + seed * 37 % 100);
+    const edges arcs = skewed_arcs(vertices, vertices * (1 + seed % 5), seed % 2 == 0, seed);
+    const double resolution = 0.5 + static_cast<double>(seed % 3) / 2;
+    const leiden_result found =
+        checked_directed_leiden(arcs, {.resolution = resolution, .seed = seed});
+    const labels community = found.community.to_host();
+    std::set<std::pair<vertex_id, vertex_id>> adjacent;
+    for (const edge& e : arcs) adjacent.insert(std::minmax(community[e.u], community[e.v]));
+    for (const auto& [first, second] : adjacent) {
+      labels merged = community;
+      std::ranges::replace(merged, first, second);
+      EXPECT_LE(directed_modularity_of(arcs, merged, resolution), found.modularity + 1e-9);
+    }
+  }
+}
+
+TEST(leiden, a_directed_graph_gets_one_result_whatever_the_device_and_its_past) {
+  const edges arcs = skewed_arcs(3000, 10'000, true, 6);
+  const leiden_options options{.max_iterations = 1};
+  const leiden_result fresh = checked_directed_leiden(arcs, options);
+  std::uint64_t fingerprint = 0;
+  for (const vertex_id label : fresh.community.to_host()) {
+    fingerprint = detail::mix(fingerprint + label);
+  }
+  EXPECT_EQ(fingerprint, 6726359935856402599U);
+
+  graph changed =
+      make_graph(arcs, {.directed = true, .in_edges = true, .device = test::test_device()});
+  const vertex_id extra = changed.id_bound();
+  labels sources(extra);
+  std::iota(sources.begin(), sources.end(), 0);
+  changed.insert_edges(sources, labels(extra, extra));
+  changed.erase_vertices(labels{extra});
+  const leiden_result later = leiden(changed, options);
+  const labels community = later.community.to_host();
+  EXPECT_EQ(community.back(), no_vertex);
+  EXPECT_EQ(labels(community.begin(), community.end() - 1), fresh.community.to_host());
+  EXPECT_EQ(later.modularity, fresh.modularity);
 }
 
 TEST(leiden, one_seed_gives_one_result_and_others_differ) {

@@ -128,6 +128,23 @@ TEST_F(program, clusters) {
                  "the edge from '4' to '3' has the weight -2");
 }
 
+TEST_F(program, clusters_by_both_of_two_opposite_arcs) {
+  folder.write(
+      "arcs.csv",
+      "source,target,weight\na,b,100\nb,a,1\nx,y,100\ny,x,1\nb,x,5\ny,a,5\ny,z,2\nz,y,0\n");
+  for (const std::string method : {"leiden", "spectral --clusters 2"}) {
+    const json found = results("cluster arcs.csv --directed -o c.csv --method " + method).at(0);
+    EXPECT_NEAR(found.at("modularity").get<double>(), 0.453227, 1e-6);
+    EXPECT_EQ(file("c.csv"), "vertex,community\na,0\nb,0\nx,1\ny,1\nz,1\n");
+  }
+}
+
+TEST_F(program, katz_converges_by_default) {
+  const json found = results("katz -", "source,target,weight\na,b,500\nb,c,1\nc,d,1\n").at(0);
+  EXPECT_EQ(found.at("converged"), true);
+  EXPECT_NEAR(found.at("top").at(0).at("value").get<double>(), 251.376437, 1e-6);
+}
+
 TEST_F(program, verifies_every_analysis) {
   ASSERT_EQ(run("generate kron g.gr --scale 7 --weighted").status, 0);
   folder.write(

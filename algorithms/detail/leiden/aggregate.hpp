@@ -40,6 +40,11 @@ device_array<T> gather(const device_array<T>& values, const device_array<vertex_
                      VESPID_DEVICE(std::size_t i) { return value[index[i]]; });
 }
 
+inline volume_array gather(const volume_array& volumes, const device_array<vertex_id>& indices) {
+  return {gather(volumes.out, indices),
+          volumes.directed() ? gather(volumes.in, indices) : device_array<mass>{}};
+}
+
 inline level join_lists(const level_ref& fine, const grouping& groups) {
   const vertex_id* const parent = groups.parent.data();
   auto lengths = make_zeros<std::uint64_t>(groups.founder.size());
@@ -103,7 +108,7 @@ inline level aggregate(context& shared, const level& fine, const partition& piec
                        const grouping& groups) {
   level coarse = join_lists(fine.ref(), groups);
   merge_parallel_arcs(shared, coarse);
-  coarse.volume = gather(pieces.volume, groups.founder);
+  coarse.volumes = gather(pieces.volumes, groups.founder);
   return coarse;
 }
 

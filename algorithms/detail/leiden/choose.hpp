@@ -22,7 +22,7 @@ struct choice {
   }
 };
 
-template <class Rule>
+template <class Rule, bool Directed>
 struct choose_part {
   using summary = choice;
 
@@ -39,19 +39,28 @@ struct choose_part {
   [[nodiscard]] VESPID_DEVICE choice read(vertex_id v, tally_entry entry) const {
     const bool is_home = entry.label == rule.parts.label[v];
     const bool is_other = !is_home && entry.label != no_vertex;
-    const mass volume = is_other ? rule.parts.volume[entry.label] : 0;
-    const mass score = entry.weight - model.expected(nodes.volume[v], volume);
+    const volume other = is_other ? volume_of_part(entry.label) : volume{};
+    const mass score = entry.weight - model.expected<Directed>(volume_of_node(v), other);
     return {is_other ? score : choice{}.score, is_home ? entry.weight : 0,
             is_other ? entry.label : no_vertex};
   }
 
   VESPID_DEVICE void finish(vertex_id v, choice best) const {
-    const mass own = nodes.volume[v];
-    const mass others = rule.parts.volume[rule.parts.label[v]] - own;
-    const mass at_home = best.weight_at_home - model.expected(own, others);
+    const volume own = volume_of_node(v);
+    const volume others = volume_of_part(rule.parts.label[v]) - own;
+    const mass at_home = best.weight_at_home - model.expected<Directed>(own, others);
     // Being alone scores 0. Only `v` itself can pick its id while no part has that label.
-    if (best.score < 0 && at_home < 0 && rule.parts.volume[v] == 0) best = {.score = 0, .label = v};
+    if (best.score < 0 && at_home < 0 && volume_of_part(v).is_zero()) {
+      best = {.score = 0, .label = v};
+    }
     if (best.score > at_home) now.proposal_of(v) = {best.label, best.score - at_home};
+  }
+
+  [[nodiscard]] VESPID_DEVICE volume volume_of_node(vertex_id v) const {
+    return nodes.volumes.at<Directed>(v);
+  }
+  [[nodiscard]] VESPID_DEVICE volume volume_of_part(vertex_id part) const {
+    return rule.parts.volumes.template at<Directed>(part);
   }
 };
 

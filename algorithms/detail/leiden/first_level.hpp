@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include <vespid/algorithms/detail/leiden/level.hpp>
 #include <vespid/algorithms/detail/leiden/weights.hpp>
+#include <vespid/algorithms/detail/reduce_lists.hpp>
 #include <vespid/graph/detail/for_each_arc.hpp>
 
 namespace vespid::detail::inline VESPID_BACKEND::clustering {
@@ -27,13 +29,16 @@ inline level borrow_lists(const graph_ref& graph, weight_scale scale) {
   return first;
 }
 
-/// Calls visit(source, target, weight) for each arc of a directed graph made symmetric.
+/// Calls visit(source, target, weight) for each arc of a directed graph made symmetric. Two
+/// opposite arcs add their weights.
 template <class Visit>
 void for_each_symmetric_arc(const graph_ref& graph, weight_scale scale, const Visit& visit) {
   for_each_arc(graph, [=] VESPID_DEVICE(arc a) {
     const mass weight = scale(graph, a.slot);
-    if (const slot_id opposite = graph.find(a.target, a.source); opposite != no_slot) {
-      visit(a.source, a.target, minimum{}(weight, scale(graph, opposite)));
+    if (a.source == a.target) {
+      visit(a.source, a.target, weight);
+    } else if (const slot_id opposite = graph.find(a.target, a.source); opposite != no_slot) {
+      visit(a.source, a.target, weight + scale(graph, opposite));
     } else {
       visit(a.source, a.target, weight);
       visit(a.target, a.source, weight);
@@ -77,9 +82,24 @@ inline device_array<mass> weighted_degrees(const level_ref& first) {
   return degrees;
 }
 
+/// `degrees` count the arcs in both directions, so what enters a vertex is what does not leave it.
+inline volume_array directed_volumes(const graph_ref& graph, weight_scale scale,
+                                     device_array<mass> degrees) {
+  volume_array volumes{make_array<mass>(graph.id_bound()), std::move(degrees)};
+  sum_lists<mass>(
+      list_set(graph), [=] VESPID_DEVICE(std::size_t, arc a) { return scale(graph, a.slot); },
+      [of = volumes.ref()] VESPID_DEVICE(std::size_t v, mass leaving) {
+        const mass degree = of.in[v];
+        of.set(v, {2 * leaving, 2 * (degree - leaving)});
+      });
+  return volumes;
+}
+
 inline level first_level(const graph_ref& graph, weight_scale scale) {
   level first = graph.directed() ? make_symmetric(graph, scale) : borrow_lists(graph, scale);
-  first.volume = weighted_degrees(first.ref());
+  device_array<mass> degrees = weighted_degrees(first.ref());
+  first.volumes = graph.directed() ? directed_volumes(graph, scale, std::move(degrees))
+                                   : volume_array{std::move(degrees)};
   return first;
 }
 

@@ -1,41 +1,23 @@
 // One level of Leiden's hierarchy: an undirected graph whose nodes are connected sets of vertices.
+// Opposite arcs are one edge here, with the sum of their weights: only the volumes keep directions.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
 #include <vespid/algorithms/detail/leiden/list_totals.hpp>
+#include <vespid/algorithms/detail/leiden/volumes.hpp>
 #include <vespid/graph/graph_ref.hpp>
 #include <vespid/parallel/detail/backend.hpp>
 
 namespace vespid::detail::inline VESPID_BACKEND::clustering {
-
-/// A weight in fixed point, so that no sum depends on the order of its terms.
-using mass = std::int64_t;
-
-/// The volumes of a graph add up to about 2^mass_bits at most.
-inline constexpr int mass_bits = 60;
-
-/// What modularity measures communities against: arcs placed at random, in proportion to volumes.
-struct null_model {
-  mass total = 0;   ///< Of all volumes.
-  double rate = 0;  ///< The resolution, over `total`.
-
-  /// The weight expected between two volumes. With no addition that a compiler might fuse, every
-  /// device rounds this alike.
-  [[nodiscard]] VESPID_HOST_DEVICE mass expected(mass a, mass b) const {
-    constexpr auto beyond_any_weight = static_cast<double>(mass{4} << mass_bits);
-    const double product = static_cast<double>(a) * static_cast<double>(b);
-    return static_cast<mass>(minimum{}(product * rate, beyond_any_weight));
-  }
-};
 
 /// Lists may be in any order. Their loops are ignored: a loop counts only in its node's volume.
 struct level_ref {
   graph_ref lists;
   const mass* weights;  ///< By slot. Null if every arc weighs `unit`.
   mass unit;
-  const mass* volume;  ///< By node: the sum of its vertices' weighted degrees.
+  volumes_ref<const mass> volumes;  ///< By node.
 
   [[nodiscard]] VESPID_HOST_DEVICE vertex_id size() const { return lists.id_bound(); }
   [[nodiscard]] VESPID_DEVICE mass weight(slot_id slot) const {
@@ -50,12 +32,12 @@ struct level {
   device_array<vertex_id> targets;
   device_array<mass> weights;
   mass unit = 0;
-  device_array<mass> volume;
+  volume_array volumes;
   list_totals totals;
 
   [[nodiscard]] vertex_id size() const { return lists.id_bound(); }
   [[nodiscard]] level_ref ref() const {
-    return {lists, weights.empty() ? nullptr : weights.data(), unit, volume.data()};
+    return {lists, weights.empty() ? nullptr : weights.data(), unit, volumes.view()};
   }
 };
 

@@ -11,14 +11,14 @@ namespace vespid::detail::inline VESPID_BACKEND::clustering {
 
 /// Of communities that have these volumes, which sum to `total`, and arcs of weight `cut` between
 /// them.
-inline double modularity(const device_array<mass>& volumes, mass total, mass cut,
-                         double resolution) {
+inline double modularity(const volume_array& volumes, mass total, mass cut, double resolution) {
   if (total == 0) return 0;
   const auto whole = static_cast<double>(total);
   const mass by_chance =
-      reduce(volumes.size(), mass{0}, [whole, of = volumes.data()] VESPID_DEVICE(std::size_t c) {
-        const auto volume = static_cast<double>(of[c]);
-        return volume == 0 ? 0 : static_cast<mass>(volume * (volume / whole));
+      reduce(volumes.size(), mass{0}, [whole, of = volumes.view()] VESPID_DEVICE(std::size_t c) {
+        const volume own = of[c];
+        const auto in = static_cast<double>(own.in);
+        return in == 0 ? 0 : static_cast<mass>(static_cast<double>(own.out) * (in / whole));
       });
   return std::fma(-resolution, static_cast<double>(by_chance) / whole,
                   static_cast<double>(total - cut) / whole);
@@ -34,7 +34,7 @@ inline double modularity(const level& communities, mass total, double resolution
   });
   const mass all_cuts =
       reduce(nodes.size(), mass{0}, [cut] VESPID_DEVICE(std::size_t v) { return cut[v]; });
-  return modularity(communities.volume, total, all_cuts, resolution);
+  return modularity(communities.volumes, total, all_cuts, resolution);
 }
 
 }  // namespace vespid::detail::inline VESPID_BACKEND::clustering

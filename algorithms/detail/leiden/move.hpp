@@ -12,7 +12,7 @@ struct moving_rule {
   static constexpr bool wakes_neighbors = true;
 
   partition_ref parts;
-  const mass* node_volume;
+  volumes_ref<const mass> node_volumes;
 
   static VESPID_DEVICE bool may_join(vertex_id /*v*/, vertex_id /*neighbor*/) { return true; }
 
@@ -23,7 +23,7 @@ struct moving_rule {
     awake.wake(v);
     if (parts.label[v] == v && now.stays(v)) return 0;
     const proposal wish = now.proposal_of(v);
-    parts.move(v, node_volume[v], wish.to);
+    parts.move(v, node_volumes[v], wish.to);
     return wish.gain;
   }
 };
@@ -32,7 +32,7 @@ struct moving_rule {
 inline void move_nodes(context& shared, const level& nodes, partition& communities,
                        double least_gain) {
   const double edge_weight = static_cast<double>(shared.model.total) / 2;
-  sweep(shared, nodes, moving_rule{communities.ref(), nodes.volume.data()}, all_awake(nodes),
+  sweep(shared, nodes, moving_rule{communities.ref(), nodes.volumes.view()}, all_awake(nodes),
         {tuning::most_move_sweeps, static_cast<std::uint64_t>(least_gain * edge_weight)});
 }
 

@@ -9,11 +9,11 @@ namespace vespid::detail::inline VESPID_BACKEND::clustering {
 
 struct partition_ref {
   vertex_id* label;
-  mass* volume;
+  volumes_ref<mass> volumes;
 
-  VESPID_DEVICE void move(vertex_id v, mass own_volume, vertex_id to) const {
-    atomic_add(volume[label[v]], -own_volume);
-    atomic_add(volume[to], own_volume);
+  VESPID_DEVICE void move(vertex_id v, volume own, vertex_id to) const {
+    volumes.add(label[v], volume{} - own);
+    volumes.add(to, own);
     label[v] = to;
   }
 };
@@ -21,10 +21,14 @@ struct partition_ref {
 /// Labels are node ids, so there is always a free one for a node that is better off alone.
 struct partition {
   device_array<vertex_id> label;  ///< By node.
-  device_array<mass> volume;      ///< By label.
+  volume_array volumes;           ///< By label.
 
-  [[nodiscard]] partition_ref ref() { return {label.data(), volume.data()}; }
+  [[nodiscard]] partition_ref ref() { return {label.data(), volumes.ref()}; }
 };
+
+inline partition copy_of(const partition& parts) {
+  return {{this_device(), parts.label}, copy_of(parts.volumes)};
+}
 
 inline device_array<vertex_id> own_ids(vertex_id count) {
   return tabulate<vertex_id>(count,
@@ -32,17 +36,14 @@ inline device_array<vertex_id> own_ids(vertex_id count) {
 }
 
 inline partition singletons(const level& nodes) {
-  return {own_ids(nodes.size()),
-          tabulate<mass>(nodes.size(), [volume = nodes.volume.data()]
-                         VESPID_DEVICE(std::size_t v) { return volume[v]; })};
+  return {own_ids(nodes.size()), copy_of(nodes.volumes)};
 }
 
 /// The same parts, each labelled by its smallest member. `labels` may be any indices of `volumes`.
-inline partition label_by_smallest(device_array<vertex_id> labels,
-                                   const device_array<mass>& volumes) {
+inline partition label_by_smallest(device_array<vertex_id> labels, const volume_array& volumes) {
   const std::size_t count = labels.size();
   auto smallest_array = make_filled(volumes.size(), no_vertex);
-  partition parts{std::move(labels), make_array<mass>(count)};
+  partition parts{std::move(labels), make_volumes(count, volumes.directed())};
   vertex_id* const smallest = smallest_array.data();
   const partition_ref out = parts.ref();
 
@@ -51,10 +52,10 @@ inline partition label_by_smallest(device_array<vertex_id> labels,
     vertex_id& least = smallest[out.label[v]];
     if (v < atomic_load(least)) atomic_min(least, static_cast<vertex_id>(v));
   });
-  for_each(count, [=, volume = volumes.data()] VESPID_DEVICE(std::size_t v) {
+  for_each(count, [=, before = volumes.view()] VESPID_DEVICE(std::size_t v) {
     const vertex_id old = out.label[v];
     out.label[v] = smallest[old];
-    out.volume[v] = smallest[old] == v ? volume[old] : 0;
+    out.volumes.set(v, smallest[old] == v ? before[old] : volume{});
   });
   return parts;
 }

@@ -15,7 +15,7 @@ struct refining_rule {
   static constexpr bool wakes_neighbors = false;
 
   partition_ref parts;
-  const mass* node_volume;
+  volumes_ref<const mass> node_volumes;
   const vertex_id* community;
 
   [[nodiscard]] VESPID_DEVICE bool may_join(vertex_id v, vertex_id neighbor) const {
@@ -27,7 +27,7 @@ struct refining_rule {
                                                    awake_flags awake) const {
     const vertex_id founder = now.proposal_of(v).to;
     if (now.stays(v) || !now.stays(founder)) return 0;
-    parts.move(v, node_volume[v], founder);
+    parts.move(v, node_volumes[v], founder);
     awake.put_to_sleep(founder);
     return now.proposal_of(v).gain;
   }
@@ -35,7 +35,7 @@ struct refining_rule {
 
 inline partition refine(context& shared, const level& nodes, const partition& communities) {
   partition pieces = singletons(nodes);
-  sweep(shared, nodes, refining_rule{pieces.ref(), nodes.volume.data(), communities.label.data()},
+  sweep(shared, nodes, refining_rule{pieces.ref(), nodes.volumes.view(), communities.label.data()},
         all_awake(nodes), {.sweeps = 1});
   return pieces;
 }

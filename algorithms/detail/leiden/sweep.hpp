@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include <vespid/algorithms/detail/leiden/choose.hpp>
 #include <vespid/algorithms/detail/leiden/context.hpp>
@@ -27,7 +28,7 @@ struct awake_flags {
   [[nodiscard]] VESPID_DEVICE bool is_awake(vertex_id v) const { return flags[v] != 0; }
 };
 
-template <class Rule>
+template <class Rule, bool Directed>
 struct turn_taker {
   Rule rule;
   level_ref nodes;
@@ -39,7 +40,7 @@ struct turn_taker {
   /// Every group calls this. Returns this lane's share of the gain.
   VESPID_DEVICE std::uint64_t take(const workspace& own, const turn& now) const {
     const grid& all = own.all;
-    const choose_part<Rule> job{rule, nodes, model, now};
+    const choose_part<Rule, Directed> job{rule, nodes, model, now};
     const tally sums(own, nodes, waiting, job);
     deal_to_lanes(all, runs, [&](std::size_t run, bool exists) {
       sums.start(exists ? call_up(now, run) : no_vertex);
@@ -97,10 +98,9 @@ inline device_array<std::uint32_t> all_awake(const level& nodes) {
   return make_filled<std::uint32_t>(nodes.size(), 1);
 }
 
-/// `flag_array` is not 0 for the nodes that are awake at first. The level must have arcs.
-template <class Rule>
-void sweep(context& shared, const level& nodes, const Rule& rule,
-           device_array<std::uint32_t> flag_array, sweep_limits limits) {
+template <bool Directed, class Rule>
+void run_sweeps(context& shared, const level& nodes, const Rule& rule,
+                device_array<std::uint32_t> flag_array, sweep_limits limits) {
   const unsigned bits = turn_bits(nodes);
   const unsigned turns = 1U << bits;
   const std::size_t runs = divide_up(nodes.size(), turns);
@@ -108,12 +108,12 @@ void sweep(context& shared, const level& nodes, const Rule& rule,
   auto gain_array = make_zeros<std::uint64_t>(limits.sweeps);
   proposal* const proposals = proposal_array.data();
   std::uint64_t* const gains = gain_array.data();
-  const turn_taker<Rule> taker{rule,
-                               nodes.ref(),
-                               shared.model,
-                               shared.space.reserve<choice>(nodes.totals.backlog),
-                               {flag_array.data()},
-                               runs};
+  const turn_taker<Rule, Directed> taker{rule,
+                                         nodes.ref(),
+                                         shared.model,
+                                         shared.space.reserve<choice>(nodes.totals.backlog),
+                                         {flag_array.data()},
+                                         runs};
   const std::uint64_t seed = shared.next_seed();
 
   const auto all_sweeps = [=] VESPID_DEVICE(const workspace& own) {
@@ -131,6 +131,17 @@ void sweep(context& shared, const level& nodes, const Rule& rule,
     }
   };
   run_in_workspaces(groups_for(nodes, turns), shared.arenas, all_sweeps);
+}
+
+/// `flag_array` is not 0 for the nodes that are awake at first. The level must have arcs.
+template <class Rule>
+void sweep(context& shared, const level& nodes, const Rule& rule,
+           device_array<std::uint32_t> flag_array, sweep_limits limits) {
+  if (nodes.volumes.directed()) {
+    run_sweeps<true>(shared, nodes, rule, std::move(flag_array), limits);
+  } else {
+    run_sweeps<false>(shared, nodes, rule, std::move(flag_array), limits);
+  }
 }
 
 }  // namespace vespid::detail::inline VESPID_BACKEND::clustering

@@ -21,6 +21,9 @@ struct tuning {
   static constexpr double sweep_gain_decay = 0.5;
   /// An iteration that adds less modularity than this shows that the result is stable.
   static constexpr double least_iteration_gain = 1e-6;
+  /// Every division of a directed star has modularity 0. Multiplying the resolution by this settles
+  /// such ties in favour of joining, where rounding would settle them at random.
+  static constexpr double directed_tie_break = 1 - 0x1p-40;
   /// Bounds for the sweeps that mend communities after a batch.
   static constexpr unsigned most_mending_sweeps = 4;
   static constexpr double least_mending_gain = 1e-4;

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include <vespid/algorithms/detail/checks.hpp>
+#include <vespid/algorithms/detail/derived_graph.hpp>
 #include <vespid/algorithms/detail/union_find.hpp>
 #include <vespid/parallel/generalized_reduce.hpp>
 
@@ -56,6 +57,11 @@ class device_adjacency final : public normalized_adjacency {
   device_adjacency(const graph_ref& graph, bool use_weights) : graph_(graph) {
     if (use_weights && graph.weights() != weight_type::none) {
       unit_ = maximum{}(greatest_weight(graph, "clustering"), std::numeric_limits<double>::min());
+    }
+    if (graph.directed()) {
+      symmetric_ = undirected_with_sums(graph, unit_);
+      graph_ = symmetric_.ref;
+      unit_ = 1;
     }
     find_scales();
   }
@@ -187,6 +193,7 @@ class device_adjacency final : public normalized_adjacency {
 
  private:
   graph_ref graph_;
+  derived_graph symmetric_{graph_};  // Owns the lists of `graph_` if the given graph is directed.
   double unit_ = 0;
   device_array<std::uint64_t> later_slices_;  // Before each vertex, not counting anyone's first.
   std::uint64_t later_slice_count_ = 0;

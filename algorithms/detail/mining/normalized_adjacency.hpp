@@ -24,7 +24,7 @@ struct recurrence {
   double kept = 0;
 };
 
-/// The graph must be undirected, and its device the current one.
+/// A directed graph's A is its matrix plus the transpose. Its device must be the current one.
 class normalized_adjacency {
  public:
   virtual ~normalized_adjacency() = default;

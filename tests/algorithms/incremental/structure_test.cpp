@@ -321,14 +321,9 @@ void expect_sound(const leiden_result& found, const graph& g, const leiden_optio
   const auto weight = weights != nullptr && options.use_weights
                           ? weights->to_host()
                           : std::vector<float>(sources.size(), 1);
-  std::set<std::pair<vertex_id, vertex_id>> weightless;
-  for (std::size_t i = 0; i < sources.size(); ++i) {
-    if (weight[i] == 0) weightless.insert(std::minmax(sources[i], targets[i]));
-  }
   boost::disjoint_sets_with_storage<> pieces(community.size());
   for (std::size_t i = 0; i < sources.size(); ++i) {
-    if (community[sources[i]] == community[targets[i]] &&
-        !weightless.contains(std::minmax(sources[i], targets[i]))) {
+    if (community[sources[i]] == community[targets[i]] && weight[i] > 0) {
       pieces.union_set(sources[i], targets[i]);
     }
   }
@@ -444,6 +439,29 @@ TEST(IncrementalCommunities, AnErasedBridgeSplitsOneAndLeavesTheOthersAlone) {
   EXPECT_EQ(live.result().community.to_host(), expected);
   EXPECT_EQ(live.result().iterations, 0);
   EXPECT_FALSE(live.recomputed());
+}
+
+// The cliques make the graph large enough to be mended, not clustered afresh.
+TEST(IncrementalCommunities, MendByTheDirectionsAndWeightsOfArcs) {
+  constexpr vertex_id clique = 100;
+  test::updates edges;
+  add_clique(edges, 0, clique);
+  add_clique(edges, clique, clique);
+  graph g = empty_graph({.directed = true, .weights = weight_type::float32});
+  g.apply(edges.batch());
+  const vertex_id visitor = g.id_bound();
+  g.insert_edges(ids{visitor, visitor}, ids{50, clique + 50}, std::vector{5.0F, 3.0F});
+  incremental::communities live(g);
+  const auto community_after = [&](const changes& made) {
+    live.update(made);
+    EXPECT_FALSE(live.recomputed());
+    expect_sound(live.result(), g, {});
+    return live.result().community.to_host()[visitor];
+  };
+  // A light arc in the other direction adds to a tie, and never weakens it.
+  EXPECT_EQ(community_after(g.insert_edges(ids{50}, ids{visitor}, std::vector{1.0F})), 0U);
+  EXPECT_EQ(community_after(g.insert_edges(ids{clique + 50}, ids{visitor}, std::vector{4.0F})), 1U);
+  EXPECT_EQ(community_after(g.erase_edges(ids{visitor}, ids{clique + 50})), 0U);
 }
 
 TEST(IncrementalCommunities, RefuseBadWeightsAndKeepTheirIdsMeanwhile) {

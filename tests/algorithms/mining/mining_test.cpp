@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <limits>
 #include <numbers>
 #include <numeric>
 #include <string>
@@ -14,6 +15,7 @@
 #include <vespid/algorithms/mining/spectral.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
 
+#include "../weighted_edges.hpp"
 #include "known_answers.hpp"
 #include "test_device.hpp"
 
@@ -200,20 +202,7 @@ TEST(mining, streaming_changes_no_bit) {
             analyse(values, 3).scores.to_host());
 }
 
-struct edges {
-  std::vector<vertex_id> sources, targets;
-  doubles weights;
-
-  void add(vertex_id source, vertex_id target, double weight = 1) {
-    sources.push_back(source);
-    targets.push_back(target);
-    weights.push_back(weight);
-  }
-  [[nodiscard]] graph build(bool directed = false) const {
-    return graph(edge_batch{sources, targets, weights},
-                 {.directed = directed, .device = test_device()});
-  }
-};
+using edges = weighted_edges;
 
 edges ring(vertex_id size) {
   edges list;
@@ -247,8 +236,24 @@ TEST(spectral, recovers_planted_clusters_whatever_the_directions) {
   const auto found = spectral_clustering(list.build(), {.clusters = 4});
   EXPECT_EQ(found.community.to_host(), planted);
   EXPECT_EQ(found.count, 4U);
-  expect_near(spectral_clustering(list.build(true), {.clusters = 4}).eigenvalues,
-              found.eigenvalues);
+  EXPECT_EQ(spectral_clustering(list.build(true), {.clusters = 4}).community.to_host(), planted);
+}
+
+TEST(spectral, adds_the_weights_of_opposite_arcs) {
+  const edges arcs{{0, 1, 2, 3, 1, 3, 2}, {1, 0, 3, 2, 2, 0, 2}, {100, 1, 100, 1, 5, 5, 7}};
+  const edges sums{{0, 2, 1, 3, 2}, {1, 3, 2, 0, 2}, {101, 101, 5, 5, 7}};
+  const auto found = spectral_clustering(arcs.build(true));
+  EXPECT_EQ(found.community.to_host(), (std::vector<vertex_id>{0, 0, 1, 1}));
+  expect_near(found.eigenvalues, spectral_clustering(sums.build()).eigenvalues);
+
+  const edges counts{sums.sources, sums.targets, {2, 2, 1, 1, 1}};
+  expect_near(spectral_clustering(arcs.build(true), {.use_weights = false}).eigenvalues,
+              spectral_clustering(counts.build()).eigenvalues);
+
+  const edges heaviest{{0, 1, 1}, {1, 0, 2}, doubles(3, std::numeric_limits<double>::max())};
+  expect_near(spectral_clustering(heaviest.build(true), {.clusters = 3}).eigenvalues, {1, 0, -1});
+  const edges cancelling{{0, 1}, {1, 0}, {5, -1}};
+  expect_refusal("from 1 to 0", [&] { spectral_clustering(cancelling.build(true)); });
 }
 
 TEST(spectral, cuts_light_edges_and_leaves_out_vertices_without_edges) {

@@ -18,15 +18,16 @@
 namespace vespid::detail::inline VESPID_BACKEND::clustering {
 
 /// Brings a partition up to a level that may have more nodes, and has other volumes than `before`.
-inline void reweigh(partition& parts, const device_array<mass>& before, const level& nodes) {
+inline void reweigh(partition& parts, const volume_array& before, const level& nodes) {
   const std::size_t kept = parts.label.size();
   lengthen(parts.label, nodes.size(), {});
-  lengthen(parts.volume, nodes.size(), {});
-  for_each(nodes.size(), [kept, out = parts.ref(), was = before.data(), is = nodes.volume.data()]
+  lengthen(parts.volumes.out, nodes.size(), {});
+  lengthen(parts.volumes.in, nodes.volumes.in.size(), {});
+  for_each(nodes.size(), [kept, out = parts.ref(), was = before.view(), is = nodes.volumes.view()]
            VESPID_DEVICE(std::size_t v) {
              if (v >= kept) out.label[v] = static_cast<vertex_id>(v);
-             const mass gain = is[v] - (v < kept ? was[v] : 0);
-             if (gain != 0) atomic_add(out.volume[out.label[v]], gain);
+             const volume gain = is[v] - (v < kept ? was[v] : volume{});
+             if (!gain.is_zero()) out.volumes.add(out.label[v], gain);
            });
 }
 
@@ -47,16 +48,15 @@ struct mending_rule : moving_rule {
 
 /// Marks as `touched` the labels of the communities that lose an arc, or lose or gain a member.
 inline void move_ends(context& shared, const level& nodes, partition& parts, const graph_step& step,
-                      bool directed, vertex_marks touched) {
+                      vertex_marks touched) {
   auto flags = make_zeros<std::uint32_t>(nodes.size());
   for_each(step.arcs, [=, label = parts.label.data(), awake = awake_flags{flags.data()}]
            VESPID_DEVICE(std::size_t i) {
              const vertex_id u = source_of(step.keys[i]);
              const vertex_id v = target_of(step.keys[i]);
              const bool is_inside = label[u] == label[v];
-             // Of two opposite arcs the lighter counts, so a new arc can weaken an edge.
-             const bool may_weaken = step.kinds[i] != change_kind::inserted || directed;
-             const bool may_strengthen = step.kinds[i] != change_kind::erased || directed;
+             const bool may_weaken = step.kinds[i] != change_kind::inserted;
+             const bool may_strengthen = step.kinds[i] != change_kind::erased;
              if (is_inside && may_weaken) touched.mark(label[u]);
              if (is_inside ? may_weaken : may_strengthen) {
                awake.wake(u);
@@ -65,7 +65,7 @@ inline void move_ends(context& shared, const level& nodes, partition& parts, con
            });
   if (step.arcs == 0 || nodes.lists.num_arcs() == 0) return;
   const double edge_weight = static_cast<double>(shared.model.total) / 2;
-  sweep(shared, nodes, mending_rule{{parts.ref(), nodes.volume.data()}, touched}, std::move(flags),
+  sweep(shared, nodes, mending_rule{{parts.ref(), nodes.volumes.view()}, touched}, std::move(flags),
         {tuning::most_mending_sweeps,
          static_cast<std::uint64_t>(tuning::least_mending_gain * edge_weight)});
 }
@@ -94,7 +94,7 @@ inline mass split_touched(const level& first, partition& parts, vertex_marks tou
     if (!touched.contains(out.label[v])) return;
     const vertex_id smallest = pieces.root_of(v);
     if (smallest == v) touched.mark(v);
-    if (smallest != out.label[v]) out.move(v, nodes.volume[v], smallest);
+    if (smallest != out.label[v]) out.move(v, nodes.volumes[v], smallest);
   });
   return cut;
 }
