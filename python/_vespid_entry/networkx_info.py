@@ -26,11 +26,8 @@ FUNCTIONS = {
     "jaccard_coefficient": "The graph must have no loops.",
     "k_truss": "",
     "katz_centrality": f"`beta` must be a positive number, and `nstart` None. {_WEIGHTS}",
-    "leiden_communities": (
-        "For modularity the graph must be undirected. `max_level` and `theta` must be left alone. "
-        + _WEIGHTS
-    ),
-    "modularity": f"{_UNDIRECTED} {_WEIGHTS}",
+    "leiden_communities": f"`max_level` and `theta` must be left alone. {_WEIGHTS}",
+    "modularity": _WEIGHTS,
     "multi_source_dijkstra_path_length": _WEIGHTS,
     "node_connected_component": "",
     "number_connected_components": "",

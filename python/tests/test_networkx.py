@@ -99,9 +99,8 @@ def test_it_agrees_with_networkx_or_declines(kind, loops):
 @pytest.mark.parametrize("weight", [None, "weight", "absent"])
 def test_parallel_edges_follow_each_functions_own_rule(kind, weight):
     graph = tangle(kind, loops=True)
-    for name in ["pagerank", "single_source_dijkstra_path_length", "pagerank"]:
+    for name in ["pagerank", "single_source_dijkstra_path_length", "modularity"]:
         assert_agrees(name, graph, weight=weight)
-    assert_agrees("modularity", graph.to_undirected(), weight=weight)
 
 
 def test_nodes_may_be_any_objects():
@@ -413,6 +412,25 @@ def test_leiden_finds_the_caves():
 @pytest.mark.parametrize("size", [0, 1, 3])
 def test_leiden_leaves_nodes_without_edges_alone(size):
     assert leiden(nx.empty_graph(size), backend="vespid") == [{node} for node in range(size)]
+
+
+@pytest.mark.parametrize("kind", [nx.DiGraph, nx.MultiDiGraph])
+def test_opposite_arcs_both_count_towards_modularity(kind):
+    graph = kind()
+    graph.add_weighted_edges_from(zip("abcdbd", "badcca", [100, 1, 100, 1, 5, 5], strict=True))
+    # NetworkX passes a directed graph to Leiden only from 3.7.
+    found = networkx_backend.call("leiden_communities", graph, metric="modularity")
+    assert found == [{"a", "b"}, {"c", "d"}]
+    for backend in "vespid", "networkx":
+        assert nx.community.modularity(graph, found, backend=backend) == approx(0.4528, abs=1e-4)
+
+
+@needs_metric
+def test_directed_leiden_reaches_the_modularity_that_networkx_does():
+    graph = nx.planted_partition_graph(8, 12, 0.4, 0.03, seed=1, directed=True)
+    found = (leiden(graph, seed=1, **BY_MODULARITY, backend=b) for b in ("vespid", "networkx"))
+    ours, theirs = (nx.community.modularity(graph, groups) for groups in found)
+    assert ours >= 0.99 * theirs > 0
 
 
 def potts_leiden(graph, resolution, seed=0):

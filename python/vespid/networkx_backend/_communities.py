@@ -30,7 +30,6 @@ def modularity(
     weight: Hashable = "weight",
     resolution: float = 1,
 ) -> float:
-    decline_if(G.is_directed(), "directed graphs here")
     _check_resolution(resolution)
     snapshot = read(G, weight, "sum")
     graph = snapshot.graph()
@@ -80,7 +79,6 @@ def leiden_communities(
 ) -> list[set[Any]]:
     """NetworkX 3.7 always passes `metric`, by default "cpm". Before it there is only modularity."""
     decline_if(metric not in ("cpm", "modularity"), "this `metric`")
-    decline_if(metric == "modularity" and G.is_directed(), "directed graphs here")
     decline_if(max_level is not None, "`max_level`")
     decline_if(theta != 0.01, "`theta`")
     _check_resolution(resolution)
