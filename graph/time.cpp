@@ -51,7 +51,7 @@ exact_time in_unit(exact_time count, time_unit from, time_unit to) {
   return was_whole ? whole : product;
 }
 
-std::optional<time_span> time_span::parse(std::string_view text) {
+std::optional<time_length> time_length::parse(std::string_view text) {
   const std::string_view digits = text.substr(0, text.find_last_of("0123456789.") + 1);
   const std::string_view suffix = text.substr(digits.size());
   const auto read = [digits](auto& number) {
@@ -64,10 +64,10 @@ std::optional<time_span> time_span::parse(std::string_view text) {
   const bool is_whole = read(whole);
   if (!is_whole && !read(real)) return std::nullopt;
   const exact_time count = is_whole ? static_cast<exact_time>(whole) : real;
-  if (suffix.empty()) return time_span(count);
-  if (suffix == "w") return time_span(7 * count, time_unit::d);
+  if (suffix.empty()) return time_length(count);
+  if (suffix == "w") return time_length(7 * count, time_unit::d);
   const std::optional<time_unit> unit = find_unit(suffix);
-  return unit ? std::optional(time_span(count, *unit)) : std::nullopt;
+  return unit ? std::optional(time_length(count, *unit)) : std::nullopt;
 }
 
 std::string time_text(exact_time time) {

@@ -30,15 +30,15 @@ exact_time in_unit(exact_time count, time_unit from, time_unit to);
 inline constexpr exact_time most_seconds = 1e11;
 
 /// A length of time. A plain number counts what the times count, which for dates is seconds.
-struct time_span {
-  time_span(exact_time plain = 0) : count(plain) {}
-  time_span(exact_time units, time_unit of) : count(units), unit(of) {}
+struct time_length {
+  time_length(exact_time plain = 0) : count(plain) {}
+  time_length(exact_time units, time_unit of) : count(units), unit(of) {}
   template <class Count, class Period>
-  time_span(std::chrono::duration<Count, Period> length)
-      : time_span(std::chrono::duration<exact_time, std::nano>(length).count(), time_unit::ns) {}
+  time_length(std::chrono::duration<Count, Period> length)
+      : time_length(std::chrono::duration<exact_time, std::nano>(length).count(), time_unit::ns) {}
 
   /// From such as "90", "1.5h", "7d", "2w" or "250ms". Nothing if the text is no length of time.
-  static std::optional<time_span> parse(std::string_view text);
+  static std::optional<time_length> parse(std::string_view text);
 
   /// The length as a count of `to`, where a plain number counts `plain`.
   [[nodiscard]] exact_time in(time_unit to, time_unit plain) const {
