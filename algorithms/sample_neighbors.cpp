@@ -6,7 +6,7 @@
 #include <utility>
 
 #include <vespid/algorithms/detail/sampling/arc_picker.hpp>
-#include <vespid/graph/detail/graph_access.hpp>
+#include <vespid/graph/detail/columns.hpp>
 #include <vespid/graph/detail/least_by_key.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
 #include <vespid/parallel/error.hpp>
@@ -229,8 +229,8 @@ neighbor_sample run_sample_neighbors(this_backend /*on*/, const graph& g,
   const time_array before = is_timed ? staged_times(copies, options.before) : time_array{};
   time_array times = before;
   if (is_timed) {
-    times.values = lists.column<std::byte>(
-        find_column(graph_access::shape(g), options.time_column, before.width));
+    times.values =
+        lists.column<std::byte>(find_column(g.columns(), options.time_column, before.width));
   }
   auto first_bad_arc = make_filled<arc_key>(1, arc_picker::no_bad_arc);
   sampler state{.g = g,

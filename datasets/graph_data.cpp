@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <utility>
 
 #include <vespid/datasets/detail/edge_arrays.hpp>
@@ -17,11 +18,16 @@ std::vector<vertex_id> erased_vertices(const graph& g, const edge_list& edges) {
   return candidates;
 }
 
+template <class Bits>
+std::vector<Bits> bits_of(const graph& g, const std::string& column) {
+  const auto bytes = g.column<std::array<std::byte, sizeof(Bits)>>(column);
+  const std::span bits(reinterpret_cast<const Bits*>(bytes.data()), bytes.size());
+  return device_array<Bits>(device::cpu(), bits).to_host();
+}
+
 edge_column export_column(const graph& g, const column_spec& column) {
-  if (column.width == sizeof(std::uint32_t)) {
-    return {.name = column.name, .values = g.column<std::uint32_t>(column.name).to_host()};
-  }
-  return {.name = column.name, .values = g.column<std::uint64_t>(column.name).to_host()};
+  if (column.width == 4) return {column.name, bits_of<std::uint32_t>(g, column.name)};
+  return {column.name, bits_of<std::uint64_t>(g, column.name)};
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <vespid/distributed/communicator.hpp>
 #include <vespid/distributed/detail/batch_steps.hpp>
 #include <vespid/distributed/detail/shard.hpp>
+#include <vespid/graph/detail/building.hpp>
 #include <vespid/graph/detail/queries.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
 #include <vespid/parallel/error.hpp>
@@ -25,18 +26,64 @@ changes change_together(network& net, stream work, Change change) {
                   [&] { return dispatch(net.device(), work, [&](auto) { return change(); }); });
 }
 
-changes apply_part(detail::shard& own, const edge_batch& batch, update_kind only_kind,
-                   std::size_t first, std::size_t count, stream work) {
+changes apply_batch(detail::shard& own, const edge_batch& batch, update_kind only_kind,
+                    stream work) {
   return change_together(own.net(), work, [&] {
+    const std::size_t count = batch.sources.size();
     if (count > max_batch_size) {
       throw invalid_input(fmt::format("a rank brings at most {} updates to a batch, not {}",
                                       max_batch_size, count));
     }
     detail::staging copies(own.net().device());
-    detail::batch_view view = stage_batch(copies, own.store().shape(), batch, first, count);
+    detail::batch_view view = stage_batch(copies, own.store().shape(), batch, 0, count);
     view.only_kind = only_kind;
     return own.apply(view);
   });
+}
+
+// Calls visit(backend, part) for each part of this rank's rows, as often as any rank does.
+template <class Visit>
+void for_each_part(const detail::shard& own, const edge_batch& rows, stream work, Visit visit) {
+  const std::size_t count = rows.sources.size();
+  const std::size_t most = std::ranges::max(own.net().poll(count));
+  for (std::size_t done = 0; done == 0 || done < most; done += detail::part_rows) {
+    const std::size_t first = std::min(done, count);
+    dispatch(own.net().device(), work, [&](auto on) {
+      detail::staging copies(own.net().device());
+      visit(on, stage_batch(copies, own.store().shape(), rows, first,
+                            std::min(detail::part_rows, count - first)));
+    });
+  }
+}
+
+// Fills an empty graph. Every rank gets the same pair, if one is repeated that may not be.
+std::optional<repeated_edge> build(detail::shard& own, const edge_batch& edges, stream work) {
+  network& net = own.net();
+  const auto on_all_with_rows = [&](bool holds) {
+    return net.sum(std::uint32_t{!holds && !edges.sources.empty()}) == 0;
+  };
+  const bool refuses_repeats = on_all_with_rows(needs_distinct_pairs(edges, own.store().shape()));
+  std::uint64_t kept_rows = edges.sources.size();
+  for_each_part(own, edges, work, [&](auto on, detail::batch_view part) {
+    keep_latest_times(part, own.store().shape());
+    own.apply(part);
+    if (refuses_repeats && edges.drop_loops) kept_rows -= run_count_loops(on, part);
+  });
+  own.store().release_scratch();
+  if (!refuses_repeats) return std::nullopt;
+
+  const auto mark_arcs = [&](bool both_ways) {
+    detail::arc_marks marks;
+    detail::arc_key least = detail::no_key;
+    const edge_batch rows{edges.sources, edges.targets, edges.weights};
+    for_each_part(own, rows, nullptr, [&](auto, const detail::batch_view& part) {
+      least = std::min(least, own.mark_arcs(marks, part, both_ways));
+    });
+    return std::ranges::min(net.poll(least));
+  };
+  return detail::find_repeated_edge({net.sum(kept_rows), own.edges(), own.ref().num_arcs,
+                                     on_all_with_rows(detail::has_times(edges)), mark_arcs},
+                                    own.ref().directed);
 }
 
 }  // namespace
@@ -47,23 +94,16 @@ sharded_graph::sharded_graph(const communicator& ranks, const sharded_graph_opti
 sharded_graph::sharded_graph(const communicator& ranks, const edge_batch& edges,
                              const sharded_graph_options& options, stream work) {
   const std::shared_ptr<network>& net = detail::network_access::of(ranks);
-  net->together([&] {
+  // An error that is thrown within together() reaches the ranks without its fields.
+  const std::optional<repeated_edge> repeat = together(*net, [&] {
     const detail::device_scope scope(net->device());
     sharded_graph_options chosen = options;
-    const weight_type given = std::ranges::max(net->poll(edges.weights.type()));
-    if (!chosen.weights && given != weight_type::none) chosen.weights = given;
+    const weight_type first = std::ranges::max(net->poll(detail::first_weights(edges)));
+    if (!chosen.weights && first != weight_type::none) chosen.weights = first;
     shard_ = std::make_unique<detail::shard>(net, chosen);
-
-    // Parts bound the scratch space, as they do on one device.
-    constexpr std::size_t part = std::size_t{1} << 26;
-    const std::size_t count = edges.sources.size();
-    const std::size_t most = std::ranges::max(net->poll(count));
-    for (std::size_t done = 0; done == 0 || done < most; done += part) {
-      const std::size_t first = std::min(done, count);
-      apply_part(*shard_, edges, update_kind::insert, first, std::min(part, count - first), work);
-    }
-    shard_->store().release_scratch();
+    return build(*shard_, edges, work);
   });
+  if (repeat) throw repeated_edge(*repeat);
 }
 
 sharded_graph::sharded_graph(sharded_graph&&) noexcept = default;
@@ -71,7 +111,7 @@ sharded_graph& sharded_graph::operator=(sharded_graph&&) noexcept = default;
 sharded_graph::~sharded_graph() = default;
 
 changes sharded_graph::apply(const edge_batch& batch, stream work) {
-  return apply_part(*shard_, batch, update_kind::insert, 0, batch.sources.size(), work);
+  return apply_batch(*shard_, batch, update_kind::insert, work);
 }
 
 changes sharded_graph::insert_edges(std::span<const vertex_id> sources,
@@ -82,8 +122,7 @@ changes sharded_graph::insert_edges(std::span<const vertex_id> sources,
 
 changes sharded_graph::erase_edges(std::span<const vertex_id> sources,
                                    std::span<const vertex_id> targets, stream work) {
-  return apply_part(*shard_, {.sources = sources, .targets = targets}, update_kind::erase, 0,
-                    sources.size(), work);
+  return apply_batch(*shard_, {.sources = sources, .targets = targets}, update_kind::erase, work);
 }
 
 vertex_id sharded_graph::add_vertices(vertex_id count) {
@@ -101,6 +140,10 @@ vertex_id sharded_graph::add_vertices(vertex_id count) {
 
 changes sharded_graph::erase_vertices(std::span<const vertex_id> vertices, stream work) {
   return change_together(shard_->net(), work, [&] { return shard_->erase_vertices(vertices); });
+}
+
+void sharded_graph::add_categories(std::string_view name, std::span<const std::string> texts) {
+  shard_->net().together([&] { shard_->add_categories(name, texts); });
 }
 
 void sharded_graph::compact() {
@@ -167,9 +210,7 @@ const std::vector<column_spec>& sharded_graph::columns() const noexcept {
   return shard_->store().shape().columns;
 }
 
-std::uint64_t sharded_graph::num_edges() const noexcept {
-  return directed() ? num_arcs() : (num_arcs() + num_loops()) / 2;
-}
+std::uint64_t sharded_graph::num_edges() const noexcept { return shard_->edges(); }
 
 bool sharded_graph::has_vertex(vertex_id v) const noexcept {
   return v < id_bound() && !shard_->erased().contains(v);

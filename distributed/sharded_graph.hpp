@@ -8,6 +8,8 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include <vespid/distributed/partition.hpp>
@@ -39,7 +41,8 @@ class sharded_graph {
  public:
   /// Collective.
   explicit sharded_graph(const communicator& ranks, const sharded_graph_options& options = {});
-  /// Collective. Each rank brings any of the edges, and any number of them.
+  /// Collective. Each rank brings any of the edges, and any number of them. Rows that repeat a
+  /// pair are treated as graph's constructor treats them.
   sharded_graph(const communicator& ranks, const edge_batch& edges,
                 const sharded_graph_options& options = {}, stream work = {});
 
@@ -62,6 +65,8 @@ class sharded_graph {
   vertex_id add_vertices(vertex_id count);
   /// Collective. Each rank brings any vertices. It reads every arc.
   changes erase_vertices(std::span<const vertex_id> vertices, stream work = {});
+  /// Collective, with the same texts on all ranks.
+  void add_categories(std::string_view name, std::span<const std::string> texts);
   /// Collective.
   void compact();
   /// Collective. Checks each shard, and that they agree. Throws error on a fault.

@@ -1,3 +1,4 @@
 vespid_layer(graph USES memory
-  SOURCES column.cpp graph.cpp sliding_window.cpp time.cpp detail/staged_batch.cpp
-  KERNELS detail/engine.cpp detail/expiry_queue.cpp detail/queries.cpp)
+  SOURCES column.cpp graph.cpp sliding_window.cpp time.cpp
+    detail/building.cpp detail/columns.cpp detail/staged_batch.cpp
+  KERNELS detail/engine.cpp detail/expiry_queue.cpp detail/queries.cpp detail/row_checks.cpp)

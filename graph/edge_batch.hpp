@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -9,8 +10,10 @@
 #include <variant>
 #include <vector>
 
+#include <vespid/graph/column.hpp>
 #include <vespid/graph/edge_list.hpp>
 #include <vespid/graph/types.hpp>
+#include <vespid/parallel/error.hpp>
 
 namespace vespid {
 
@@ -43,37 +46,59 @@ class weight_span {
   weight_type type_ = weight_type::none;
 };
 
-/// Values for one of the graph's own columns, of any trivially copyable type of its width.
+/// Values for one of the graph's own columns, of its width: reals for reals, and whole numbers for
+/// whole numbers, dates and categories. Any other trivially copyable type goes in as it is.
 class column_span {
  public:
   template <class Array,
             class T = std::remove_cvref_t<decltype(*std::declval<const Array&>().data())>>
     requires std::is_trivially_copyable_v<T>
   column_span(std::string name, const Array& values)
-      : name_(std::move(name)), data_(values.data()), size_(values.size()), width_(sizeof(T)) {}
+      : name_(std::move(name)),
+        data_(values.data()),
+        size_(values.size()),
+        width_(sizeof(T)),
+        type_(column_type_of<T>) {}
 
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
   [[nodiscard]] const void* data() const noexcept { return data_; }
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
   [[nodiscard]] std::size_t width() const noexcept { return width_; }
+  [[nodiscard]] column_type type() const noexcept { return type_; }
 
  private:
   std::string name_;
   const void* data_;
   std::size_t size_;
   std::size_t width_;
+  column_type type_;
 };
 
 /// Every array that is given has one entry for each update. Where weights or a column are left
-/// out, a new edge gets weight 1 or zero bytes, and a present edge keeps what it has.
+/// out, a new edge gets weight 1, no_date or zero bytes, and a present edge keeps what it has.
 struct edge_batch {
   std::span<const vertex_id> sources;
   std::span<const vertex_id> targets;
   weight_span weights;  ///< Rounded to the graph's type, whose range they must fit. Not NaN.
   std::vector<column_span> columns;
   std::span<const update_kind> kinds;  ///< Left out, every update is an insertion.
-  on_duplicate duplicates = on_duplicate::replace;
+  /// Unset: replace, or when a graph is built, as its constructor says.
+  std::optional<on_duplicate> duplicates;
   bool drop_loops = false;  ///< A loop then adds its vertex but no edge.
+};
+
+/// The rows that a graph is built from repeat a pair with weights, and `duplicates` is unset.
+class repeated_edge : public invalid_input {
+ public:
+  repeated_edge(vertex_id from, vertex_id to)
+      : invalid_input("the pair (" + std::to_string(from) + ", " + std::to_string(to) +
+                      ") has several rows with weights; set `duplicates` to sum, least, replace or "
+                      "keep, to say how they become one edge"),
+        source(from),
+        target(to) {}
+
+  vertex_id source;  ///< In an undirected graph, source <= target.
+  vertex_id target;
 };
 
 /// The most updates that one batch may hold. Building a graph has no such limit.

@@ -6,9 +6,12 @@
 #include <atomic>
 #include <limits>
 
+#include <vespid/graph/detail/building.hpp>
+#include <vespid/graph/detail/columns.hpp>
 #include <vespid/graph/detail/graph_access.hpp>
 #include <vespid/graph/detail/graph_engine.hpp>
 #include <vespid/graph/detail/queries.hpp>
+#include <vespid/graph/detail/row_checks.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
 #include <vespid/parallel/error.hpp>
 
@@ -19,46 +22,55 @@ using detail::dispatch;
 
 std::atomic<std::uint64_t> graphs_made = 0;
 
-void check_columns(const std::vector<column_spec>& columns) {
-  constexpr std::size_t most = detail::max_value_columns - 1;
-  if (columns.size() > most) {
-    throw invalid_input(
-        fmt::format("a graph has at most {} columns, not {}", most, columns.size()));
-  }
-  for (const column_spec& column : columns) {
-    const std::string& name = column.name;
-    const std::size_t width = width_of(column);
-    if (width != 4 && width != 8) {
-      throw invalid_input(
-          fmt::format("column '{}' must be 4 or 8 bytes wide, not {}", name, width));
-    }
-    if (std::ranges::count(columns, name, &column_spec::name) > 1) {
-      throw invalid_input(fmt::format("two columns are named '{}'", name));
-    }
-  }
-}
-
 graph_options with_first_edges(graph_options options, const edge_batch& edges) {
-  if (!options.weights && edges.weights.type() != weight_type::none) {
-    options.weights = edges.weights.type();
-  }
+  const weight_type first = detail::first_weights(edges);
+  if (!options.weights && first != weight_type::none) options.weights = first;
   return options;
 }
 
-changes apply_part(detail::graph_engine& engine, const edge_batch& batch, update_kind only_kind,
-                   std::size_t first, std::size_t count, stream work,
-                   vertex_id id_limit = no_vertex) {
+changes apply_batch(detail::graph_engine& engine, const edge_batch& batch, update_kind only_kind,
+                    stream work, vertex_id id_limit = no_vertex) {
+  const std::size_t count = batch.sources.size();
   if (count > max_batch_size) {
     throw invalid_input(
         fmt::format("a batch holds at most {} updates, not {}", max_batch_size, count));
   }
   return dispatch(engine.shape().where, work, [&](auto) {
     detail::staging copies(engine.shape().where);
-    detail::batch_view view = stage_batch(copies, engine.shape(), batch, first, count);
+    detail::batch_view view = stage_batch(copies, engine.shape(), batch, 0, count);
     view.only_kind = only_kind;
     view.id_limit = id_limit;
     return engine.apply(view);
   });
+}
+
+// Calls visit(backend, part) for each part of the rows in turn, and at least once.
+template <class Visit>
+void for_each_part(const detail::graph_shape& shape, const edge_batch& rows, stream work,
+                   Visit visit) {
+  const std::size_t count = rows.sources.size();
+  for (std::size_t first = 0; first == 0 || first < count; first += detail::part_rows) {
+    dispatch(shape.where, work, [&](auto on) {
+      detail::staging copies(shape.where);
+      visit(on,
+            stage_batch(copies, shape, rows, first, std::min(detail::part_rows, count - first)));
+    });
+  }
+}
+
+void require_distinct_pairs(const graph& g, const edge_batch& edges, std::uint64_t kept_rows) {
+  const auto mark_arcs = [&](bool both_ways) {
+    detail::arc_marks marks;
+    detail::arc_key least = detail::no_key;
+    for_each_part(detail::graph_access::shape(g), {edges.sources, edges.targets, edges.weights},
+                  nullptr, [&](auto on, const detail::batch_view& part) {
+                    least = std::min(least, run_mark_arcs(on, g.ref(), marks, part, both_ways));
+                  });
+    return least;
+  };
+  const auto repeat = detail::find_repeated_edge(
+      {kept_rows, g.num_edges(), g.num_arcs(), detail::has_times(edges), mark_arcs}, g.directed());
+  if (repeat) throw repeated_edge(*repeat);
 }
 
 // An array for a graph's weights, and what an export needs in order to fill it.
@@ -88,16 +100,13 @@ edge_pairs list_changes(const detail::change_log* log, detail::change_kind kind)
 }  // namespace
 
 detail::graph_shape detail::shape_of(const graph_options& options) {
-  check_columns(options.columns);
-  std::vector<column_spec> columns = options.columns;
-  for (column_spec& column : columns) column.width = width_of(column);
   const bool directed = options.directed.value_or(false);
   return {.where = options.device,
           .directed = directed,
           .in_edges = directed && options.in_edges,
           .weights = options.weights.value_or(weight_type::none),
           .weights_chosen = options.weights.has_value(),
-          .columns = std::move(columns),
+          .columns = checked_columns(options.columns),
           .max_memory = options.max_memory.value_or(std::numeric_limits<std::size_t>::max())};
 }
 
@@ -105,14 +114,15 @@ const detail::graph_shape& detail::graph_access::shape(const graph& g) {
   return g.engine_->shape();
 }
 
+std::span<column_spec> detail::graph_access::columns(graph& g) { return g.engine_->columns(); }
+
 changes detail::graph_access::apply(graph& g, const batch_view& batch) {
   return g.numbered(g.engine_->apply(batch));
 }
 
 changes detail::graph_access::apply(graph& g, const edge_batch& batch, update_kind only_kind,
                                     vertex_id id_limit) {
-  return g.numbered(
-      apply_part(*g.engine_, batch, only_kind, 0, batch.sources.size(), nullptr, id_limit));
+  return g.numbered(apply_batch(*g.engine_, batch, only_kind, nullptr, id_limit));
 }
 
 edge_pairs changes::inserted_edges() const {
@@ -138,19 +148,22 @@ graph graph::from_list(const edge_list& edges, graph_options options) {
   return graph(edge_batch{.sources = edges.sources,
                           .targets = edges.targets,
                           .weights = edges.weights,
-                          .duplicates = on_duplicate::least},
+                          .duplicates = edges.duplicates},
                options);
 }
 
 graph::graph(const edge_batch& edges, const graph_options& options, stream work)
     : graph(with_first_edges(options, edges)) {
-  // Parts bound the scratch space, which is some 60 bytes an arc.
-  constexpr std::size_t part = std::size_t{1} << 26;
-  const std::size_t count = edges.sources.size();
-  for (std::size_t first = 0; first == 0 || first < count; first += part) {
-    apply_part(*engine_, edges, update_kind::insert, first, std::min(part, count - first), work);
-  }
+  const detail::graph_shape& shape = engine_->shape();
+  const bool refuses_repeats = needs_distinct_pairs(edges, shape);
+  std::uint64_t kept_rows = edges.sources.size();
+  for_each_part(shape, edges, work, [&](auto on, detail::batch_view part) {
+    keep_latest_times(part, shape);
+    engine_->apply(part);
+    if (refuses_repeats && edges.drop_loops) kept_rows -= run_count_loops(on, part);
+  });
   engine_->release_scratch();
+  if (refuses_repeats) require_distinct_pairs(*this, edges, kept_rows);
 }
 
 graph::graph(const graph& original, std::unique_ptr<detail::graph_engine> frozen)
@@ -161,7 +174,7 @@ graph& graph::operator=(graph&&) noexcept = default;
 graph::~graph() = default;
 
 changes graph::apply(const edge_batch& batch, stream work) {
-  return numbered(apply_part(*engine_, batch, update_kind::insert, 0, batch.sources.size(), work));
+  return numbered(apply_batch(*engine_, batch, update_kind::insert, work));
 }
 
 changes graph::insert_edges(std::span<const vertex_id> sources, std::span<const vertex_id> targets,
@@ -171,8 +184,8 @@ changes graph::insert_edges(std::span<const vertex_id> sources, std::span<const 
 
 changes graph::erase_edges(std::span<const vertex_id> sources, std::span<const vertex_id> targets,
                            stream work) {
-  return numbered(apply_part(*engine_, {.sources = sources, .targets = targets}, update_kind::erase,
-                             0, sources.size(), work));
+  return numbered(
+      apply_batch(*engine_, {.sources = sources, .targets = targets}, update_kind::erase, work));
 }
 
 vertex_id graph::add_vertices(vertex_id count) {
@@ -190,6 +203,10 @@ changes graph::erase_vertices(std::span<const vertex_id> vertices, stream work) 
     detail::staging copies(device());
     return engine_->erase_vertices(copies.bring(vertices));
   }));
+}
+
+void graph::add_categories(std::string_view name, std::span<const std::string> texts) {
+  detail::append_categories(engine_->columns()[column_index(name)], texts);
 }
 
 changes graph::numbered(changes made) {
@@ -222,7 +239,7 @@ memory_usage graph::memory() const noexcept { return engine_->memory(); }
 graph_ref graph::ref() const noexcept { return graph_ref(engine_->view()); }
 
 std::size_t graph::column_index(std::string_view name) const {
-  return find_column(engine_->shape(), name, std::nullopt);
+  return detail::find_column(columns(), name);
 }
 
 vertex_id graph::num_vertices() const noexcept {
@@ -267,8 +284,9 @@ coo_arrays graph::to_coo() const {
   return coo;
 }
 
-void graph::export_column(std::string_view name, std::size_t width, void* values) const {
-  const std::size_t index = find_column(engine_->shape(), name, width);
+void graph::export_column(std::string_view name, std::size_t width, column_type type,
+                          void* values) const {
+  const std::size_t index = detail::find_column(columns(), name, width, type);
   export_arcs(*this, {.values = values,
                       .column = ref().column<std::byte>(index),
                       .width = static_cast<std::uint32_t>(width)});

@@ -29,7 +29,8 @@ class graph_engine;
 struct graph_options {
   std::optional<bool> directed;  ///< Unset: as the edge list says, else undirected.
   bool in_edges = false;         ///< Whether a directed graph also keeps its arcs by target.
-  /// Unset: as the first edges have them. A graph that is told to have none ignores any given.
+  /// Unset: as the first edges have them, or float64 if those are summed. A graph that is told to
+  /// have none ignores any given.
   std::optional<weight_type> weights;
   std::vector<column_spec> columns;
   vertex_id num_vertices = 0;  ///< Vertices below this exist from the start.
@@ -66,11 +67,15 @@ struct coo_arrays {
 class graph {
  public:
   explicit graph(const graph_options& options = {});
-  /// Where the list repeats an edge, the least weight is kept. It is a template so that braces, as
-  /// in graph({.directed = true}), never mean a list.
+  /// As the next. It is a template so that braces, as in graph({.directed = true}), never mean a
+  /// list.
   template <std::same_as<edge_list> List>
   explicit graph(const List& edges, const graph_options& options = {})
       : graph(from_list(edges, options)) {}
+  /// Rows that repeat a pair become one edge, which has the latest of their values in time_column.
+  /// If they have weights and `duplicates` is unset, it throws repeated_edge; but an undirected
+  /// list without times may give every edge from both ends, with one weight, and in a list with
+  /// `kinds` the later row replaces.
   explicit graph(const edge_batch& edges, const graph_options& options = {}, stream work = {});
 
   /// A graph that has been moved from may only be assigned to or destroyed.
@@ -91,6 +96,9 @@ class graph {
   /// Erases the vertices and their edges, of which there may be max_batch_size. Inserting an edge
   /// brings its ends back. In a directed graph without in-edges this reads every arc.
   changes erase_vertices(std::span<const vertex_id> vertices, stream work = {});
+
+  /// Gives a category column more texts, whose codes follow its last. None may be there already.
+  void add_categories(std::string_view name, std::span<const std::string> texts);
 
   /// Lays the lists out afresh with the least room, and gives the rest back to the device. While
   /// it runs it needs room for the new copy beside the old. Lists stay put while a snapshot lives.
@@ -132,11 +140,11 @@ class graph {
   // then target.
   [[nodiscard]] csr_arrays to_csr() const;
   [[nodiscard]] coo_arrays to_coo() const;
-  /// One of the graph's own columns, in the same order. T must have the column's width.
+  /// One of the graph's own columns, in the same order. T must suit it, as in a column_span.
   template <class T>
   [[nodiscard]] device_array<T> column(std::string_view name) const {
     device_array<T> values(device(), num_arcs());
-    export_column(name, sizeof(T), values.data());
+    export_column(name, sizeof(T), column_type_of<T>, values.data());
     return values;
   }
 
@@ -151,7 +159,8 @@ class graph {
   graph(const graph& original, std::unique_ptr<detail::graph_engine> frozen);
   changes numbered(changes made);
   static graph from_list(const edge_list& edges, graph_options options);
-  void export_column(std::string_view name, std::size_t width, void* values) const;
+  void export_column(std::string_view name, std::size_t width, column_type type,
+                     void* values) const;
 
   std::unique_ptr<detail::graph_engine> engine_;
   detail::graph_version version_;

@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include <vespid/graph/detail/columns.hpp>
 #include <vespid/graph/detail/expiry_queue.hpp>
 #include <vespid/graph/detail/graph_access.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
@@ -37,7 +38,7 @@ graph_options with_time_column(graph_options options) {
 }
 
 std::size_t time_column_of(const graph& g) {
-  return find_column(graph_access::shape(g), sliding_window::time_column, sizeof(double));
+  return detail::find_column(g.columns(), time_column, sizeof(double), column_type::float64);
 }
 
 detail::expiry_queue queue_of(const graph& g) {

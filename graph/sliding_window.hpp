@@ -47,6 +47,9 @@ class sliding_window {
   changes erase_vertices(std::span<const vertex_id> vertices, stream work = {}) {
     return graph_.erase_vertices(vertices, work);
   }
+  void add_categories(std::string_view name, std::span<const std::string> texts) {
+    graph_.add_categories(name, texts);
+  }
   void compact() { graph_.compact(); }
 
   [[nodiscard]] const vespid::graph& graph() const noexcept { return graph_; }

@@ -17,7 +17,7 @@ enum class weight_type : std::uint8_t { none, float32, float64 };
 enum class on_duplicate : std::uint8_t {
   replace,  ///< It takes the new values.
   keep,     ///< It keeps the old values.
-  sum,      ///< The weights are added, and other columns take the new values.
+  sum,      ///< Weights are added, 1 for a row without one. Columns take the new values.
   least,    ///< It takes the new values if the new weight is less.
 };
 

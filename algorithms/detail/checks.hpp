@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <span>
 #include <string_view>
 
@@ -11,15 +10,6 @@
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
-
-/// std::bit_cast, for any CUDA toolkit. Doubles that are not negative sort as their bits do.
-template <class To, class From>
-VESPID_HOST_DEVICE To same_bits(From value) {
-  static_assert(sizeof(To) == sizeof(From));
-  To result;
-  std::memcpy(&result, &value, sizeof result);
-  return result;
-}
 
 /// Each of `vertices` must be in the graph. `role` is what the message calls one.
 void check_vertices(const graph_ref& graph, std::span<const vertex_id> vertices,

@@ -41,6 +41,7 @@ graph build_weighted(const workload& load) {
   return graph(edge_batch{.sources = edges.sources,
                           .targets = edges.targets,
                           .weights = weights,
+                          .duplicates = on_duplicate::replace,
                           .drop_loops = true},
                {.num_vertices = load.vertices(), .device = edges.sources.device()});
 }

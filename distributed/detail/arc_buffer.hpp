@@ -18,6 +18,8 @@ struct batch_form {
   on_duplicate duplicates = on_duplicate::replace;
   weight_type weights = weight_type::none;
   std::uint8_t column_widths[max_value_columns] = {};  ///< 0 for one that is left out.
+  column_type column_types[max_value_columns] = {};
+  latest_column latest;
 };
 
 /// Those that the form leaves out are null.
@@ -59,7 +61,8 @@ class arc_buffer {
                      .only_kind = form_.only_kind,
                      .duplicates = form_.duplicates,
                      .given_weights = form_.weights,
-                     .weights = arrays_.weights};
+                     .weights = arrays_.weights,
+                     .latest = form_.latest};
     for (std::size_t c = 0; c < max_value_columns; ++c) batch.columns[c] = arrays_.columns[c];
     return batch;
   }

@@ -10,10 +10,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include <vespid/distributed/detail/batch_steps.hpp>
 #include <vespid/graph/detail/batch/bad_update.hpp>
+#include <vespid/graph/detail/columns.hpp>
 
 namespace vespid::detail {
 namespace {
@@ -29,7 +31,9 @@ batch_form form_of(const batch_view& batch, const graph_shape& shape) {
   batch_form form{batch.kinds != nullptr, batch.only_kind, batch.duplicates, batch.given_weights};
   for (std::size_t c = 0; c < max_value_columns; ++c) {
     if (batch.columns[c] != nullptr) form.column_widths[c] = shape.columns[c].width;
+    form.column_types[c] = batch.column_types[c];
   }
+  form.latest = batch.latest;
   return form;
 }
 
@@ -50,6 +54,7 @@ batch_header join(const std::vector<batch_header>& headers) {
     require((form.weights == weight_type::none) == (all.form.weights == weight_type::none),
             "whether they have weights");
     require(std::ranges::equal(form.column_widths, all.form.column_widths), "their columns");
+    require(std::ranges::equal(form.column_types, all.form.column_types), "their columns' types");
     all.form.has_kinds |= form.has_kinds || form.only_kind != all.form.only_kind;
     all.form.weights = std::max(all.form.weights, form.weights);
     all.count += count;
@@ -67,6 +72,12 @@ graph_shape shape_of_shard(const network& net, const sharded_graph_options& opti
                                 .device = net.device()});
   shape.foreign_targets = net.size() > 1;
   return shape;
+}
+
+std::uint64_t fingerprint(std::span<const std::string> texts) {
+  std::uint64_t hash = 0;
+  for (const std::string& text : texts) hash = mix(hash + std::hash<std::string>{}(text));
+  return hash;
 }
 
 template <class Run>
@@ -104,10 +115,11 @@ shard::shard(std::shared_ptr<network> net, const sharded_graph_options& options)
   std::vector<std::uint64_t> facts{options.directed, options.num_vertices,
                                    options.weights.has_value(),
                                    std::uint64_t(options.weights.value_or(weight_type::none))};
-  for (const column_spec& column : options.columns) {
-    const std::string& name = column.name;
-    const std::size_t width = width_of(column);
-    facts.push_back(std::hash<std::string>{}(name) + width);
+  for (const column_spec& column : checked_columns(options.columns)) {
+    facts.insert(facts.end(), {column.width, std::uint64_t(column.type),
+                               column.unit ? std::uint64_t(*column.unit) + 1 : 0,
+                               fingerprint(std::array{column.name, column.zone}),
+                               fingerprint(column.categories)});
   }
   net_->require_same("a graph's direction, weights, columns and number of vertices", facts);
   store_ =
@@ -155,7 +167,8 @@ changes shard::apply(const batch_view& batch, vertex_id least_bound) {
                                     2 * max_batch_size, updates.count));
   }
 
-  std::unique_ptr<graph_engine> weighted = store_for_first_weights(all.form.weights);
+  std::unique_ptr<graph_engine> weighted =
+      store_for_first_weights(first_weights(all.form.weights, all.form.duplicates));
   std::shared_ptr<change_log> log;
   try {
     log = (weighted ? weighted : store_)
@@ -165,6 +178,7 @@ changes shard::apply(const batch_view& batch, vertex_id least_bound) {
     name_edge(problem, own, updates);
   }
   if (weighted) store_ = std::move(weighted);
+  adopt_types(store_->columns(), all.form.column_types);
   if (erased) erased_ = std::move(*erased);
   id_bound_ = id_bound;
   return record(std::move(log));
@@ -173,13 +187,13 @@ changes shard::apply(const batch_view& batch, vertex_id least_bound) {
 /// Null unless the graph has no weights yet. All ranks must change type, whether or not arcs reach
 /// them.
 std::unique_ptr<graph_engine> shard::store_for_first_weights(weight_type weights) const {
-  graph_shape shape = store_->shape();
-  if (weights == weight_type::none || shape.weights != weight_type::none) return nullptr;
+  if (!store_->shape().gains_weights(weights)) return nullptr;
   if (arcs_ > 0) {
     throw invalid_input(
-        "the batch has weights, but the graph's edges have none; set "
+        "the batch has weights or counts its rows, but the graph's edges have none; set "
         "sharded_graph_options::weights");
   }
+  graph_shape shape = store_->shape();
   shape.weights = weights;
   return on_device(*net_, [&](auto on) { return make_engine(on, shape); });
 }
@@ -190,12 +204,33 @@ changes shard::record(std::shared_ptr<change_log> log) {
                     : arc_changes{});
   arcs_ = arcs_ + arcs.inserted - arcs.erased;
   loops_ = loops_ + loops.inserted - loops.erased;
-  const auto edges = [&](std::uint64_t arc_count, std::uint64_t loop_count) {
+  const auto edges_of = [&](std::uint64_t arc_count, std::uint64_t loop_count) {
     return directed_ ? arc_count : (arc_count + loop_count) / 2;
   };
-  return {{edges(arcs.inserted, loops.inserted), edges(arcs.erased, loops.erased),
-           edges(arcs.changed, loops.changed)},
+  return {{edges_of(arcs.inserted, loops.inserted), edges_of(arcs.erased, loops.erased),
+           edges_of(arcs.changed, loops.changed)},
           std::move(log)};
+}
+
+void shard::add_categories(std::string_view name, std::span<const std::string> texts) {
+  net_->require_same("a column's name and its new categories",
+                     std::array{fingerprint(std::array{std::string(name)}), fingerprint(texts)});
+  column_spec& column = store_->columns()[find_column(store_->shape().columns, name)];
+  column_spec longer = column;
+  append_categories(longer, texts);
+  net_->agree();
+  column = std::move(longer);
+}
+
+arc_key shard::mark_arcs(arc_marks& marks, const batch_view& rows, bool both_ways) const {
+  const shard_ref own = ref();
+  const batch_form form{.weights = own.view.weights};
+  return on_device(*net_, [&](auto on) {
+    const packed_arcs packed = run_pack_arcs(on, rows, form, own.partition, both_ways);
+    const arc_buffer arrived = packed.arcs.send(*net_, packed.out);
+    const arc_key key = run_mark_arcs(on, own.lists(), marks, arrived.view(), false);
+    return key == no_key ? key : key_of(own.vertex(source_of(key)), target_of(key));
+  });
 }
 
 changes shard::erase_vertices(std::span<const vertex_id> vertices) {

@@ -7,12 +7,15 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include <vespid/distributed/detail/arc_buffer.hpp>
 #include <vespid/distributed/detail/shard_ref.hpp>
 #include <vespid/distributed/sharded_graph.hpp>
 #include <vespid/graph/detail/graph_engine.hpp>
+#include <vespid/graph/detail/row_checks.hpp>
 
 namespace vespid::detail {
 
@@ -47,11 +50,16 @@ class shard {
   [[nodiscard]] graph_engine& store() const { return *store_; }
   [[nodiscard]] shard_ref ref() const;
   [[nodiscard]] std::uint64_t loops() const { return loops_; }
+  [[nodiscard]] std::uint64_t edges() const { return directed_ ? arcs_ : (arcs_ + loops_) / 2; }
   [[nodiscard]] const erased_set& erased() const { return erased_; }
 
   /// The id bound also grows to `least_bound`, which is the same on all ranks.
   changes apply(const batch_view& batch, vertex_id least_bound = 0);
   changes erase_vertices(std::span<const vertex_id> vertices);
+  void add_categories(std::string_view name, std::span<const std::string> texts);
+
+  /// run_mark_arcs for the arcs of all ranks' `rows` that are this rank's. It returns ids.
+  arc_key mark_arcs(arc_marks& marks, const batch_view& rows, bool both_ways) const;
 
  private:
   [[nodiscard]] std::unique_ptr<graph_engine> store_for_first_weights(weight_type weights) const;

@@ -2,11 +2,26 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
+#include <vespid/graph/column.hpp>
 #include <vespid/graph/detail/rows.hpp>
 #include <vespid/graph/types.hpp>
 
 namespace vespid::detail {
+
+/// The type of weights that a batch gives a graph whose options chose none.
+inline weight_type first_weights(weight_type given, on_duplicate duplicates) {
+  return duplicates == on_duplicate::sum ? weight_type::float64 : given;
+}
+
+/// A column in which an edge keeps the latest of its values, whatever the rule for the others.
+struct latest_column {
+  std::uint8_t column = 0;
+  column_type type = column_type::untyped;
+
+  [[nodiscard]] VESPID_HOST_DEVICE bool exists() const { return type != column_type::untyped; }
+};
 
 /// Weights and columns are read only for insertions.
 struct batch_view {
@@ -21,7 +36,9 @@ struct batch_view {
   bool drop_loops = false;
   weight_type given_weights = weight_type::none;
   const void* weights = nullptr;
-  const void* columns[max_value_columns] = {};  ///< In the graph's order; null if left out.
+  const void* columns[max_value_columns] = {};       ///< In the graph's order; null if left out.
+  column_type column_types[max_value_columns] = {};  ///< Of the values as they were given.
+  latest_column latest;
 
   [[nodiscard]] VESPID_HOST_DEVICE bool inserts(std::size_t update) const {
     return (kinds == nullptr ? only_kind : kinds[update]) != update_kind::erase;

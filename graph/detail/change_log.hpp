@@ -13,6 +13,9 @@ namespace vespid::detail {
 /// An arc as one number, which sorts by source and then target.
 using arc_key = std::uint64_t;
 
+/// Stands for no arc, and sorts last.
+inline constexpr arc_key no_key = ~arc_key{0};
+
 VESPID_HOST_DEVICE inline arc_key key_of(vertex_id source, vertex_id target) {
   return arc_key{source} << 32 | target;
 }

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <vespid/graph/detail/batch/driver.hpp>
+#include <vespid/graph/detail/columns.hpp>
 #include <vespid/graph/detail/compact.hpp>
 #include <vespid/graph/detail/erased_vertices.hpp>
 #include <vespid/graph/detail/graph_engine.hpp>
@@ -69,11 +70,15 @@ class engine final : public graph_engine {
     }
   }
 
+  std::span<column_spec> columns() override { return shape_.columns; }
+
   changes apply(const batch_view& batch) override {
     if (batch.count == 0) return {};
-    const bool brings_weights =
-        batch.given_weights != weight_type::none && shape_.weights == weight_type::none;
-    return brings_weights ? apply_first_weights(batch) : apply_to_stores(batch);
+    const weight_type first = first_weights(batch.given_weights, batch.duplicates);
+    changes made =
+        shape_.gains_weights(first) ? apply_first_weights(batch, first) : apply_to_stores(batch);
+    adopt_types(shape_.columns, batch.column_types);
+    return made;
   }
 
   std::shared_ptr<change_log> apply_if_agreed(const batch_view& batch, vertex_id id_bound,
@@ -191,14 +196,15 @@ class engine final : public graph_engine {
   }
 
   /// A graph without edges has nothing to copy, so it can start again with a column of weights.
-  changes apply_first_weights(const batch_view& batch) {
+  changes apply_first_weights(const batch_view& batch, weight_type first) {
     if (counts_.arcs > 0) {
       throw invalid_input(
-          "the batch has weights, but the graph's edges have none; set graph_options::weights");
+          "the batch has weights or counts its rows, but the graph's edges have none; set "
+          "graph_options::weights");
     }
     const std::shared_ptr<shared_stores> unweighted = shared_;
     try {
-      shape_.weights = batch.given_weights;
+      shape_.weights = first;
       shared_ = empty_stores();
       if (const auto guard = unweighted->lock(); unweighted->has_snapshots()) {
         unweighted_ = unweighted;

@@ -212,6 +212,7 @@ changes apply_with_erasures(graph& g, const expiry_queue& queue,
   updates.targets = all.targets;
   updates.kinds = all.kinds;
   updates.columns[batch.time_column] = all.times;
+  updates.column_types[batch.time_column] = column_type::float64;
   return graph_access::apply(g, updates);
 }
 

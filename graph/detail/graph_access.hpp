@@ -16,6 +16,8 @@ struct graph_access {
   static const change_log* log(const changes& made) { return made.log_.get(); }
 
   static const graph_shape& shape(const graph& g);
+  /// See graph_engine::columns.
+  static std::span<column_spec> columns(graph& g);
   /// graph::apply for a batch that is already staged. The graph's device must be current.
   static changes apply(graph& g, const batch_view& batch);
   /// graph::apply for a caller whose ids are narrower. The refusal of an id from `id_limit` on is

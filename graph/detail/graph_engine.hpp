@@ -25,12 +25,18 @@ struct graph_shape {
   std::size_t max_memory = 0;
   bool foreign_targets = false;  ///< In a shard, sources are rows but targets are not.
 
+  /// Whether a batch would give the graph its first weights, which are of this type.
+  [[nodiscard]] bool gains_weights(weight_type first) const {
+    return first != weight_type::none && weights == weight_type::none && !weights_chosen;
+  }
+
   [[nodiscard]] value_layout values() const {
     value_layout layout{.weights = weights};
     if (weights != weight_type::none) {
       layout.widths[layout.count++] = weights == weight_type::float32 ? 4 : 8;
     }
     for (const column_spec& column : columns) {
+      if (column.type == column_type::date) layout.dates |= 1U << layout.count;
       layout.widths[layout.count++] = static_cast<std::uint32_t>(column.width);
     }
     return layout;
@@ -60,10 +66,12 @@ class graph_engine {
   [[nodiscard]] virtual std::unique_ptr<graph_engine> snapshot() const = 0;
   virtual void validate() const = 0;
 
+  /// For changes that no stored value depends on: categories, and the type of an untyped column.
+  virtual std::span<column_spec> columns() = 0;
   virtual changes apply(const batch_view& batch) = 0;
   /// For one of several graphs that change together. Plans the batch, whose insertions' sources are
   /// below `id_bound`, and calls `agree`. If that throws nothing has changed; else nothing can
-  /// fail. It does not take first weights. Gives null if no arc changed.
+  /// fail. It does not take first weights or types. Gives null if no arc changed.
   virtual std::shared_ptr<change_log> apply_if_agreed(const batch_view& batch, vertex_id id_bound,
                                                       const std::function<void()>& agree) = 0;
   /// Makes every id below `bound` exist, unless it has been erased.

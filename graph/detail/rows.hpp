@@ -30,6 +30,12 @@ struct value_layout {
   weight_type weights = weight_type::none;
   std::uint32_t count = 0;
   std::uint32_t widths[max_value_columns] = {};
+  std::uint32_t dates = 0;  ///< A bit for each value that is a date.
+
+  /// The bits that a new arc gets where its batch leaves value `c` out: no_date, or zeros.
+  [[nodiscard]] VESPID_HOST_DEVICE std::uint64_t blank(std::uint32_t c) const {
+    return std::uint64_t{dates >> c & 1U} << 63;
+  }
 };
 
 /// A value of 4 or 8 bytes, whatever its type.

@@ -42,6 +42,7 @@ class snapshot_engine final : public graph_engine {
     if (shape_.in_edges) validate_lists(lists.reversed(), shape_, counts_);
   }
 
+  std::span<column_spec> columns() override { refuse(); }
   changes apply(const batch_view& /*batch*/) override { refuse(); }
   std::shared_ptr<change_log> apply_if_agreed(const batch_view& /*batch*/, vertex_id /*id_bound*/,
                                               const std::function<void()>& /*agree*/) override {

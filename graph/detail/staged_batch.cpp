@@ -2,12 +2,27 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <bitset>
 
+#include <vespid/graph/detail/columns.hpp>
+#include <vespid/graph/detail/row_checks.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
+namespace {
+
+void check_codes(const batch_view& batch, const graph_shape& shape, std::size_t index) {
+  const column_spec& column = shape.columns[index];
+  const auto greatest = static_cast<std::uint32_t>(column.categories.size());
+  const std::size_t bad = dispatch(
+      shape.where, nullptr, [&](auto on) { return run_find_bad_code(on, batch, index, greatest); });
+  if (bad == batch.count) return;
+  throw invalid_input(
+      fmt::format("update {} has a code for column '{}' that is past its {} categories",
+                  batch.first_number + bad, column.name, greatest));
+}
+
+}  // namespace
 
 const void* staging::bring(const void* array, std::size_t width, std::size_t first,
                            std::size_t count) {
@@ -23,19 +38,6 @@ void require_length(std::string_view what, std::size_t length, std::size_t sourc
   if (length != sources) {
     throw invalid_input(fmt::format("there are {} sources but {} {}", sources, length, what));
   }
-}
-
-std::size_t find_column(const graph_shape& shape, std::string_view name,
-                        std::optional<std::size_t> width) {
-  const auto found = std::ranges::find(shape.columns, name, &column_spec::name);
-  if (found == shape.columns.end()) {
-    throw invalid_input(fmt::format("the graph has no column named '{}'", name));
-  }
-  if (width && found->width != *width) {
-    throw invalid_input(
-        fmt::format("column '{}' holds values of {} bytes, not {}", name, found->width, *width));
-  }
-  return found - shape.columns.begin();
 }
 
 batch_view stage_batch(staging& copies, const graph_shape& shape, const edge_batch& batch,
@@ -55,7 +57,7 @@ batch_view stage_batch(staging& copies, const graph_shape& shape, const edge_bat
                   .sources = bring(batch.sources),
                   .targets = bring(batch.targets),
                   .kinds = bring(batch.kinds),
-                  .duplicates = batch.duplicates,
+                  .duplicates = batch.duplicates.value_or(on_duplicate::replace),
                   .drop_loops = batch.drop_loops};
 
   if (const weight_type type = batch.weights.type(); type != weight_type::none) {
@@ -69,11 +71,14 @@ batch_view stage_batch(staging& copies, const graph_shape& shape, const edge_bat
 
   std::bitset<max_value_columns> given;
   for (const column_span& column : batch.columns) {
-    const std::size_t index = find_column(shape, column.name(), column.width());
+    const std::size_t index =
+        find_column(shape.columns, column.name(), column.width(), column.type());
     require_length(fmt::format("values for column '{}'", column.name()), column.size(), length);
     if (given[index]) throw invalid_input(fmt::format("column '{}' is given twice", column.name()));
     given[index] = true;
     view.columns[index] = copies.bring(column.data(), column.width(), first, count);
+    view.column_types[index] = column.type();
+    if (shape.columns[index].type == column_type::category) check_codes(view, shape, index);
   }
   return view;
 }

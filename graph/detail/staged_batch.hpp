@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -31,11 +30,6 @@ class staging {
 
 /// Throws invalid_input unless there are as many of `what` as there are sources.
 void require_length(std::string_view what, std::size_t length, std::size_t sources);
-
-/// The place of a column among the graph's own. Throws invalid_input if there is none of that name,
-/// or if its values are not `width` bytes wide.
-std::size_t find_column(const graph_shape& shape, std::string_view name,
-                        std::optional<std::size_t> width);
 
 /// Updates `first` to `first + count` of `batch`. Throws invalid_input if the batch does not fit a
 /// graph of that shape.

@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <cstring>
 
 #include <vespid/parallel/detail/portability.hpp>
 
@@ -31,6 +32,15 @@ VESPID_HOST_DEVICE constexpr Index partition_point(Index begin, Index end, Predi
     }
   }
   return begin;
+}
+
+/// std::bit_cast, for any CUDA toolkit. Doubles that are not negative sort as their bits do.
+template <class To, class From>
+VESPID_HOST_DEVICE To same_bits(From value) {
+  static_assert(sizeof(To) == sizeof(From));
+  To result;
+  std::memcpy(&result, &value, sizeof result);
+  return result;
 }
 
 /// SplitMix64 (Steele, Lea and Flood, 2014): a bijection that spreads every bit over all others.

@@ -38,12 +38,6 @@ TEST(graph, an_edge_is_kept_whichever_end_comes_first) {
             (std::vector<std::uint8_t>{1, 1, 0, 0, 0}));
 }
 
-TEST(graph, a_repeated_edge_has_the_least_weight_from_both_ends) {
-  const graph g = undirected({1, 2}, {2, 1}, std::vector{5.F, 7.F});
-  EXPECT_EQ(g.num_edges(), 1U);
-  EXPECT_EQ(weights_of(g), (std::vector{5.F, 5.F}));
-}
-
 TEST(graph, erasing_twice_erases_once) {
   graph g = undirected({1, 2}, {2, 3});
   EXPECT_EQ(g.erase_edges(ids{1}, ids{2}).erased(), 1U);

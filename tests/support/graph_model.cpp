@@ -51,9 +51,6 @@ edge_batch updates::batch() const {
 }
 
 void graph_model::insert(const updates& batch, std::size_t i, edge key) {
-  const auto rounded = [&](double weight) {
-    return options_.weights == weight_type::float32 ? static_cast<float>(weight) : weight;
-  };
   const bool has_weight = !batch.weights.empty() && options_.weights != weight_type::none;
   const double weight = has_weight ? rounded(batch.weights[i]) : 1;
   const auto [place, is_new] = edges_.try_emplace(key);
@@ -63,7 +60,11 @@ void graph_model::insert(const updates& batch, std::size_t i, edge key) {
     return;
   }
   const bool adds = !is_new && batch.duplicates == on_duplicate::sum;
-  if (has_weight) own.weight = adds ? rounded(own.weight + weight) : weight;
+  if (adds && options_.weights != weight_type::none) {
+    own.weight += weight;
+  } else if (has_weight) {
+    own.weight = weight;
+  }
   if (!batch.tags.empty()) own.tag = batch.tags[i];
   if (!batch.times.empty()) own.time = batch.times[i];
 }
@@ -88,6 +89,7 @@ graph_model::difference graph_model::apply(const updates& batch) {
   difference net;
   for (const auto& [key, old] : before) {
     const auto now = edges_.find(key);
+    if (now != edges_.end()) now->second.weight = rounded(now->second.weight);
     if (!old && now != edges_.end()) net.inserted.push_back(key);
     if (old && now == edges_.end()) net.erased.push_back(key);
     if (old && now != edges_.end() && now->second != *old) net.changed.push_back(key);

@@ -58,6 +58,9 @@ class graph_model {
 
  private:
   [[nodiscard]] bool directed() const { return options_.directed.value_or(false); }
+  [[nodiscard]] double rounded(double weight) const {
+    return options_.weights == weight_type::float32 ? static_cast<float>(weight) : weight;
+  }
   void insert(const updates& batch, std::size_t i, edge key);
 
   graph_options options_;

@@ -1,12 +1,15 @@
 // Works out what the updates of one arc come to, and which values the arc ends with.
+//
+// Any consecutive updates of an arc come to one `net_update`, and two of those combine into one.
+// So the updates can be folded in any grouping, which repeats.hpp uses to fold many in parallel.
 #pragma once
 
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 
 #include <vespid/graph/detail/batch/order.hpp>
+#include <vespid/graph/detail/moment.hpp>
 #include <vespid/graph/graph_ref.hpp>
 
 namespace vespid::detail {
@@ -17,62 +20,103 @@ struct final_values {
   void* columns[max_value_columns] = {};
 };
 
+/// What consecutive updates of an arc come to: an erasure, an insertion, or one and then the other.
+struct net_update {
+  static constexpr std::uint32_t no_update = ~0U;
+
+  double weight = 0;
+  std::uint64_t latest_time = 0;       ///< The bits of a value of the batch's `latest` column.
+  std::uint32_t supplier = no_update;  ///< The update whose columns the arc takes.
+  bool erases = false;
+  bool inserts = false;
+  bool was_given_infinity = false;
+};
+
 inline namespace VESPID_BACKEND {
 
-/// One arc, as its updates are applied one by one.
-class arc_history {
+/// The rules by which one batch's updates combine in one store.
+class update_folder {
  public:
-  /// `slot` is where the arc is now, or no_slot.
-  VESPID_DEVICE arc_history(const batch_view& batch, const rows_view& rows,
-                            const value_layout& layout, slot_id slot)
-      : batch_(batch), rows_(rows), layout_(layout), slot_(slot), present_(slot != no_slot) {
-    if (present_ && layout.weights != weight_type::none) {
-      weight_ = layout.weights == weight_type::float32
-                    ? static_cast<const float*>(rows.values[0])[slot]
-                    : static_cast<const double*>(rows.values[0])[slot];
-      was_given_infinity_ = std::isinf(weight_);
-    }
+  VESPID_DEVICE update_folder(const batch_view& batch, const value_layout& layout)
+      : batch_(batch), layout_(layout) {}
+
+  [[nodiscard]] VESPID_DEVICE net_update of_update(std::uint32_t update) const {
+    if (!batch_.inserts(update)) return {.erases = true};
+    const double weight = batch_.weight(update);
+    return {.weight = rounded(weight),
+            .latest_time = time_at(batch_.columns[batch_.latest.column], update),
+            .supplier = update,
+            .inserts = true,
+            .was_given_infinity = std::isinf(weight)};
   }
 
-  VESPID_DEVICE void erase() { present_ = false; }
-
-  VESPID_DEVICE void insert(std::uint32_t update) {
-    const bool brings_weight = batch_.given_weights != weight_type::none;
-    const double weight = rounded(batch_.weight(update));
-    const bool adds = present_ && batch_.duplicates == on_duplicate::sum;
-    const bool replaces = !present_ || brings_weight;
-    if (!present_) {
-      present_ = renewed_ = true;
-      weight_ = weight;
-    } else if (batch_.duplicates == on_duplicate::keep ||
-               (batch_.duplicates == on_duplicate::least && !(brings_weight && weight < weight_))) {
-      return;
-    } else if (brings_weight) {
-      weight_ = adds ? rounded(weight_ + weight) : weight;
+  /// The arc as it is before the batch. `slot` may be no_slot.
+  [[nodiscard]] VESPID_DEVICE net_update of_slot(const rows_view& rows, slot_id slot) const {
+    if (slot == no_slot) return {.erases = true};
+    double weight = 0;
+    if (layout_.weights != weight_type::none) {
+      weight = layout_.weights == weight_type::float32
+                   ? static_cast<const float*>(rows.values[0])[slot]
+                   : static_cast<const double*>(rows.values[0])[slot];
     }
-    if (replaces)
-      was_given_infinity_ = std::isinf(batch_.weight(update)) || (adds && was_given_infinity_);
-    supplier_ = update;
+    return {.weight = weight,
+            .latest_time = time_at(rows.values[first_own() + batch_.latest.column], slot),
+            .inserts = true,
+            .was_given_infinity = std::isinf(weight)};
+  }
+
+  /// Associative, but for the rounding of sums.
+  [[nodiscard]] VESPID_DEVICE net_update combine(net_update earlier, net_update later) const {
+    if (later.erases || !earlier.inserts) {
+      later.erases = true;
+      return later;
+    }
+    net_update both = earlier;
+    const column_type time_type = batch_.latest.type;
+    if (time_type != column_type::untyped &&
+        order_of(later.latest_time, time_type) > order_of(earlier.latest_time, time_type)) {
+      both.latest_time = later.latest_time;
+    }
+    const bool has_weights = batch_.given_weights != weight_type::none;
+    if (batch_.duplicates == on_duplicate::sum) {
+      both.supplier = later.supplier;
+      both.weight += later.weight;
+      both.was_given_infinity |= later.was_given_infinity;
+    } else if (batch_.duplicates == on_duplicate::replace ||
+               (batch_.duplicates == on_duplicate::least && has_weights &&
+                later.weight < earlier.weight)) {
+      both.supplier = later.supplier;
+      if (has_weights) {
+        both.weight = later.weight;
+        both.was_given_infinity = later.was_given_infinity;
+      }
+    }
+    return both;
   }
 
   /// A finite weight overflowed, or infinities of both signs were added.
-  [[nodiscard]] VESPID_DEVICE bool weight_is_lost() const {
-    return std::isnan(weight_) || (std::isinf(weight_) && !was_given_infinity_);
+  [[nodiscard]] VESPID_DEVICE bool loses_weight(const net_update& net) const {
+    return std::isnan(net.weight) || (std::isinf(rounded(net.weight)) && !net.was_given_infinity);
   }
 
-  /// Writes the arc's values at `place`, and returns whether any differs from what it had.
-  [[nodiscard]] VESPID_DEVICE bool write_values(const final_values& out, std::size_t place) const {
-    const std::uint32_t first_own = layout_.weights == weight_type::none ? 0 : 1;
+  /// Writes at `place` the values of an arc whose whole history is `net`. Returns whether any
+  /// differs from what the arc has at `slot`.
+  [[nodiscard]] VESPID_DEVICE bool write_values(const net_update& net, const rows_view& rows,
+                                                slot_id slot, const final_values& out,
+                                                std::size_t place) const {
     bool differs = false;
     for (std::uint32_t c = 0; c < layout_.count; ++c) {
       const std::uint32_t width = layout_.widths[c];
-      const std::uint64_t old = slot_ == no_slot ? 0 : read_bits(rows_.values[c], width, slot_);
-      std::uint64_t bits = renewed_ ? 0 : old;
-      if (c < first_own) {
-        bits = weight_bits();
-      } else if (const void* given = batch_.columns[c - first_own];
-                 given != nullptr && supplier_ != no_update) {
-        bits = read_bits(given, width, supplier_);
+      const std::uint64_t old = slot == no_slot ? 0 : read_bits(rows.values[c], width, slot);
+      std::uint64_t bits = net.erases ? layout_.blank(c) : old;
+      if (c < first_own()) {
+        bits = width == 4 ? same_bits<std::uint32_t>(static_cast<float>(net.weight))
+                          : same_bits<std::uint64_t>(net.weight);
+      } else if (batch_.latest.exists() && c - first_own() == batch_.latest.column) {
+        bits = net.latest_time;
+      } else if (const void* given = batch_.columns[c - first_own()];
+                 given != nullptr && net.supplier != net_update::no_update) {
+        bits = read_bits(given, width, net.supplier);
       }
       write_bits(out.columns[c], width, place, bits);
       differs = differs || bits != old;
@@ -81,50 +125,23 @@ class arc_history {
   }
 
  private:
-  static constexpr std::uint32_t no_update = ~0U;
+  /// Where the user's columns start among the values.
+  [[nodiscard]] VESPID_DEVICE std::uint32_t first_own() const {
+    return layout_.weights == weight_type::none ? 0 : 1;
+  }
 
   [[nodiscard]] VESPID_DEVICE double rounded(double weight) const {
     return layout_.weights == weight_type::float32 ? static_cast<float>(weight) : weight;
   }
 
-  [[nodiscard]] VESPID_DEVICE std::uint64_t weight_bits() const {
-    std::uint64_t bits = 0;
-    const auto narrow = static_cast<float>(weight_);
-    if (layout_.weights == weight_type::float32) {
-      memcpy(&bits, &narrow, sizeof narrow);
-    } else {
-      memcpy(&bits, &weight_, sizeof weight_);
-    }
-    return bits;
+  [[nodiscard]] VESPID_DEVICE std::uint64_t time_at(const void* times, std::uint64_t index) const {
+    if (!batch_.latest.exists()) return 0;
+    return read_bits(times, layout_.widths[first_own() + batch_.latest.column], index);
   }
 
   const batch_view& batch_;
-  const rows_view& rows_;
   const value_layout& layout_;
-  slot_id slot_;
-  bool present_;
-  bool renewed_ = false;  ///< It was inserted while absent, so it keeps nothing.
-  bool was_given_infinity_ = false;
-  double weight_ = 0;
-  std::uint32_t supplier_ = no_update;  ///< The update whose columns it takes.
 };
-
-/// Applies the updates of the arc whose last key, an insertion, is at `last`.
-VESPID_DEVICE inline void fold_updates(arc_history& history, const batch_view& batch,
-                                       const sorted_keys& sorted, std::size_t last) {
-  const arc_key* const keys = sorted.keys.current;
-  const std::uint32_t* const updates = sorted.updates.current;
-  // Nothing before the latest erasure counts; among plain replacements, only the last does.
-  const bool last_decides = batch.kinds == nullptr && batch.duplicates == on_duplicate::replace;
-  std::size_t first = last;
-  for (; !last_decides && first > 0 && keys[first - 1] == keys[last]; --first) {
-    if (!batch.inserts(updates[first - 1])) {
-      history.erase();
-      break;
-    }
-  }
-  for (std::size_t i = first; i <= last; ++i) history.insert(updates[i]);
-}
 
 }  // namespace VESPID_BACKEND
 }  // namespace vespid::detail

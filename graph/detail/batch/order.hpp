@@ -17,9 +17,6 @@ namespace vespid::detail {
 /// Which arcs an update of (u, v) stands for.
 enum class orientation : std::uint8_t { forward, backward, both };
 
-/// Stands for no arc, and sorts last.
-inline constexpr arc_key no_key = ~arc_key{0};
-
 struct sorted_keys {
   std::size_t count = 0;
   double_buffer<arc_key> keys{};

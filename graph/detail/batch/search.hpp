@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <vespid/graph/detail/batch/fold.hpp>
 #include <vespid/graph/detail/batch/order.hpp>
+#include <vespid/graph/detail/batch/repeats.hpp>
 #include <vespid/parallel/detail/crew.hpp>
 
 namespace vespid::detail {
@@ -50,12 +50,17 @@ struct key_search {
   rows_view rows;
   vertex_id row_bound;  ///< Rows from here on are empty.
   final_values values;
+  repeat_blocks repeats;
   verdicts found;
   change_list changes;
   batch_faults* faults;
   batch_status::store* tallies;
   change_tally* parts;     ///< One for every part_keys.
   change_tally* sections;  ///< All zeros.
+
+  [[nodiscard]] VESPID_HOST_DEVICE bool may_have_blocks() const {
+    return !repeats.last_decides && sorted.count >= repeat_blocks::fan_in;
+  }
 };
 
 inline namespace VESPID_BACKEND {
@@ -64,6 +69,11 @@ VESPID_DEVICE inline void count_loop(change_tally& loops, change_kind kind) {
   if (kind == change_kind::inserted) add_together(loops.inserted, 1);
   if (kind == change_kind::erased) add_together(loops.erased, 1);
   if (kind == change_kind::changed) add_together(loops.changed, 1);
+}
+
+VESPID_DEVICE inline void fold_repeats(grid all, const key_search& search) {
+  const update_folder rules(search.batch, search.values.layout);
+  run_folder(rules, search.sorted, search.repeats).fold_blocks(all);
 }
 
 /// Gives key `i` its verdict. The last key of each arc speaks for all of them.
@@ -87,11 +97,14 @@ VESPID_DEVICE std::uint8_t look_up(const key_search& search, std::size_t i) {
     if (stays != was_there) kind = stays ? change_kind::inserted : change_kind::erased;
 
     if (HasValues && stays) {
-      arc_history history(batch, search.rows, search.values.layout,
-                          was_there ? row.first_slot() + at : no_slot);
-      fold_updates(history, batch, sorted, i);
-      if (history.weight_is_lost()) report_fault(search.faults->sum, sorted.updates.current[i]);
-      if (history.write_values(search.values, i) && was_there) kind = change_kind::changed;
+      const slot_id slot = was_there ? row.first_slot() + at : no_slot;
+      const update_folder rules(batch, search.values.layout);
+      const net_update net =
+          run_folder(rules, sorted, search.repeats)
+              .fold_run(rules.of_slot(search.rows, slot), static_cast<std::uint32_t>(i));
+      if (rules.loses_weight(net)) report_fault(search.faults->sum, sorted.updates.current[i]);
+      if (rules.write_values(net, search.rows, slot, search.values, i) && was_there)
+        kind = change_kind::changed;
     }
     if (source == target) count_loop(search.tallies->loops, kind);
   }
@@ -160,6 +173,10 @@ void search_keys(const key_search& search) {
   const std::size_t count = search.sorted.count;
   const std::size_t parts = divide_up(count, part_keys);
   change_tally* const tallies = search.parts;
+  if (HasValues && search.may_have_blocks()) {
+    run_resident<char>(divide_up(count, repeat_blocks::fan_in * group::size),
+                       [=] VESPID_DEVICE(grid all, char&) { fold_repeats(all, search); });
+  }
   for_each_group(parts, [=] VESPID_DEVICE(group lanes, std::size_t part) {
     const change_tally own = search_part<HasValues>(lanes, search, part * part_keys,
                                                     minimum{}((part + 1) * part_keys, count));
@@ -187,6 +204,7 @@ VESPID_DEVICE void search_keys(grid all, const key_search& search) {
   const std::size_t end = minimum{}(begin + length, search.sorted.count);
   const std::size_t section = part / parts_per_section;
 
+  if (HasValues && search.may_have_blocks()) fold_repeats(all, search);
   const change_tally own = search_part<HasValues>(lanes, search, begin, end);
   if (begin < end && lanes.rank() == 0) {
     search.parts[part] = own;

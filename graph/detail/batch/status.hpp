@@ -74,6 +74,7 @@ struct plan_counters {
 struct batch_counters {
   batch_status status;
   vertex_id revived;
+  std::uint32_t longest_runs[2];
   plan_counters plans[2];
   change_tally sections[2][most_sections];
 };

@@ -32,7 +32,8 @@ VESPID_DEVICE inline void clear_counters(group lanes, batch_counters& counters) 
   }
   for (std::size_t store = 0; store < 2; ++store) {
     plan_counters& plan = counters.plans[store];
-    if (lanes.rank() == 0) plan.tiles = plan.moves = plan.takes_runs = 0;
+    if (lanes.rank() == 0)
+      plan.tiles = plan.moves = plan.takes_runs = counters.longest_runs[store] = 0;
     for (std::size_t c = lanes.rank(); c < page_classes; c += group::size) {
       plan.pages.classes[c].counts = 0;
     }

@@ -27,6 +27,8 @@ class store_pass {
     sorted.count = way == orientation::both ? 2 * batch.count : batch.count;
     most_tiles_ = (counts.arcs + sorted.count) / tile_arcs + divide_up(sorted.count, group::size);
     search_.values.layout = store.layout();
+    search_.repeats = {.longest = counters->longest_runs + store_index,
+                       .last_decides = last_update_decides(batch, store.layout())};
     reserve_scratch(batch.kinds != nullptr);
 
     pack_keys(batch, way, new_bound ? no_vertex : counts.id_bound, sorted, status);
@@ -117,6 +119,9 @@ class store_pass {
     }
     for (std::uint32_t c = 0; c < values.layout.count; ++c) {
       values.columns[c] = scratch.take<std::byte>(count * values.layout.widths[c]);
+    }
+    if (has_values() && search_.may_have_blocks()) {
+      search_.repeats.folded = scratch.take<net_update>(repeat_blocks::room_for(count));
     }
     search_.changes = {.rows = scratch.take<row_header>(count + 1),
                        .placements = scratch.take<placement>(count + 1),

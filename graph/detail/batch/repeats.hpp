@@ -1,0 +1,127 @@
+// Folds the updates of an arc that a batch repeats many times, as a parallel reduction.
+//
+// The sorted keys of one arc are a run. Counting from the run's own start, every 32 updates are a
+// block of level 1, every 32 of those a block of level 2, and so on. One thread folds each whole
+// block, a level at a time. The thread of the run's last key then folds the largest blocks that
+// cover the run. The grouping depends on the run alone, so a sum has the same bits on any device,
+// with any number of threads or ranks, and at both ends of an undirected edge.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <vespid/graph/detail/batch/fold.hpp>
+
+namespace vespid::detail {
+
+/// The whole blocks of all runs. Two blocks of one length start at least that far apart, so a
+/// block's start, divided by its length, gives it a place of its own within its level.
+struct repeat_blocks {
+  static constexpr unsigned level_bits = 5;
+  static constexpr std::uint32_t fan_in = 1U << level_bits;
+
+  /// Enough for all levels, as a geometric series shows.
+  static std::size_t room_for(std::size_t keys) { return keys / (fan_in - 1); }
+
+  net_update* folded = nullptr;      ///< Level 1, then level 2, and so on.
+  std::uint32_t* longest = nullptr;  ///< The most keys of one run in whole blocks; starts as 0.
+  bool last_decides = false;  ///< An arc's last update overrides the rest, so none is folded.
+};
+
+/// Whether the last insertion of an arc sets every value that an earlier update could change.
+inline bool last_update_decides(const batch_view& batch, const value_layout& layout) {
+  if (batch.duplicates != on_duplicate::replace || batch.latest.exists()) return false;
+  std::uint32_t given = batch.given_weights == weight_type::none ? 0 : 1;
+  for (const void* column : batch.columns) given += column == nullptr ? 0 : 1;
+  return batch.kinds == nullptr || given == layout.count;
+}
+
+inline namespace VESPID_BACKEND {
+
+class run_folder {
+ public:
+  VESPID_DEVICE run_folder(const update_folder& rules, const sorted_keys& sorted,
+                           const repeat_blocks& blocks)
+      : rules_(rules), sorted_(sorted), blocks_(blocks) {}
+
+  /// Folds all whole blocks. Every thread of the grid calls it, and may then read any of them.
+  VESPID_DEVICE void fold_blocks(grid all) const {
+    for (unsigned level = 1;; ++level) {
+      const auto places = static_cast<std::uint32_t>(sorted_.count >> bits_of(level));
+      const auto share = static_cast<std::uint32_t>(round_up(divide_up(places, all.groups()),  //
+                                                             group::size));
+      const auto first = static_cast<std::uint32_t>(all.group_index()) * share;
+      for (std::uint32_t place = first + all.lanes().rank();
+           place < minimum{}(first + share, places); place += group::size) {
+        fold_block(level, place);
+      }
+      all.sync();
+      if (*blocks_.longest >> bits_of(level) < repeat_blocks::fan_in) return;
+    }
+  }
+
+  /// `net`, and then the updates of the run whose last key is at `last`.
+  [[nodiscard]] VESPID_DEVICE net_update fold_run(net_update net, std::uint32_t last) const {
+    std::uint32_t next = blocks_.last_decides ? last : start_of_run(last);
+    while (next <= last) {
+      const unsigned level = (bit_width(last + 1 - next) - 1) / repeat_blocks::level_bits;
+      net = rules_.combine(net, block_at(level, next));
+      next += 1U << bits_of(level);
+    }
+    return net;
+  }
+
+ private:
+  VESPID_DEVICE static unsigned bits_of(unsigned level) {
+    return level * repeat_blocks::level_bits;
+  }
+
+  /// Doubles its step backwards, so that a short run costs few reads.
+  [[nodiscard]] VESPID_DEVICE std::uint32_t start_of_run(std::uint32_t inside) const {
+    const arc_key* const keys = sorted_.keys.current;
+    const arc_key key = keys[inside];
+    std::uint32_t step = 1;
+    for (; step <= inside && keys[inside - step] == key; step *= 2) inside -= step;
+    return partition_point(step <= inside ? inside - step + 1 : 0, inside,
+                           [&](std::uint32_t i) { return keys[i] != key; });
+  }
+
+  [[nodiscard]] VESPID_DEVICE net_update& stored(unsigned level, std::uint32_t start) const {
+    std::size_t place = start >> bits_of(level);
+    for (unsigned lower = 1; lower < level; ++lower) place += sorted_.count >> bits_of(lower);
+    return blocks_.folded[place];
+  }
+
+  /// A block of level 0 is one update.
+  [[nodiscard]] VESPID_DEVICE net_update block_at(unsigned level, std::uint32_t start) const {
+    return level == 0 ? rules_.of_update(sorted_.updates.current[start]) : stored(level, start);
+  }
+
+  /// Folds the block that has this place, if there is one. It would hold the key at `probe`.
+  VESPID_DEVICE void fold_block(unsigned level, std::uint32_t place) const {
+    const arc_key* const keys = sorted_.keys.current;
+    const std::uint32_t length = 1U << bits_of(level);
+    const std::uint32_t probe = place * length + (length - 1);
+    if (keys[probe] == no_key) return;
+    const std::uint32_t run = start_of_run(probe);
+    const std::uint32_t start = probe - (probe - run) % length;
+    const std::uint32_t end = start + length;
+    if (end > sorted_.count || keys[end - 1] != keys[probe]) return;
+
+    const std::uint32_t part = length / repeat_blocks::fan_in;
+    net_update net = block_at(level - 1, start);
+    for (std::uint32_t next = start + part; next < end; next += part) {
+      net = rules_.combine(net, block_at(level - 1, next));
+    }
+    stored(level, start) = net;
+    const bool is_last = end + length > sorted_.count || keys[end + length - 1] != keys[probe];
+    if (level == 1 && is_last) atomic_max(*blocks_.longest, end - run);
+  }
+
+  const update_folder& rules_;
+  const sorted_keys& sorted_;
+  const repeat_blocks& blocks_;
+};
+
+}  // namespace VESPID_BACKEND
+}  // namespace vespid::detail
