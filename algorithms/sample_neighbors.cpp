@@ -182,6 +182,14 @@ struct sampler {
   }
 };
 
+column_type type_of(const time_span& times) {
+  using enum column_type;
+  const bool is_wide = times.width() == 8;
+  if (times.kind() == time_span::number_kind::floating_point) return is_wide ? float64 : float32;
+  if (times.kind() == time_span::number_kind::signed_integer) return is_wide ? int64 : int32;
+  return is_wide ? uint64 : uint32;
+}
+
 time_array staged_times(staging& copies, const time_span& given) {
   const time_array times{copies.bring(given.data(), given.width(), 0, given.size()), given.width(),
                          given.kind()};
@@ -229,8 +237,8 @@ neighbor_sample run_sample_neighbors(this_backend /*on*/, const graph& g,
   const time_array before = is_timed ? staged_times(copies, options.before) : time_array{};
   time_array times = before;
   if (is_timed) {
-    times.values =
-        lists.column<std::byte>(find_column(g.columns(), options.time_column, before.width));
+    times.values = lists.column<std::byte>(
+        find_column(g.columns(), options.time_column, before.width, type_of(options.before)));
   }
   auto first_bad_arc = make_filled<arc_key>(1, arc_picker::no_bad_arc);
   sampler state{.g = g,

@@ -15,6 +15,7 @@
 
 #include <vespid/algorithms/random_walks.hpp>
 #include <vespid/algorithms/sample_neighbors.hpp>
+#include <vespid/graph/sliding_window.hpp>
 #include <vespid/parallel/error.hpp>
 
 #include "graph_model.hpp"
@@ -309,6 +310,18 @@ TEST(sample_neighbors, compares_times_as_their_own_type) {
   EXPECT_EQ(latest_two<double>({0.5, -7, 0.25, 0.75, 0.25}, 0.75), (ids{1, 3}));
 }
 
+TEST(sample_neighbors, never_reads_real_times_as_whole_numbers) {
+  sliding_window window(100, {.device = test_device()});
+  window.apply({ids{0}, ids{1}}, std::vector{5.0});
+  const auto edges_before = [&](const auto& before) {
+    const sampling_options options{.fanouts = {1}, .before = before};
+    return sample_neighbors(window.graph(), ids{0}, options).hops[0].centers.size();
+  };
+  EXPECT_EQ(edges_before(std::vector{9.0}), 1U);
+  EXPECT_THAT([&] { edges_before(std::vector<std::int64_t>{9}); },
+              ThrowsMessage<invalid_input>(HasSubstr("of type float64, not int64")));
+}
+
 TEST(sampling, takes_no_seeds_and_no_hops) {
   const graph g = star({1});
   EXPECT_EQ(sample_neighbors(g, ids{}, {.fanouts = {3}}).hops[0].centers.size(), 0U);
@@ -325,7 +338,7 @@ TEST(sampling, names_what_it_refuses) {
   const auto sampling = [&](const ids& seeds, const sampling_options& options) {
     return [&g, seeds, options] { sample_neighbors(g, seeds, options); };
   };
-  const std::vector<float> narrow = {1};
+  const std::vector<std::int32_t> narrow = {1};
   const std::vector<double> nan = {std::numeric_limits<double>::quiet_NaN()};
   constexpr auto latest = neighbor_choice::latest;
   EXPECT_THAT(sampling({3}, {}), refuses("seed 3 is not a vertex"));
