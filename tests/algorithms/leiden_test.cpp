@@ -40,7 +40,7 @@ using edges = std::vector<edge>;
 using labels = std::vector<vertex_id>;
 
 graph make_graph(const edges& all, const graph_options& options = {.device = test::test_device()}) {
-  edge_list list;
+  edge_list list{.duplicates = on_duplicate::least};
   auto& weights = list.weights.emplace<std::vector<double>>();
   for (const auto& [u, v, weight] : all) {
     list.sources.push_back(u);

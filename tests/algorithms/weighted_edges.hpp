@@ -20,8 +20,9 @@ struct weighted_edges {
     weights.push_back(weight);
   }
   [[nodiscard]] graph build(bool directed = false) const {
-    return graph(edge_batch{sources, targets, weights},
-                 {.directed = directed, .device = test_device()});
+    edge_batch batch{sources, targets, weights};
+    batch.duplicates = on_duplicate::least;
+    return graph(batch, {.directed = directed, .device = test_device()});
   }
 };
 
