@@ -68,6 +68,7 @@ std::optional<graph_data> read_start(const arguments& given, read_options option
   const std::optional<std::string> file = given.text("graph");
   if (!file) return std::nullopt;
   options.format = format_from(given, "graph-format");
+  options.member = given.text("graph-member").value_or("");
   options.columns.clear();
   options.separator.reset();
   return read_input(*file, options);
@@ -255,6 +256,7 @@ command replay_command() {
       "Replay",
       {{"graph", "FILE", "Start from this graph (default: an empty one)"},
        {"graph-format", "NAME", "Its format; --format and --columns are the stream's"},
+       {"graph-member", "NAME", "Which file of it to read, if it is an archive"},
        {"batch", "N", "Updates in a batch (default: 10000)"},
        {"step", "T", "Go in order of time, with T of it in a batch; for seconds, also such as 7d"},
        {"window", "T", "Erase the edges last seen more than T before a batch's end"},

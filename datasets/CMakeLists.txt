@@ -1,30 +1,47 @@
-option(VESPID_COMPRESSION "Read and write compressed files if Boost.Iostreams is found" ON)
-if(VESPID_COMPRESSION)
-  find_package(Boost QUIET COMPONENTS iostreams)
-endif()
-if(VESPID_COMPRESSION AND TARGET Boost::iostreams)
-  set_target_properties(Boost::iostreams PROPERTIES IMPORTED_GLOBAL ON)
-  set(compression detail/io/compression.cpp)
-  set(libraries Boost::iostreams)
-  set(VESPID_WITH_COMPRESSION ON PARENT_SCOPE)
-else()
-  message(STATUS "Building without Boost.Iostreams: compressed files will be refused")
-  set(compression detail/io/no_compression.cpp)
-  set(libraries "")
-endif()
+# Each optional library has a source that uses it, and one that says that the build lacks it.
+set(optional_sources "")
+set(libraries "")
+macro(vespid_optional feature folder source)
+  set(VESPID_WITH_${feature} ${VESPID_${feature}})
+  foreach(library ${ARGN})
+    if(NOT TARGET ${library})
+      set(VESPID_WITH_${feature} OFF)
+    endif()
+  endforeach()
+  if(VESPID_WITH_${feature})
+    set_target_properties(${ARGN} PROPERTIES IMPORTED_GLOBAL ON)
+    list(APPEND optional_sources detail/${folder}/${source}.cpp)
+    list(APPEND libraries ${ARGN})
+  else()
+    message(STATUS "Building without VESPID_${feature}, which needs ${ARGN}")
+    list(APPEND optional_sources detail/${folder}/no_${source}.cpp)
+  endif()
+  set(VESPID_WITH_${feature} ${VESPID_WITH_${feature}} PARENT_SCOPE)
+endmacro()
 
-set(formats adjacency detect dimacs edge_list graphalytics matrix_market metis native records
+option(VESPID_COMPRESSION "Read and write gzip, bzip2, xz and zstd if their libraries are found" ON)
+option(VESPID_ARCHIVES "Read zip and tar archives if libarchive is found" ON)
+foreach(package ZLIB BZip2 LibLZMA LibArchive)
+  find_package(${package} QUIET)
+endforeach()
+find_package(zstd CONFIG QUIET)
+vespid_optional(COMPRESSION io compression
+  ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA zstd::libzstd_shared)
+vespid_optional(ARCHIVES io archive LibArchive::LibArchive)
+
+set(formats adjacency detect dimacs edge_list format_rules graphalytics matrix_market metis native records
             table_layout table_sample updates)
 list(TRANSFORM formats REPLACE ".+" "detail/formats/\\0.cpp")
 
 vespid_layer(datasets USES algorithms
   SOURCES file_format.cpp generate.cpp graph_data.cpp labels.cpp read_graph.cpp update_reader.cpp
-          read_table.cpp write_graph.cpp ${formats} ${compression}
+          read_table.cpp write_graph.cpp ${formats} ${optional_sources}
           detail/edge_arrays.cpp detail/large_arrays.cpp detail/last_updates.cpp
           detail/random_updates.cpp
           replay.cpp detail/streams/batch_cutter.cpp detail/streams/checkpoint.cpp
           detail/streams/read_ahead.cpp detail/streams/record_stream.cpp
-          detail/io/byte_source.cpp detail/io/output_file.cpp
+          detail/io/byte_source.cpp detail/io/foreign_formats.cpp detail/io/member_choice.cpp
+          detail/io/output_file.cpp
           detail/labels/label_interner.cpp detail/labels/label_order.cpp
           detail/text/parse_in_parallel.cpp detail/text/row.cpp detail/text/text_file.cpp
           detail/text/values.cpp

@@ -43,7 +43,7 @@ graph_data read_graph(const std::filesystem::path& file, const read_options& opt
   if (const auto [index, count] = options.share; index >= count) {
     throw invalid_input(fmt::format("there is no share {} among {}", index, count));
   }
-  detail::byte_source source(file, options.progress);
+  detail::byte_source source(file, options.progress, options.member);
   return detail::read_graph(source, options);
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include <vespid/datasets/file_format.hpp>
@@ -40,6 +41,8 @@ struct read_options {
   progress_callback progress;
   /// For read_graph, so that no process need hold all the edges. Each still parses the whole file.
   edge_share share;
+  /// Which file of a zip or tar archive to read. Empty: the only one that could be the graph.
+  std::string member;
 };
 
 }  // namespace vespid

@@ -4,6 +4,7 @@
 
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/formats/formats.hpp>
+#include <vespid/datasets/detail/io/foreign_formats.hpp>
 #include <vespid/datasets/detail/labels/label_text.hpp>
 #include <vespid/parallel/error.hpp>
 
@@ -29,12 +30,14 @@ edge_list merged(graph_output& out, const graph_data& data) {
 }
 
 // For the formats that number the vertices themselves.
-edge_list renumbered(graph_output& out, const graph_data& data) {
-  if (!counts_from_one(data.labels)) {
-    out.note(fmt::format("the vertices' own ids are lost: they are numbered from 1, so {} is 1",
-                         detail::quote(data.labels[0])));
-  }
-  return merged(out, data);
+edge_list renumbered(graph_output& out, const graph_data& data, bool keeps_repeats = false) {
+  if (!counts_from_one(data.labels)) out.note_renumbering(data.labels);
+  return keeps_repeats ? data.edges : merged(out, data);
+}
+
+// Whoever reads `p sp` takes the least of parallel arcs, which must not overrule another rule.
+bool suits_shortest_paths(const edge_list& edges) {
+  return edges.directed && edges.duplicates.value_or(on_duplicate::least) == on_duplicate::least;
 }
 
 void write_as(file_format format, graph_output& out, const graph_data& data) {
@@ -42,7 +45,7 @@ void write_as(file_format format, graph_output& out, const graph_data& data) {
     case file_format::metis:
       return detail::write_metis(out, renumbered(out, data));
     case file_format::dimacs:
-      return detail::write_dimacs(out, renumbered(out, data));
+      return detail::write_dimacs(out, renumbered(out, data, suits_shortest_paths(data.edges)));
     case file_format::mtx:
       return detail::write_matrix_market(out, renumbered(out, data));
     case file_format::edges:
@@ -73,6 +76,7 @@ void note_losses(file_format format, graph_output& out, const graph_data& data) 
 
 std::vector<std::string> write_graph(const std::filesystem::path& file, const graph_data& data,
                                      const write_options& options) {
+  detail::refuse_foreign_output(file);
   const auto format = options.format ? options.format : detail::format_by_extension(file);
   if (!format) {
     throw invalid_input(fmt::format("cannot write {}: its name suggests no format", file.string()));

@@ -30,6 +30,7 @@ inline read_options shared_reading(detail::network& net, read_options options) {
   tell(options.format, options.directed, options.separator, options.unweighted, options.drop_loops,
        options.max_isolated);
   options.columns = array_from_first(net, options.columns);
+  options.member = array_from_first(net, options.member);
   options.share = {net.rank(), net.size()};
   return options;
 }

@@ -19,10 +19,13 @@ namespace {
 /// and from any thread, but all use up the same pieces, and so make the same collective calls.
 class pipe_relay {
  public:
-  pipe_relay(detail::network& net, const std::string& file, const progress_callback& progress)
+  pipe_relay(detail::network& net, const std::string& file, const read_options& options)
       : net_(net) {
-    if (net.rank() == 0) pipe_.emplace(file, progress);
+    if (net.rank() == 0) pipe_.emplace(file, options.progress, options.member);
   }
+
+  /// The name of what the pipe holds, which may be a member of an archive.
+  std::string path() { return array_from_first(net_, pipe_ ? pipe_->path().string() : ""); }
 
   std::size_t read(std::span<char> into) {
     if (unread_.empty() && !ended_) {
@@ -53,8 +56,8 @@ graph_data read_share(detail::network& net, const std::string& file, const read_
   if (!from_first(net, name == "-" || std::filesystem::is_other(name, absent))) {
     return read_graph(name, own);
   }
-  pipe_relay relay(net, name, own.progress);
-  detail::byte_source source(name, [&](std::span<char> into) { return relay.read(into); });
+  pipe_relay relay(net, name, own);
+  detail::byte_source source(relay.path(), [&](std::span<char> into) { return relay.read(into); });
   return detail::read_graph(source, own);
 }
 

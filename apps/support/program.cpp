@@ -11,6 +11,7 @@
 #include <vespid/parallel/error.hpp>
 
 #include "report.hpp"
+#include "stop_signals.hpp"
 
 namespace vespid::app {
 namespace {
@@ -76,6 +77,7 @@ int run_program(const program& self, graph_home& graphs, int argc, char** argv) 
   set_home(graphs);
   // Past a quota, writing should fail like any other and tidy up, not kill the program.
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);
+  tidy_up_on_stop_signals();
   std::string help_topic(self.name);
   try {
     run(self, word_list(argv, argc).subspan(1), help_topic);

@@ -1,5 +1,6 @@
 #include "result.hpp"
 
+#include <vespid/datasets/detail/io/foreign_formats.hpp>
 #include <vespid/datasets/detail/io/output_file.hpp>
 
 #include "graph_home.hpp"
@@ -20,6 +21,7 @@ void check_output(const arguments& given, const std::string& file) {
   if (detail::is_standard_output(file) && given.has("json")) {
     throw usage_error("--json and the output file cannot both go to standard output");
   }
+  detail::refuse_foreign_output(file);
   detail::output_file::check(file);
 }
 

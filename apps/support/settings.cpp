@@ -40,6 +40,8 @@ option_group reading_options() {
           {{"format", "NAME",
             "metis, dimacs, mtx, edges, adjacency, graphalytics, updates or vespid (default: found "
             "from the contents)"},
+           {"member", "NAME",
+            "Which file of a zip or tar archive to read (default: the only graph in it)"},
            {"columns", "ROLES",
             "The role of each column of an edge list, such as src,dst,weight,time; _ skips one, "
             "and sign is + to insert or - to erase"},
@@ -104,6 +106,7 @@ read_options read_options_from(const arguments& given) {
                        .unweighted = given.has("unweighted"),
                        .drop_loops = given.has("drop-loops")};
   if (given.has("directed") || given.has("undirected")) options.directed = given.has("directed");
+  options.member = given.text("member").value_or("");
   options.max_isolated = given.whole_number("max-isolated").value_or(options.max_isolated);
   return options;
 }

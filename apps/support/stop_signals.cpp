@@ -5,6 +5,8 @@
 #include <ctime>
 #include <tuple>
 
+#include <vespid/datasets/detail/io/output_file.hpp>
+
 namespace vespid::app {
 namespace {
 
@@ -12,6 +14,7 @@ std::atomic<int> caught = 0;
 std::atomic<std::time_t> first_caught_at = 0;
 
 void die_of(int signal) {
+  detail::output_file::remove_drafts();
   std::ignore = std::signal(signal, SIG_DFL);
   std::ignore = std::raise(signal);
 }
@@ -25,6 +28,13 @@ void on_signal(int signal) {
 }
 
 }  // namespace
+
+void tidy_up_on_stop_signals() {
+  for (const int signal : {SIGHUP, SIGINT, SIGTERM}) {
+    // nohup and background jobs start with some of them ignored.
+    if (std::signal(signal, die_of) == SIG_IGN) std::ignore = std::signal(signal, SIG_IGN);
+  }
+}
 
 void catch_stop_signals() {
   struct sigaction action{};

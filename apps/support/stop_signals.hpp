@@ -3,6 +3,8 @@
 
 namespace vespid::app {
 
+/// Until catch_stop_signals, they end the program as ever, but leave no unfinished file behind.
+void tidy_up_on_stop_signals();
 /// Another signal, two seconds or more after the first, ends the program at once.
 void catch_stop_signals();
 bool stop_was_signalled();

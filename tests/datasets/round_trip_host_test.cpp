@@ -101,10 +101,34 @@ meaning meaning_of(const graph_data& data, file_format format) {
   return found;
 }
 
-void expect_round_trip(graph_data data, const std::string& name) {
+bool has_names_or_signs(const vertex_labels& labels) {
+  for (vertex_id v = 0; v < labels.size(); ++v) {
+    if (labels[v].starts_with('-')) return true;
+  }
+  return !labels.numeric();
+}
+
+// Within what the format's own tools accept.
+graph_data fitted(graph_data data, const std::string& name) {
+  if (name.ends_with(".graph") || name.ends_with(".csv")) data.edges.directed = false;
+  if (name.ends_with(".graph") || name.ends_with(".e")) {
+    detail::keep_edges_if(data, std::not_equal_to<>());
+  }
+  if (name.ends_with(".graph") || name.ends_with(".gr")) {
+    detail::visit_array(data.edges.weights, [](auto& weights) {
+      for (auto& weight : weights) weight = std::floor(std::abs(weight)) + 1;
+    });
+  }
+  if (name.ends_with(".e") && has_names_or_signs(data.labels))
+    data.labels = {5, data.labels.size()};
+  return data;
+}
+
+void expect_round_trip(const graph_data& given, const std::string& name) {
   const scratch_folder folder;
   const file_format format = detail::format_by_extension(name).value_or(file_format::edges);
-  if (format == file_format::metis || name.ends_with(".csv")) data.edges.directed = false;
+  const graph_data data = fitted(given, name);
+  if (format == file_format::metis && data.edges.sources.empty()) return;
   write_graph(folder / name, data);
   graph_data back;
   const auto shown = [&] { return name + ":\n" + contents_of(folder / name).substr(0, 600); };
@@ -151,7 +175,7 @@ TEST(round_trip, the_shares_of_a_file_make_up_its_graph) {
     graph_data data = random_graph(static_cast<int>(kind), kind, 200, 300);
     data.edges.directed = false;
     for (const auto& name : kind == ids::from_one ? numbered_formats : labelled_formats) {
-      write_graph(folder / name, data);
+      write_graph(folder / name, fitted(data, name));
       expect_shares_make_whole(folder / name);
     }
   }
@@ -170,6 +194,7 @@ TEST(round_trip, long_files_read_the_same_on_any_number_of_threads) {
   const scratch_folder folder;
   const auto check = [&](graph_data data, const std::string& name) {
     data.edges.directed = false;
+    data = fitted(data, name);
     write_graph(folder / name, data);
     const edge_list expected = detail::merge_repeats(data.edges);
     for (const int threads : {1, 4}) {
@@ -259,7 +284,7 @@ TEST(writing, says_what_a_format_loses) {
     EXPECT_THAT(notices("g.mtx"), Contains(HasSubstr(loss)));
   }
   EXPECT_THAT(error_of([&] { notices("g.graph"); }), HasSubstr("--undirected"));
-  EXPECT_THAT(error_of([&] { notices("g.png"); }), HasSubstr("suggests no format"));
+  EXPECT_THAT(error_of([&] { notices("g.xyz"); }), HasSubstr("suggests no format"));
   data.edges.targets[0] = 9;
   EXPECT_THAT(error_of([&] { notices("h.txt"); }), HasSubstr("out of range"));
   EXPECT_EQ(folder.file_count(), 4);
@@ -345,7 +370,7 @@ TEST(compression, round_trips_and_refuses_every_cut) {
 }
 #else
 TEST(compression, is_refused_with_the_reason) {
-  expect_errors({{"\x1F\x8B\x08", "this build has no Boost.Iostreams; unpack it with gzip -d"}});
+  expect_errors({{"\x1F\x8B\x08", "this build has no compression; unpack it with gzip -d"}});
 }
 #endif
 

@@ -85,6 +85,7 @@ graph_data read_adjacency(text_file& file, const read_options& options) {
   file.expect_rows(separator);
   parse_in_parallel<adjacency_parser>(file, separator, all);
   all.number_vertices(file);
+  all.data.edges.duplicates = on_duplicate::least;
   return std::move(all.data);
 }
 

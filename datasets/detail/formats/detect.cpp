@@ -10,6 +10,7 @@
 #include <vespid/datasets/detail/formats/metis_header.hpp>
 #include <vespid/datasets/detail/formats/records.hpp>
 #include <vespid/datasets/detail/formats/table_sample.hpp>
+#include <vespid/datasets/detail/io/foreign_formats.hpp>
 
 namespace vespid::detail {
 namespace {
@@ -76,6 +77,20 @@ bool is_update_stream(lines in) {
     all_signed = all_signed && (plus || cell == "-" || first.starts_with('-'));
   }
   return any_plus && all_signed;
+}
+
+// As an edge list, these would join each subject to its predicate.
+bool is_n_triples(lines in) {
+  std::optional<fields> line = in.next_data();
+  if (!line || line->count() < 4 || !trim(line->rest()).ends_with('.')) return false;
+  return line->next().starts_with('<') && line->next().starts_with('<');
+}
+
+void note_member(text_file& file, const read_options& options) {
+  const byte_source& source = file.source();
+  if (options.member.empty() && source.members().size() > 1) {
+    file.note(0, "of the archive's files, this one is taken for the graph; --member names another");
+  }
 }
 
 struct shape {
@@ -158,12 +173,19 @@ void warn_of_doubts(text_file& file, const shape& seen, std::optional<file_forma
 }
 
 file_format detect_format(text_file& file, bool has_columns) {
-  const std::filesystem::path& path = file.source().path();
-  const std::optional<file_format> named = format_by_extension(path);
+  const byte_source& source = file.source();
+  const std::optional<file_format> named = format_by_extension(source.path());
+  refuse_foreign_text(file.head().rest(), source.path(), source.name());
   if (const auto announced = format_announced(file.head())) return *announced;
   if (is_broken_dimacs(file.head(), named == file_format::dimacs)) return file_format::dimacs;
-  if (named == file_format::graphalytics && graphalytics_companion(path, ".v")) return *named;
+  if (named == file_format::graphalytics &&
+      (graphalytics_companion(source, ".v") || !source.can_open_beside())) {
+    return *named;
+  }
   if (has_columns) return file_format::edges;
+  if (is_n_triples(file.head())) {
+    file.fail(0, "it is RDF triples; --columns src,_,dst joins their subjects to their objects");
+  }
   if (is_update_stream(file.head())) {
     if (named != file_format::updates) {
       file.set_advice(" (read as updates; if it is an edge list, give --format edges)");
@@ -186,6 +208,7 @@ file_format detect_format(text_file& file, bool has_columns) {
 }  // namespace
 
 file_format choose_format(text_file& file, const read_options& options) {
+  note_member(file, options);
   const bool has_columns = !options.columns.empty();
   const file_format format = options.format ? *options.format : detect_format(file, has_columns);
   if (has_columns && format != file_format::edges && format != file_format::graphalytics) {

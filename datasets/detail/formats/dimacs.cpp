@@ -9,6 +9,7 @@ namespace {
 
 struct problem : declared_size {
   bool has_arcs = false;
+  bool has_capacities = false;
 
   [[nodiscard]] std::string_view record_letter() const { return has_arcs ? "a" : "e"; }
 };
@@ -31,6 +32,7 @@ problem read_problem(text_file& file) {
                   .vertices = take_vertex_count(in, *line),
                   .records = take_number<std::uint64_t>(in, *line, "the number of edges")}};
   header.has_arcs = is_one_of(kind, "sp max");
+  header.has_capacities = is_word(kind, "max");
   expect_end(in, *line);
   file.start_at(in);
   return header;
@@ -70,10 +72,15 @@ graph_data read_dimacs(text_file& file, const read_options& options) {
   auto [edges, listed] = parse_edge_lines(file, options.share, parse_line);
   check_records(file, header, listed, header.has_arcs ? "arcs" : "edges");
   edges.directed = header.has_arcs;
+  edges.duplicates =
+      header.has_capacities && !options.unweighted ? on_duplicate::sum : on_duplicate::least;
   return {.edges = std::move(edges), .labels = {1, header.vertices}};
 }
 
 void write_dimacs(graph_output& out, const edge_list& edges) {
+  // The challenges' programs would read 0.5 as 0, and 1e+16 as 1.
+  constexpr std::int64_t most = std::int64_t{1} << 53;
+  refuse_weights(out, edges, "DIMACS", -most, most);
   if (edges.directed && !has_weights(edges)) out.note("every arc is given the weight 1");
   out.print("p {} {} {}\n", edges.directed ? "sp" : "edge", edges.num_vertices,
             edges.sources.size());

@@ -47,7 +47,7 @@ inline bool is_dimacs_problem(std::string_view word) {
 bool is_native(byte_source& source);
 
 /// The file of this extension that goes with a Graphalytics `.e` file, compressed or not.
-std::optional<std::filesystem::path> graphalytics_companion(const std::filesystem::path& edges,
+std::optional<std::filesystem::path> graphalytics_companion(const byte_source& edges,
                                                             std::string_view extension);
 
 /// A file being written, and what its format could not hold.
@@ -60,6 +60,10 @@ class graph_output : public output_file {
   void note(std::string_view loss) {
     notices_.push_back(
         fmt::format("{}: {}", path_ == "-" ? "standard output" : path_.string(), loss));
+  }
+  void note_renumbering(const vertex_labels& labels) {
+    note(fmt::format("the vertices' own ids are lost: they are numbered from 1, so {} is 1",
+                     quote(labels[0])));
   }
   std::vector<std::string> take_notices() { return std::move(notices_); }
 
@@ -77,7 +81,13 @@ class graph_output : public output_file {
   std::vector<std::string> notices_;
 };
 
-// Those that take an edge_list need it as merge_repeats gives it.
+// What a format's own tools would refuse or misread is not written. `format` is its name in words.
+void refuse_loops(const graph_output& out, const edge_list& edges, std::string_view format);
+/// Unless every weight is a whole number in the range.
+void refuse_weights(const graph_output& out, const edge_list& edges, std::string_view format,
+                    std::int64_t least, std::int64_t most);
+
+// Those that take an edge_list need it as merge_repeats gives it, but for DIMACS arcs.
 void write_metis(graph_output& out, const edge_list& edges);
 void write_dimacs(graph_output& out, const edge_list& edges);
 void write_matrix_market(graph_output& out, const edge_list& edges);

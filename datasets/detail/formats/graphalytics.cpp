@@ -17,8 +17,7 @@ struct properties {
   std::optional<std::uint64_t> edges;
 };
 
-properties read_properties(const fs::path& path) {
-  byte_source source(path);
+properties read_properties(byte_source source) {
   const text_file file(source);
   properties found;
   for (lines in = file.head(); const auto line = in.next_data();) {
@@ -39,8 +38,7 @@ properties read_properties(const fs::path& path) {
   return found;
 }
 
-void read_vertices(const fs::path& path, labelled_edges& all) {
-  byte_source source(path);
+void read_vertices(byte_source source, labelled_edges& all) {
   text_file file(source);
   file.expect_rows(blanks);
   label_interner::batch labels;
@@ -60,7 +58,7 @@ void read_vertices(const fs::path& path, labelled_edges& all) {
                                    const std::string& label, const fs::path& vertex_file) {
   std::uint64_t line = 0;
   if (!edges.source().is_pipe()) {
-    byte_source source(edges.source().path());
+    byte_source source = edges.source().open_beside(edges.source().path());
     text_file file(source);
     const record_layout layout = find_table_layout(file, options);
     record_parser parser(layout);
@@ -86,28 +84,44 @@ fs::path companion_name(const fs::path& edges, std::string_view extension) {
   return without_codec_extension(edges).replace_extension(extension);
 }
 
+// Its programs hold an id in 64 bits, with or without a sign.
+text_list graphalytics_ids(graph_output& out, const vertex_labels& labels) {
+  for (vertex_id v = 0; v < labels.size(); ++v) {
+    if (labels.numeric() && parse_number<std::int64_t>(labels[v]).value_or(-1) >= 0) continue;
+    out.note_renumbering(labels);
+    return cells_for({1, labels.size()});
+  }
+  return cells_for(labels);
+}
+
 }  // namespace
 
-std::optional<fs::path> graphalytics_companion(const fs::path& edges, std::string_view extension) {
-  fs::path plain = companion_name(edges, extension);
-  std::error_code ignored;
-  if (fs::exists(plain, ignored)) return plain;
+std::optional<fs::path> graphalytics_companion(const byte_source& edges,
+                                               std::string_view extension) {
+  fs::path plain = companion_name(edges.path(), extension);
+  if (edges.has_beside(plain)) return plain;
   for (const codec& known : codecs) {
     fs::path packed = fs::path(plain).concat(known.extension);
-    if (fs::exists(packed, ignored)) return packed;
+    if (edges.has_beside(packed)) return packed;
   }
   return std::nullopt;
 }
 
 graph_data read_graphalytics(text_file& file, const read_options& options) {
-  const fs::path& path = file.source().path();
-  const std::optional<fs::path> vertex_file = graphalytics_companion(path, ".v");
+  const byte_source& source = file.source();
+  const std::optional<fs::path> vertex_file = graphalytics_companion(source, ".v");
+  if (!vertex_file && source.is_member() && !source.can_open_beside()) {
+    file.fail(0,
+              "its .v file can be read only if the archive is given by its name; --format edges "
+              "reads it alone");
+  }
   if (!vertex_file) file.fail(0, "it has no .v file beside it; --format edges reads it alone");
-  const std::optional<fs::path> facts_file = graphalytics_companion(path, ".properties");
-  const properties facts = facts_file ? read_properties(*facts_file) : properties{};
+  const std::optional<fs::path> facts_file = graphalytics_companion(source, ".properties");
+  const properties facts =
+      facts_file ? read_properties(source.open_beside(*facts_file)) : properties{};
 
   labelled_edges all{.share = options.share};
-  read_vertices(*vertex_file, all);
+  read_vertices(source.open_beside(*vertex_file), all);
   const record_layout layout = find_table_layout(
       file, options, {column_role::source, column_role::target, column_role::weight});
   if (layout.can_erase()) file.fail(0, "its rows cannot erase edges; --format edges lets them");
@@ -129,10 +143,11 @@ void write_graphalytics(graph_output& out, const edge_list& edges, const vertex_
   if (out.path().extension() != ".e") {
     out.refuse("Graphalytics is three plain files, so the name must end in .e");
   }
-  const text_list cells = cells_for(labels);
-  // Among names, the first edge might otherwise be taken for a header.
-  if (!labels.numeric()) out.print("source target{}\n", has_weights(edges) ? " weight" : "");
+  refuse_loops(out, edges, "Graphalytics");
+  const text_list cells = graphalytics_ids(out, labels);
   for (std::size_t i = 0; i < edges.sources.size(); ++i) {
+    if (std::isinf(weight_at(edges, i).value_or(1)))
+      out.refuse("Graphalytics allows no infinite weights");
     out.print("{} {}", cells[edges.sources[i]], cells[edges.targets[i]]);
     out.print_value(' ', weight_at(edges, i));
     out.write("\n");

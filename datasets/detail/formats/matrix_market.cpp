@@ -147,6 +147,8 @@ graph_data read_matrix_market(text_file& file, const read_options& options) {
     data.has_unread_columns = true;
     file.note(0, "complex values cannot be weights, and are left unread");
   }
+  if (!shape.pattern && !shape.complex && !options.unweighted)
+    data.edges.duplicates = on_duplicate::sum;
   if (!shape.general && options.directed == true)
     add_mirror_images(data.edges, shape.skew ? -1 : 1);
   return data;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 #include <vector>
 
 #include <vespid/datasets/detail/edge_arrays.hpp>
@@ -202,6 +203,7 @@ graph_data read_metis(text_file& file, const read_options& options) {
   check_edge_count(file, header, lists, directed);
   if (header.vertex_values > 0) file.note(0, "the vertices' sizes and weights are left unread");
   if (directed || halves_differ) move_to_end(lists.down, lists.up, 0);
+  lists.up.duplicates = on_duplicate::least;
   return {.edges = std::move(lists.up), .labels = {1, header.vertices}};
 }
 
@@ -209,10 +211,9 @@ void write_metis(graph_output& out, const edge_list& edges) {
   if (edges.directed) {
     out.refuse("a METIS file has no directions; --undirected lets them go");
   }
-  if (std::ranges::mismatch(edges.sources, edges.targets, std::not_equal_to<>()).in1 !=
-      edges.sources.end()) {
-    out.note("it has loops, which METIS itself refuses; --drop-loops leaves them out");
-  }
+  if (edges.sources.empty()) out.refuse("METIS needs at least one edge");
+  refuse_loops(out, edges, "METIS");
+  refuse_weights(out, edges, "METIS", 1, std::numeric_limits<std::int32_t>::max());
   const incidence at(edges);
   out.print("{} {}{}\n", edges.num_vertices, edges.sources.size(), has_weights(edges) ? " 1" : "");
   for (vertex_id v = 0; v < edges.num_vertices; ++v) {

@@ -1,4 +1,4 @@
-// gzip, bzip2, xz and zstd. A build without Boost.Iostreams refuses them, and says why.
+// gzip, bzip2, xz and zstd. A build without their libraries refuses them, and says why.
 #pragma once
 
 #include <array>
@@ -48,8 +48,10 @@ using byte_reader = std::function<std::size_t(std::span<char>)>;
 /// Takes the next bytes. None at all mean the end.
 using byte_writer = std::function<void(std::string_view)>;
 
-/// Reading throws invalid_input, naming `file`, if the data is damaged or cut off.
+/// Reading throws invalid_input, naming `file`, if the data is damaged or cut off. It gives
+/// what it can before it asks for more, so a live pipe may be compressed.
 byte_reader decompressing(const codec& kind, byte_reader packed, const std::string& file);
+/// What it writes has a checksum.
 byte_writer compressing(const codec& kind, byte_writer packed, const std::string& file);
 
 }  // namespace vespid::detail

@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
+#include <atomic>
 #include <cerrno>
 #include <string_view>
 #include <system_error>
@@ -18,6 +20,19 @@ namespace fs = std::filesystem;
 bool is_pipe_or_device(const fs::path& file) {
   std::error_code ignored;
   return fs::is_other(file, ignored);
+}
+
+// The way to give a name to a file that has none.
+std::string path_of(int descriptor) { return fmt::format("/proc/self/fd/{}", descriptor); }
+
+// A signal handler reads these, so they take no lock. The program writes at most four files at
+// once.
+std::array<std::atomic<const char*>, 16> named_drafts;
+
+void replace_named_draft(const char* old_name, const char* new_name) {
+  for (auto& slot : named_drafts) {
+    if (const char* held = old_name; slot.compare_exchange_strong(held, new_name)) return;
+  }
 }
 
 }  // namespace
@@ -39,6 +54,7 @@ output_file::output_file(fs::path file) : file_(std::move(file)) {
 output_file::~output_file() {
   if (descriptor_ >= 0) ::close(descriptor_);
   if (!draft_.empty()) ::unlink(draft_.c_str());
+  forget_draft();
 }
 
 void output_file::check(const fs::path& file) {
@@ -50,6 +66,7 @@ void output_file::open_draft() {
   std::error_code unresolved;
   target_ = fs::weakly_canonical(file_, unresolved);
   if (unresolved) target_ = file_;
+  if (!target_.has_parent_path()) target_ = "." / target_;
 
   struct stat old{};
   const bool replaces = ::stat(target_.c_str(), &old) == 0;
@@ -59,12 +76,40 @@ void output_file::open_draft() {
     if (probe < 0) fail();
     ::close(probe);
   }
-  for (int attempt = 0; descriptor_ < 0; ++attempt) {
-    draft_ = target_.parent_path() / fmt::format(".vespid-{}-{}.part", ::getpid(), attempt);
-    descriptor_ = ::open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor_ < 0 && errno != EEXIST) fail();
+  // A file without a name vanishes with the process, however that ends.
+  descriptor_ = ::open(target_.parent_path().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+  if (descriptor_ >= 0 && ::access(path_of(descriptor_).c_str(), F_OK) != 0) {
+    ::close(std::exchange(descriptor_, -1));
+  }
+  if (descriptor_ < 0) {
+    name_draft([this](const char* name) {
+      return descriptor_ = ::open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    });
   }
   if (replaces) ::fchmod(descriptor_, old.st_mode & 0777);
+}
+
+void output_file::name_draft(const std::function<int(const char*)>& create) {
+  for (int attempt = 0; draft_.empty(); ++attempt) {
+    fs::path name = target_.parent_path() / fmt::format(".vespid-{}-{}.part", ::getpid(), attempt);
+    if (create(name.c_str()) >= 0) {
+      draft_ = std::move(name);
+    } else if (errno != EEXIST) {
+      fail();
+    }
+  }
+  replace_named_draft(nullptr, draft_.c_str());
+}
+
+void output_file::forget_draft() {
+  replace_named_draft(draft_.c_str(), nullptr);
+  draft_.clear();
+}
+
+void output_file::remove_drafts() noexcept {
+  for (const auto& slot : named_drafts) {
+    if (const char* const name = slot) ::unlink(name);
+  }
 }
 
 void output_file::flush() {
@@ -84,13 +129,31 @@ void output_file::finish() {
   if (!sink_) return;
   flush();
   std::exchange(sink_, {})("");
-  if (!draft_.empty() && ::fsync(descriptor_) != 0) fail();
+  if (!target_.empty() && ::fsync(descriptor_) != 0) fail();
 }
 
 void output_file::commit() {
   finish();
+  if (target_.empty()) return;
+  const auto link_as = [this](const char* name) {
+    return ::linkat(AT_FDCWD, path_of(descriptor_).c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW);
+  };
+  // A link cannot replace a file, so that takes a hidden name and a rename.
+  if (draft_.empty() && link_as(target_.c_str()) != 0) name_draft(link_as);
   if (!draft_.empty() && ::rename(draft_.c_str(), target_.c_str()) != 0) fail();
-  draft_.clear();
+  forget_draft();
+  sync_folder();
+}
+
+// Until its folder is synced, a power cut can take the new name back. A folder that may not be read
+// cannot be synced, and some file systems sync none.
+void output_file::sync_folder() const {
+  const int folder = ::open(target_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (folder < 0) return;
+  const int problem = ::fsync(folder) == 0 ? 0 : errno;
+  ::close(folder);
+  errno = problem;
+  if (problem != 0 && problem != EINVAL && problem != ENOTSUP) fail();
 }
 
 void output_file::fail() const {

@@ -1,10 +1,11 @@
-// A file that appears whole or not at all: it is written under another name, and then renamed.
+// A file that appears whole or not at all: it gets its name only once it is on the disk.
 #pragma once
 
 #include <fmt/core.h>
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -31,6 +32,10 @@ class output_file {
   /// Fails as opening would, so that a mistyped name is found before the work and not after it.
   static void check(const std::filesystem::path& file);
 
+  /// For a handler of signals that end the process. Where a file system has no unnamed files, as
+  /// NFS has not, unfinished ones have hidden names, and this removes them.
+  static void remove_drafts() noexcept;
+
   template <class... Values>
   void print(fmt::format_string<Values...> pattern, Values&&... values) {
     write(fmt::format(pattern, std::forward<Values>(values)...));
@@ -50,13 +55,16 @@ class output_file {
   static constexpr std::size_t block_size = std::size_t{1} << 20;
 
   void open_draft();
+  void name_draft(const std::function<int(const char*)>& create);
+  void forget_draft();
+  void sync_folder() const;
   void flush();
   void write_stored(std::string_view bytes) const;
   [[noreturn]] void fail() const;
 
   std::filesystem::path file_;
-  std::filesystem::path target_;  // file_ with its links followed.
-  std::filesystem::path draft_;   // Empty if there is nothing to rename or remove.
+  std::filesystem::path target_;  // file_ with its links followed; empty if it is written directly.
+  std::filesystem::path draft_;   // The hidden name that it has so far, if any.
   int descriptor_ = -1;
   byte_writer sink_;  // Empty once finished.
   std::string pending_;

@@ -60,7 +60,7 @@ record_layout layout_of(text_file& file, const read_options& options, std::size_
 
 record_stream::record_stream(const std::filesystem::path& file, const read_options& options,
                              std::size_t first_needed)
-    : source_(file, options.progress),
+    : source_(file, options.progress, options.member),
       file_(as_text(source_, options), source_.is_pipe() ? pace::live : pace::bulk),
       layout_(layout_of(file_, options, first_needed)),
       parser_(layout_),

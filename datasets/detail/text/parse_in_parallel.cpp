@@ -51,7 +51,7 @@ class pipeline {
   };
 
   [[nodiscard]] double file_size() const {
-    return static_cast<double>(file_.source().stored_size().value_or(0));
+    return static_cast<double>(file_.source().likely_size());
   }
   std::optional<outcome>& place_of(std::uint64_t turn) { return waiting_[turn % waiting_.size()]; }
 
