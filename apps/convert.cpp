@@ -1,3 +1,7 @@
+#include <filesystem>
+
+#include <vespid/datasets/detail/merging.hpp>
+
 #include "commands.hpp"
 #include "support/graph_file.hpp"
 #include "support/input.hpp"
@@ -21,10 +25,19 @@ void run_convert(const arguments& given) {
   if (!format) throw usage_error("the name '" + file + "' suggests no format; --to gives one");
   const read_options reading = read_options_from(given);
   graph_options_from(given);
+  std::error_code absent;
+  if (file != "-" && std::filesystem::equivalent(given.operands[0], file, absent)) {
+    throw usage_error("OUT would be written over IN, and whatever is not read from that be lost");
+  }
   check_output(given, file);
 
   stopwatch clock;
-  const graph_data data = read_input(given.operands[0], reading);
+  graph_data data = read_input(given.operands[0], reading);
+  if (reading.duplicates) {
+    auto [merged, notice] = detail::merge_repeats(data);
+    if (!notice.empty()) print_notice(notice);
+    data = std::move(merged);
+  }
   clock.lap("read");
   print_notices(write_graph(file, data, {.format = format}));
   clock.lap("write");

@@ -14,7 +14,6 @@
 #include "support/status_line.hpp"
 #include "support/stop_signals.hpp"
 #include "support/time_histogram.hpp"
-#include "support/verify.hpp"
 
 namespace vespid::app {
 namespace {
@@ -46,9 +45,10 @@ replay_options replay_options_from(const arguments& given, const analysis_list& 
                          .building = graph_options_from(given),
                          .checkpoint = given.text("checkpoint").value_or(""),
                          .resume = given.has("resume"),
-                         .should_stop = stop_was_signalled};
+                         .should_stop = stop_was_signalled,
+                         .weights = meaning_for(jobs)};
   if (const auto every = given.duration("checkpoint-every")) {
-    options.checkpoint_interval = seconds(*every);
+    options.checkpoint_interval = seconds(every->in(time_unit::s, time_unit::s));
   }
   options.notes = [&jobs] {
     replay_notes notes;
@@ -63,36 +63,31 @@ replay_options replay_options_from(const arguments& given, const analysis_list& 
   return options;
 }
 
-// --format, --columns and --separator are the stream's.
-std::optional<graph_data> read_start(const arguments& given, read_options options) {
+// The format and all that describes a table are the stream's.
+std::optional<graph_data> read_start(const arguments& given, const read_options& of_stream) {
   const std::optional<std::string> file = given.text("graph");
   if (!file) return std::nullopt;
+  read_options options = of_stream.for_another_file();
   options.format = format_from(given, "graph-format");
   options.member = given.text("graph-member").value_or("");
-  options.columns.clear();
-  options.separator.reset();
   return read_input(*file, options);
 }
 
 replay open_replay(const arguments& given, const analysis_list& jobs) {
   replay_options options = replay_options_from(given, jobs);
   std::optional<graph_data> start = read_start(given, options.reading);
-  const std::size_t edges_listed = start ? home().edges_listed(*start) : 0;
   options.reading.progress = show_progress();
-  replay opened(home(), given.operands[0], std::move(options), std::move(start));
-  print_notices(opened.notices());
-  if (opened.resumed()) {
-    print_notice(fmt::format("resuming after batch {}", opened.totals().last_batch));
-  } else {
-    note_merged(edges_listed, opened.current());
-  }
-  return opened;
+  return {home(), given.operands[0], std::move(options), std::move(start)};
 }
 
 class tracked_replay {
  public:
   explicit tracked_replay(const arguments& given)
       : given_(given), jobs_(tracked_by(given)), replay_(open_replay(given, jobs_)) {
+    print_new_notices();
+    if (replay_.resumed()) {
+      print_notice(fmt::format("resuming after batch {}", replay_.totals().last_batch));
+    }
     if (given.has("verify")) model_.emplace(home().copy_out(replay_.current(), {}).edges);
     for (const auto& job : jobs_) {
       if (replay_.has_unread_columns()) job->check_unread_columns();
@@ -107,6 +102,7 @@ class tracked_replay {
     began_ = clock::now();
     while (const std::optional<replay_step> step = replay_.next()) report(*step);
     status_.wipe();
+    print_new_notices();
     const bool stopped = stop_was_signalled();
     for (const auto& job : jobs_) job->notice_unused();
     const facts all = summary();
@@ -122,7 +118,14 @@ class tracked_replay {
   }
 
  private:
+  void print_new_notices() {
+    const std::span all(replay_.notices());
+    if (notices_printed_ < all.size()) status_.wipe();
+    print_notices(all.subspan(std::exchange(notices_printed_, all.size())));
+  }
+
   void report(const replay_step& step) {
+    print_new_notices();
     stopwatch times;
     times.add("read", step.wait_time);
     times.add("update", step.update_time);
@@ -136,7 +139,6 @@ class tracked_replay {
     if (!step.idle) batch_times_.add(step.update_time + (clock::now() - applied));
     updates_ += step.batch.kinds.size();
 
-    if (!std::exchange(has_checked_unit_, true)) notice_odd_unit(given_, replay_.latest_time());
     if (model_) verify(*model_, step);
     if (!step.idle) print(step, results, times);
     if (status_.is_due()) show_status(step);
@@ -162,8 +164,7 @@ class tracked_replay {
 
   void verify(edge_model& model, const replay_step& step) {
     model.apply(step.batch);
-    const edge_list edges = model.edges();
-    verify_edges(replay_.current(), edges);
+    const edge_list edges = model.confirmed_edges(replay_.current());
     if (step.idle) return;
     for (const auto& job : jobs_) {
       job->fetch();
@@ -173,7 +174,8 @@ class tracked_replay {
 
   void print(const replay_step& step, const facts& results, const stopwatch& times) {
     facts line{{"batch", step.batch.number}};
-    if (step.batch.end_of_step) line.emplace_back("end_of_step", *step.batch.end_of_step);
+    if (step.batch.end_of_step)
+      line.emplace_back("end_of_step", time_value(*step.batch.end_of_step));
     append(line, {{"inserted", step.made.inserted()}, {"erased", step.made.erased()}});
     append(line, facts_about(replay_.current()));
     append(line, results);
@@ -236,7 +238,7 @@ class tracked_replay {
   status_line status_;
   bool shares_terminal_ = ::isatty(STDOUT_FILENO) != 0;
   bool has_printed_ = false;
-  bool has_checked_unit_ = false;
+  std::size_t notices_printed_ = 0;
 
   // Of this run alone.
   clock::time_point began_;
@@ -258,7 +260,7 @@ command replay_command() {
        {"graph-format", "NAME", "Its format; --format and --columns are the stream's"},
        {"graph-member", "NAME", "Which file of it to read, if it is an archive"},
        {"batch", "N", "Updates in a batch (default: 10000)"},
-       {"step", "T", "Go in order of time, with T of it in a batch; for seconds, also such as 7d"},
+       {"step", "T", "Go in order of time, with T of it in a batch: a number, or such as 7d"},
        {"window", "T", "Erase the edges last seen more than T before a batch's end"},
        {"track", "NAMES",
         "After each batch: any of bfs,sssp,components,pagerank,triangles,cores,cluster"}}};

@@ -43,6 +43,7 @@ class sssp_analysis final : public analysis {
 
   [[nodiscard]] std::string_view name() const override { return "sssp"; }
   [[nodiscard]] bool uses_weights() const override { return true; }
+  [[nodiscard]] bool takes_weights_for_lengths() const override { return true; }
 
   void check_unread_columns() const override {
     if (unweighted_) return;

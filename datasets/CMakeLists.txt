@@ -30,14 +30,18 @@ vespid_optional(COMPRESSION io compression
 vespid_optional(ARCHIVES io archive LibArchive::LibArchive)
 
 set(formats adjacency detect dimacs edge_list format_rules graphalytics matrix_market metis native records
-            table_layout table_sample updates)
+            updates)
 list(TRANSFORM formats REPLACE ".+" "detail/formats/\\0.cpp")
+set(tables attribute_dict column_names opening_comments record_parser table_head table_layout)
+list(TRANSFORM tables REPLACE ".+" "detail/tables/\\0.cpp")
 
 vespid_layer(datasets USES algorithms
   SOURCES file_format.cpp generate.cpp graph_data.cpp labels.cpp read_graph.cpp update_reader.cpp
-          read_table.cpp write_graph.cpp ${formats} ${optional_sources}
+          read_table.cpp write_graph.cpp ${formats} ${tables} ${optional_sources}
           detail/edge_arrays.cpp detail/large_arrays.cpp detail/last_updates.cpp
-          detail/random_updates.cpp
+          edge_column.cpp read_options.cpp detail/merging.cpp detail/random_updates.cpp
+          detail/columns/cells.cpp detail/columns/column_builder.cpp detail/columns/times.cpp
+          detail/text/dates.cpp
           replay.cpp detail/streams/batch_cutter.cpp detail/streams/checkpoint.cpp
           detail/streams/read_ahead.cpp detail/streams/record_stream.cpp
           detail/io/byte_source.cpp detail/io/foreign_formats.cpp detail/io/member_choice.cpp

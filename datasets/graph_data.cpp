@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <array>
+#include <algorithm>
 #include <utility>
 
 #include <vespid/datasets/detail/edge_arrays.hpp>
+#include <vespid/datasets/detail/merging.hpp>
+#include <vespid/datasets/detail/text/fields.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid {
@@ -18,39 +20,56 @@ std::vector<vertex_id> erased_vertices(const graph& g, const edge_list& edges) {
   return candidates;
 }
 
-template <class Bits>
-std::vector<Bits> bits_of(const graph& g, const std::string& column) {
-  const auto bytes = g.column<std::array<std::byte, sizeof(Bits)>>(column);
-  const std::span bits(reinterpret_cast<const Bits*>(bytes.data()), bytes.size());
-  return device_array<Bits>(device::cpu(), bits).to_host();
+edge_column export_column(const graph& g, const column_spec& spec) {
+  edge_column column = edge_column::empty_of(spec);
+  std::visit([&]<class T>(std::vector<T>& values) { values = g.column<T>(spec.name).to_host(); },
+             column.values);
+  return column;
 }
 
-edge_column export_column(const graph& g, const column_spec& column) {
-  if (column.width == 4) return {column.name, bits_of<std::uint32_t>(g, column.name)};
-  return {column.name, bits_of<std::uint64_t>(g, column.name)};
+// The data's columns take the place of any of their names that the options have.
+void add_columns(const graph_data& data, edge_batch& batch, graph_options& options) {
+  std::vector<column_spec> specs;
+  for (const edge_column& column : data.columns) {
+    batch.columns.push_back(column.span());
+    specs.push_back(column.spec);
+  }
+  if (!data.times.empty() && std::ranges::count(specs, time_column, &column_spec::name) == 0) {
+    specs.push_back(data.times.spec);
+    specs.back().name = time_column;
+    batch.columns.push_back(data.times.span(specs.back().name));
+  }
+  for (column_spec& asked : options.columns) {
+    if (std::ranges::count(batch.columns, asked.name, &column_span::name) > 0) continue;
+    specs.push_back(std::move(asked));
+  }
+  options.columns = std::move(specs);
 }
 
 }  // namespace
 
 graph build_graph(const graph_data& data, graph_options options) {
-  edge_batch batch{.sources = data.edges.sources,
-                   .targets = data.edges.targets,
-                   .duplicates = on_duplicate::least};
+  return detail::build_by_rule(data, std::move(options), data.edges.duplicates);
+}
+
+graph detail::build_by_rule(const graph_data& data, graph_options options,
+                            std::optional<on_duplicate> rule) {
+  edge_batch batch{
+      .sources = data.edges.sources, .targets = data.edges.targets, .duplicates = rule};
   if (options.weights != weight_type::none) batch.weights = data.edges.weights;
-  std::vector<column_spec> specs;
-  for (const edge_column& column : data.columns) {
-    detail::visit_array(column.values, [&](const auto& values) {
-      batch.columns.emplace_back(column.name, values);
-    });
-    specs.push_back({.name = column.name, .width = batch.columns.back().width()});
-  }
-  options.columns.insert(options.columns.begin(), specs.begin(), specs.end());
+  add_columns(data, batch, options);
   options.directed = options.directed.value_or(data.edges.directed);
   options.num_vertices = std::max(options.num_vertices, data.edges.num_vertices);
-
-  graph g(batch, options);
-  if (!data.erased.empty()) g.erase_vertices(data.erased);
-  return g;
+  try {
+    graph g = build_narrowly(batch, options.weights, batch.sources.size(),
+                             [&](const edge_batch& rows) { return graph(rows, options); });
+    if (!data.erased.empty()) g.erase_vertices(data.erased);
+    return g;
+  } catch (const repeated_edge& pair) {
+    if (std::max(pair.source, pair.target) >= data.labels.size()) throw;
+    throw repeated_edge(pair.source, pair.target,
+                        quote(data.labels[pair.source]) + ", " + quote(data.labels[pair.target]));
+  }
 }
 
 graph_data export_graph(const graph& g, vertex_labels labels) {
@@ -66,7 +85,12 @@ graph_data export_graph(const graph& g, vertex_labels labels) {
                   .labels = std::move(labels),
                   .format = file_format::vespid};
   detail::visit_array(arcs.weights, [&](const auto& all) { data.edges.weights = all.to_host(); });
-  for (const column_spec& column : g.columns()) data.columns.push_back(export_column(g, column));
+  for (const column_spec& spec : g.columns()) {
+    edge_column column = export_column(g, spec);
+    const bool is_times =
+        spec.name == time_column && !column.empty() && detail::holds_times(column);
+    (is_times ? data.times : data.columns.emplace_back()) = std::move(column);
+  }
   data.erased = erased_vertices(g, data.edges);
   if (!g.directed()) detail::keep_edges_if(data, std::less_equal<>());
   return data;

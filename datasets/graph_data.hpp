@@ -2,27 +2,22 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
+#include <vespid/datasets/edge_column.hpp>
 #include <vespid/datasets/file_format.hpp>
 #include <vespid/datasets/labels.hpp>
 #include <vespid/graph/graph.hpp>
 
 namespace vespid {
 
-/// The bits of one of a graph's own columns: a value for each edge.
-struct edge_column {
-  std::string name;
-  std::variant<std::vector<std::uint32_t>, std::vector<std::uint64_t>> values;
-};
-
 struct graph_data {
-  /// An edge that the file repeats is repeated here; a graph built from it keeps the least weight.
+  /// An edge that the file repeats is repeated here, and `edges.duplicates` says what that means.
   edge_list edges;
-  vertex_labels labels;       ///< One for each vertex.
-  std::vector<double> times;  ///< None, or one for each edge. A date is seconds since 1970.
+  vertex_labels labels;  ///< One for each vertex.
+  edge_column times;     ///< None, or a number or a date for each edge.
   std::vector<edge_column> columns;
   std::vector<vertex_id> erased;  ///< Ids that are no longer vertices, ascending.
 
@@ -32,11 +27,22 @@ struct graph_data {
   std::vector<std::string> notices;  ///< What a user should be told.
 };
 
-/// The graph with the data's edges, columns and erased vertices. Its columns come before those that
-/// the options name. Times are not kept.
+/// The graph with the data's edges, columns and erased vertices. Its columns, and then its times
+/// as the column `time`, come before those that the options name. Throws repeated_edge, naming the
+/// labels, if a weighted pair repeats and `edges.duplicates` does not say what that means.
 graph build_graph(const graph_data& data, graph_options options = {});
 
-/// A copy of the graph, to be written. Without labels, each vertex is labelled with its id.
+/// A copy of the graph, to be written. Without labels, each vertex is labelled with its id. The
+/// column `time` becomes the times, if every edge has one.
 graph_data export_graph(const graph& g, vertex_labels labels = {});
+
+/// What a graph's weights are to the algorithms that will run on it.
+enum class weight_meaning : std::uint8_t { unknown, lengths, strengths, both };
+
+namespace detail {
+/// build_graph with another rule than the data's own.
+graph build_by_rule(const graph_data& data, graph_options options,
+                    std::optional<on_duplicate> rule);
+}  // namespace detail
 
 }  // namespace vespid

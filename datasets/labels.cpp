@@ -58,6 +58,18 @@ vertex_labels::vertex_labels(detail::label_base base)
       base_size_(std::visit([](const auto& form) { return form.size(); }, base_)),
       numeric_(std::visit([](const auto& form) { return form.integers(); }, base_)) {}
 
+void vertex_labels::set_numbers(std::vector<vertex_id> vertices) {
+  const auto is_number = [this](vertex_id v) {
+    return v < size() && detail::is_integer((*this)[v]);
+  };
+  if (std::ranges::adjacent_find(vertices, std::greater_equal<>()) != vertices.end() ||
+      !std::ranges::all_of(vertices, is_number)) {
+    throw invalid_input("the vertices must ascend, and each must have a whole number for a label");
+  }
+  numeric_ = vertices.size() == size();
+  numbers_ = numeric_ ? std::nullopt : std::optional(std::move(vertices));
+}
+
 std::string vertex_labels::operator[](vertex_id v) const {
   if (v < base_size_) return std::visit([v](const auto& form) { return form.label(v); }, base_);
   if (v >= size()) throw invalid_input(fmt::format("vertex {} has no label", v));

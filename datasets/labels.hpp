@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <vespid/datasets/detail/labels/label_base.hpp>
 #include <vespid/datasets/detail/labels/label_table.hpp>
@@ -30,6 +31,14 @@ class vertex_labels {
   /// Whether every label is a number.
   [[nodiscard]] bool numeric() const noexcept { return numeric_; }
 
+  /// Says that just these vertices, ascending, have numbers for ids, and that the others' are texts
+  /// however they look. A native file keeps that.
+  void set_numbers(std::vector<vertex_id> vertices);
+  /// What set_numbers was given. Without it, ids are numbers if all can be.
+  [[nodiscard]] const std::optional<std::vector<vertex_id>>& numbers() const noexcept {
+    return numbers_;
+  }
+
   /// Throws invalid_input unless v < size().
   [[nodiscard]] std::string operator[](vertex_id v) const;
   [[nodiscard]] std::optional<vertex_id> find(std::string_view label) const;
@@ -47,6 +56,7 @@ class vertex_labels {
   vertex_id base_size_ = 0;
   detail::label_table added_;  // The vertices after those of base_.
   bool numeric_ = true;
+  std::optional<std::vector<vertex_id>> numbers_;
 };
 
 namespace detail {

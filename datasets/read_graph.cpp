@@ -1,5 +1,6 @@
 #include <vespid/datasets/read_graph.hpp>
 
+#include <algorithm>
 #include <functional>
 
 #include <vespid/datasets/detail/edge_arrays.hpp>
@@ -37,6 +38,28 @@ graph_data read_text(detail::byte_source& source, const read_options& options) {
   return data;
 }
 
+// An option that a format cannot follow must not pass for one that it has followed.
+void require_what_was_asked(const detail::byte_source& source, const read_options& options,
+                            const graph_data& data) {
+  const auto refuse = [&](const std::string& cause) {
+    throw invalid_input(fmt::format("{}: {}", source.name(), cause));
+  };
+  for (const std::string& name : options.keep) {
+    const auto has_name = [&](const edge_column& column) { return column.spec.name == name; };
+    const bool has_role = detail::is_one_of(name, "weight time");
+    if (!has_role && std::ranges::none_of(data.columns, has_name)) {
+      refuse(fmt::format("no column is called {}", detail::quote(name)));
+    }
+  }
+  const vertex_labels& labels = data.labels;
+  const bool has_sides = labels.size() == 0 ||
+                         (labels[0].starts_with('L') && labels[labels.size() - 1].starts_with('R'));
+  if (options.bipartite && !has_sides) {
+    refuse(fmt::format("in the format {}, both ends have one set of ids; leave out --bipartite",
+                       format_name(data.format)));
+  }
+}
+
 }  // namespace
 
 graph_data read_graph(const std::filesystem::path& file, const read_options& options) {
@@ -50,12 +73,15 @@ graph_data read_graph(const std::filesystem::path& file, const read_options& opt
 graph_data detail::read_graph(byte_source& source, const read_options& options) {
   const bool native =
       options.format ? options.format == file_format::vespid : detail::is_native(source);
-  graph_data data =
-      native ? detail::read_native(source, options.share) : read_text(source, options);
+  graph_data data = native ? detail::read_native(source, options) : read_text(source, options);
 
   data.edges.num_vertices = data.labels.size();
   data.edges.directed = options.directed.value_or(data.edges.directed);
   if (options.unweighted) data.edges.weights = {};
+  // A format's rule is about its weights: rows without any are counted only on request.
+  if (!has_weights(data.edges)) data.edges.duplicates.reset();
+  if (options.duplicates) data.edges.duplicates = options.duplicates;
+  require_what_was_asked(source, options, data);
   if (options.drop_loops) detail::keep_edges_if(data, std::not_equal_to<>());
   return data;
 }

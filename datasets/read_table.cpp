@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <vespid/datasets/detail/formats/table_sample.hpp>
+#include <vespid/datasets/detail/tables/table_head.hpp>
 #include <vespid/datasets/detail/text/parse_in_parallel.hpp>
 #include <vespid/datasets/detail/text/values.hpp>
 
@@ -46,11 +46,11 @@ void refuse_spreadsheet_errors(lines in) {
   }
 }
 
-std::size_t usual_width(const table_sample& sample) {
+std::size_t usual_width(const table_head& sample) {
   return sample.rows.empty() ? 0 : sample.rows[sample.rows.size() / 2].cells.size();
 }
 
-char find_separator(const table_sample& sample, const table_options& options) {
+char find_separator(const table_head& sample, const table_options& options) {
   // The name of a lone column may have blanks in it.
   const bool is_lone = !options.separator && sample.separator == blanks && usual_width(sample) == 1;
   return is_lone ? ',' : sample.separator;
@@ -58,7 +58,7 @@ char find_separator(const table_sample& sample, const table_options& options) {
 
 // One value such as "0,5" settles what a comma means in all of them. The sample takes a first row
 // for a header if it has a doubtful value, such as "1,000".
-bool has_decimal_commas(const table_sample& sample) {
+bool has_decimal_commas(const table_head& sample) {
   const auto settles = [](const sampled_row& next) {
     return std::ranges::any_of(next.cells, is_surely_decimal_comma);
   };
@@ -109,7 +109,7 @@ std::size_t column_called(const lines& in, const std::vector<std::string>& names
 }
 
 numeric_layout read_layout(text_file& file, const table_options& options) {
-  const table_sample sample = sample_table(file.head(), options.separator);
+  const table_head sample = read_table_head(file.head(), {.separator = options.separator});
   numeric_layout layout{.separator = find_separator(sample, options),
                         .decimal_commas = has_decimal_commas(sample)};
   lines start = file.head();
@@ -156,7 +156,12 @@ class numeric_parser final : public piece_parser {
   void parse(lines& in) override {
     values_.clear();
     refuse_spreadsheet_errors(in);
-    while (const std::optional<row> next = in.next_row(layout_.separator)) {
+    // A first column that is left unread may hold names such as #7.
+    const auto is_data = [&](const row& marked) {
+      return layout_.separator != blanks && marked.may_be_data() &&
+             marked.fits(layout_.names.size()) && std::ranges::count(layout_.chosen, 0) == 0;
+    };
+    while (const std::optional<row> next = in.next_row(layout_.separator, is_data)) {
       split(in, *next, cells_);
       if (cells_.size() > layout_.names.size()) {
         in.fail("the row has {} cells, but the first has {}", cells_.size(), layout_.names.size());

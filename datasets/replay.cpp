@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <vespid/datasets/detail/edge_arrays.hpp>
+#include <vespid/datasets/detail/merging.hpp>
 #include <vespid/datasets/detail/streams/checkpoint.hpp>
 #include <vespid/datasets/detail/streams/read_ahead.hpp>
 #include <vespid/datasets/detail/streams/replay_settings.hpp>
@@ -25,9 +26,18 @@ struct beginning {
   std::optional<graph_data> graph;
   detail::bookmark mark;
   bool resumed = false;
+  std::shared_ptr<const detail::checkpoint> before_last_line;
 };
 
-beginning find_beginning(const replay_options& options, std::optional<graph_data> start) {
+// Zero for a pipe.
+std::uint64_t size_of(const std::filesystem::path& stream) {
+  std::error_code no_size;
+  const std::uint64_t size = std::filesystem::file_size(stream, no_size);
+  return no_size ? 0 : size;
+}
+
+beginning find_beginning(const std::filesystem::path& stream, const replay_options& options,
+                         std::optional<graph_data> start) {
   if (options.building.directed && start) start->edges.directed = *options.building.directed;
   if (start && start->labels.size() == 0) start->labels = {0, start->edges.num_vertices};
   if (start && start->labels.size() != start->edges.num_vertices) {
@@ -42,7 +52,13 @@ beginning find_beginning(const replay_options& options, std::optional<graph_data
     detail::require_unused(options.checkpoint);
   } else if (auto saved = detail::read_checkpoint(options.checkpoint)) {
     detail::require_same_settings(*saved, options, start);
-    return {.graph = std::move(saved->graph), .mark = std::move(saved->mark), .resumed = true};
+    if (saved->before_last_line && saved->stream_size != size_of(stream)) {
+      saved = detail::checkpoint(*saved->before_last_line);
+    }
+    return {.graph = std::move(saved->graph),
+            .mark = std::move(saved->mark),
+            .resumed = true,
+            .before_last_line = saved->before_last_line};
   }
   const detail::digest of_start = start ? detail::digest_of(*start) : detail::digest();
   return {.graph = std::move(start),
@@ -51,7 +67,8 @@ beginning find_beginning(const replay_options& options, std::optional<graph_data
 
 // A window must know the graph's direction, to tell which records are one edge.
 read_options reading_for(replay_options& options, const beginning& from) {
-  read_options reading = std::exchange(options.reading, {});
+  read_options reading = options.reading;
+  options.reading.progress = {};
   if (options.building.directed) reading.directed = options.building.directed;
   if (from.graph) reading.directed = from.graph->edges.directed;
   return reading;
@@ -66,33 +83,37 @@ class replay::state {
       : keeper_(keeper),
         options_(std::move(options)),
         direction_given_(options_.reading.directed || options_.building.directed),
-        reader_(stream, reading_for(options_, from), options_.batches),
+        stream_size_(size_of(stream)),
+        reader_(stream, reading_for(options_, from), options_.batches,
+                from.resumed && from.mark.place.records > 0 ? std::optional(from.mark.place.order)
+                                                            : std::nullopt),
         mark_(std::move(from.mark)),
         resumed_(from.resumed),
         saved_notes_(mark_.notes),
-        graph_(build(std::move(from.graph))) {
+        graph_(build(std::move(from.graph))),
+        before_last_line_(std::move(from.before_last_line)) {
     detail::batch_cutter& cutter = reader_.cutter();
     if (!options_.checkpoint.empty()) cutter.keep_digests();
     vertex_labels readers_labels = labels_;
     if (resumed_) cutter.skip_to(mark_.place, readers_labels, options_.checkpoint.string());
+    mark_.place.order = cutter.place().order;
+    latest_time_ = cutter.latest_time();
     reader_.start(std::move(readers_labels));
     last_saved_ = clock::now();
   }
 
   std::optional<replay_step> next() {
     const clock::time_point asked = clock::now();
-    if (wait()) {
-      if (auto step = apply_next(asked)) return step;
-    }
-    save();
-    return std::nullopt;
+    std::optional<replay_step> step = wait() ? apply_next(asked) : std::nullopt;
+    for (std::string& notice : reader_.take_notices()) notices_.push_back(std::move(notice));
+    if (!step) save();
+    return step;
   }
 
   void save() {
     if (options_.checkpoint.empty() || saved_ || past_saving_) return;
     const clock::time_point began = clock::now();
-    if (options_.notes) mark_.notes = options_.notes();
-    detail::write_checkpoint(options_.checkpoint, mark_, keeper_.copy_out(graph_, labels_));
+    detail::write_checkpoint(options_.checkpoint, as_checkpoint());
     saved_ = true;
     last_saved_ = clock::now();
     time_to_save_ = last_saved_ - began;
@@ -100,6 +121,14 @@ class replay::state {
 
  private:
   friend replay;
+
+  detail::checkpoint as_checkpoint() {
+    if (options_.notes) mark_.notes = options_.notes();
+    return {.mark = mark_,
+            .graph = keeper_.copy_out(graph_, labels_),
+            .before_last_line = before_last_line_,
+            .stream_size = stream_size_};
+  }
 
   graph build(std::optional<graph_data> given) {
     detail::batch_cutter& cutter = reader_.cutter();
@@ -121,13 +150,53 @@ class replay::state {
     }
 
     graph_options building = options_.building;
+    const bool keeps_weights = building.weights != weight_type::none;
+    // Where no weights are kept, every rule gives the same graph but for its columns.
+    detail::settle_rule(mark_, resumed_, options_,
+                        keeps_weights && cutter.weighted() ? layout.duplicates
+                                                           : std::optional(on_duplicate::replace));
+    const on_duplicate rule = mark_.rule.value_or(on_duplicate::replace);
+    cutter.set_rule(keeps_weights || !layout.kept.empty() ? rule : on_duplicate::replace);
     const bool weighted = cutter.weighted() || start_has_weights;
     building.weights =
         building.weights.value_or(weighted ? weight_type::float64 : weight_type::none);
-    labels_ = std::move(start.labels);
+    add_kept_columns(start, building);
+
+    labels_ = start.labels;
     if (!resumed_) cutter.add_declared(labels_);
     building.num_vertices = labels_.size();
-    return keeper_.build(start, building);
+    return build_start(start, building);
+  }
+
+  void add_kept_columns(graph_data& start, graph_options& building) {
+    // The times of a saved graph are one of its columns.
+    if (start.format == file_format::vespid && !start.times.empty()) {
+      start.columns.push_back(std::exchange(start.times, {}));
+    }
+    std::vector<column_spec> known = building.columns;
+    std::erase_if(known, [](const column_spec& spec) { return spec.type == column_type::untyped; });
+    for (const edge_column& column : start.columns) known.insert(known.begin(), column.spec);
+    reader_.cutter().adopt_columns(known);
+    for (const column_spec& kept : reader_.cutter().columns()) {
+      std::erase_if(building.columns,
+                    [&](const column_spec& spec) { return spec.name == kept.name; });
+      building.columns.push_back(kept);
+    }
+  }
+
+  graph build_start(graph_data& start, const graph_options& building) {
+    std::optional<on_duplicate>& rule = start.edges.duplicates;
+    if (!resumed_ && options_.reading.duplicates) rule = options_.reading.duplicates;
+    const bool had_rule = rule.has_value();
+    const std::uint64_t rows = keeper_.edges_listed(start);
+    graph built =
+        detail::build_merging(keeper_, start, building, detail::rule_for(options_.weights));
+    if (const std::uint64_t merged = resumed_ ? 0 : rows - keeper_.num_edges(built); merged > 0) {
+      const bool has_weights = built.weights() != weight_type::none;
+      notices_.push_back(
+          detail::merge_notice(merged, has_weights ? rule : std::nullopt, !had_rule));
+    }
+    return built;
   }
 
   // False if it was told to stop. Saving happens here, when the caller is done with a batch.
@@ -147,8 +216,7 @@ class replay::state {
     try {
       const detail::ready_batch* next = reader_.front();
       if (next == nullptr) return std::nullopt;
-      // If the line was cut off, no later run would be fed it, and the checkpoint would be useless.
-      if (next->has_cut_off_line) save();
+      if (next->has_cut_off_line) save_before_last_line();
       const clock::time_point began = clock::now();
       step.made = keeper_.apply(graph_, next->batch);
       step.wait_time = began - asked;
@@ -157,10 +225,42 @@ class replay::state {
       if (mark_.place.records > 0) save();
       throw;
     }
+    count_repeats(*reader_.front(), step.made);
     const bool changed = step.made.inserted() + step.made.erased() + step.made.changed() > 0;
     step.idle = options_.batches.step && !changed && graph_.num_vertices() == vertices;
     move_on(reader_.pop(), step);
     return step;
+  }
+
+  // A line that is cut off never comes again as it is, so there must be a way on from before it.
+  // A pipe is saved no further. A file may well be whole, and so both states are saved.
+  void save_before_last_line() {
+    if (stream_size_ == 0) return save();
+    if (options_.checkpoint.empty()) return;
+    before_last_line_.reset();
+    before_last_line_ = std::make_shared<detail::checkpoint>(as_checkpoint());
+  }
+
+  // Without signs, every erasure takes an edge away, and every row that adds none is a repeat.
+  void count_repeats(const detail::ready_batch& applied, const changes& made) {
+    if (mark_.rule_is_fixed) return;
+    const std::vector<update_kind>& kinds = applied.batch.kinds;
+    const auto erasures = static_cast<std::uint64_t>(std::ranges::count(kinds, update_kind::erase));
+    const std::uint64_t rows = kinds.size() - erasures - applied.restated;
+    const std::uint64_t repeats = rows + made.erased() - erasures - made.inserted();
+    if (repeats == 0) return;
+    if (!mark_.rule) {
+      past_saving_ = true;
+      throw invalid_input(fmt::format(
+          "batch {} repeats a pair, and the weights are both lengths and strengths to what is "
+          "tracked; say how rows become one edge, with --duplicates sum, least, replace or keep",
+          applied.batch.number));
+    }
+    if (mark_.repeats == 0) {
+      notices_.push_back("rows that repeat a pair are merged" +
+                         detail::how_merged(mark_.rule, true));
+    }
+    mark_.repeats += repeats;
   }
 
   void move_on(detail::ready_batch applied, replay_step& step) {
@@ -170,7 +270,8 @@ class replay::state {
     mark_.updates += applied.batch.kinds.size();
     mark_.place = std::move(applied.place);
     saved_ = false;
-    past_saving_ = applied.has_cut_off_line;
+    past_saving_ = applied.has_cut_off_line && stream_size_ == 0;
+    latest_time_ = applied.latest_time;
     step.batch = std::move(applied.batch);
     step.share_read = applied.share_read;
   }
@@ -178,6 +279,7 @@ class replay::state {
   detail::graph_keeper& keeper_;
   replay_options options_;
   bool direction_given_;
+  std::uint64_t stream_size_;
   detail::read_ahead reader_;
   detail::bookmark mark_;
   bool resumed_;
@@ -186,6 +288,8 @@ class replay::state {
   std::vector<std::string> notices_;
   vertex_labels labels_;
   graph graph_;
+  std::shared_ptr<const detail::checkpoint> before_last_line_;
+  exact_time latest_time_ = 0;
 
   bool saved_ = resumed_;
   bool past_saving_ = false;
@@ -199,7 +303,7 @@ replay::replay(const std::filesystem::path& stream, replay_options options,
 
 replay::replay(detail::graph_keeper& keeper, const std::filesystem::path& stream,
                replay_options options, std::optional<graph_data> start) {
-  beginning from = find_beginning(options, std::move(start));
+  beginning from = find_beginning(stream, options, std::move(start));
   state_ = std::make_unique<state>(keeper, stream, std::move(options), std::move(from));
 }
 replay::replay(replay&&) noexcept = default;
@@ -216,11 +320,11 @@ const replay_notes& replay::saved_notes() const noexcept { return state_->saved_
 bool replay::has_unread_columns() const noexcept { return state_->has_unread_columns_; }
 const std::vector<std::string>& replay::notices() const noexcept { return state_->notices_; }
 
-std::optional<double> replay::latest_time() const noexcept {
+std::optional<exact_time> replay::latest_time() const noexcept {
   const batching_options& batches = state_->options_.batches;
   const detail::stream_place& place = state_->mark_.place;
   if (place.records == 0 || (!batches.step && !batches.window)) return std::nullopt;
-  return place.latest_time;
+  return state_->latest_time_;
 }
 
 replay_totals replay::totals() const noexcept {

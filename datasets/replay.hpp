@@ -47,6 +47,10 @@ struct replay_options {
 
   /// Asked before each batch, and twenty times a second while waiting for one.
   std::function<bool()> should_stop;
+
+  /// Rows without signs that repeat a pair keep the least of lengths, and else add up, unless
+  /// `reading.duplicates` says otherwise. For `both` it must, once a pair repeats.
+  weight_meaning weights = weight_meaning::unknown;
 };
 
 /// One batch, applied.
@@ -96,13 +100,13 @@ class replay {
 
   [[nodiscard]] replay_totals totals() const noexcept;
   /// Of the records so far. Nothing without a step or a window, or before the first batch.
-  [[nodiscard]] std::optional<double> latest_time() const noexcept;
+  [[nodiscard]] std::optional<exact_time> latest_time() const noexcept;
   /// Whether it began from a checkpoint, and the notes that were in it.
   [[nodiscard]] bool resumed() const noexcept;
   [[nodiscard]] const replay_notes& saved_notes() const noexcept;
   /// Whether the stream or the start has no weights, but unread values that may be.
   [[nodiscard]] bool has_unread_columns() const noexcept;
-  /// What a user should be told about how it began.
+  /// What a user should be told about how the stream is read. More may follow with each batch.
   [[nodiscard]] const std::vector<std::string>& notices() const noexcept;
 
  private:

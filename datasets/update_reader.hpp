@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include <vespid/datasets/edge_column.hpp>
 #include <vespid/datasets/labels.hpp>
 #include <vespid/datasets/read_options.hpp>
 #include <vespid/graph/graph.hpp>
@@ -29,27 +30,25 @@ struct update_batch {
   std::vector<update_kind> kinds;
   vertex_id num_vertices = 0;  ///< How many the stream and its starting graph have named so far.
   std::uint64_t number = 0;    ///< From 1. Steps in which nothing happens are counted but not read.
-  std::optional<double> end_of_step;  ///< With a step: the time at which the next one begins.
+  /// With a step: the time at which the next one begins. A date is seconds since 1970.
+  std::optional<exact_time> end_of_step;
+  on_duplicate duplicates = on_duplicate::replace;
+  /// The kept ones. Their specs list only the categories that are new in this batch.
+  std::vector<edge_column> columns;
 
   /// Also adds the vertices that no insertion brings. A graph without weights ignores the batch's.
-  changes apply_to(graph& g, stream work = {}) const {
-    edge_batch batch{.sources = sources, .targets = targets, .kinds = kinds};
-    if (g.weights() != weight_type::none) batch.weights = weights;
-    changes made = g.apply(batch, work);
-    if (g.id_bound() < num_vertices) g.add_vertices(num_vertices - g.id_bound());
-    return made;
-  }
+  changes apply_to(graph& g, stream work = {}) const;
 };
 
-/// A step or a window needs a time column, and takes a file in order of time. A pipe cannot be
-/// sorted: there a late record joins the current batch.
+/// A step or a window needs a time column, and takes a file in order of time, as do rows that have
+/// both times and signs. A pipe cannot be sorted: there a late record joins the current batch.
 struct batching_options {
   std::size_t size = 10'000;  ///< Records in a batch, unless there is a step.
   /// Batch k + 1 holds the times in [t0 + k * step, t0 + (k + 1) * step), t0 being the earliest.
-  std::optional<double> step;
+  std::optional<time_length> step;
   /// A batch also erases the edges whose latest time is before its end minus this. Without a step,
-  /// its end is the latest time so far.
-  std::optional<double> window;
+  /// its end is the latest time so far. Rows that old also leave their edge's sum.
+  std::optional<time_length> window;
 };
 
 /// Unless it must sort a file, it holds one piece at a time, and it waits on a pipe only for the
@@ -71,11 +70,13 @@ class update_reader {
   [[nodiscard]] bool directed() const noexcept;
   /// Whether the file can give weights.
   [[nodiscard]] bool weighted() const noexcept;
+  /// The kept columns, which the graph must have.
+  [[nodiscard]] const std::vector<column_spec>& columns() const noexcept;
   /// Whether the file has values that may be weights or times, and are not read.
   [[nodiscard]] bool has_unread_columns() const noexcept;
   /// How many records so far belonged to a step before the one that they joined.
   [[nodiscard]] std::uint64_t late_records() const noexcept;
-  /// What a user should be told about how it is read.
+  /// What a user should be told about how it is read. More may follow with each batch.
   [[nodiscard]] const std::vector<std::string>& notices() const noexcept;
 
  private:

@@ -6,6 +6,7 @@
 #include <vespid/datasets/detail/formats/formats.hpp>
 #include <vespid/datasets/detail/io/foreign_formats.hpp>
 #include <vespid/datasets/detail/labels/label_text.hpp>
+#include <vespid/datasets/detail/merging.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid {
@@ -22,11 +23,9 @@ bool counts_from_one(const vertex_labels& labels) {
 
 // For the formats that have each edge once.
 edge_list merged(graph_output& out, const graph_data& data) {
-  edge_list simple = detail::merge_repeats(data.edges);
-  if (const std::size_t repeats = data.edges.sources.size() - simple.sources.size()) {
-    out.note(fmt::format("{} repeated edges are merged, each keeping its least weight", repeats));
-  }
-  return simple;
+  auto [simple, notice] = detail::merge_repeats(data);
+  if (!notice.empty()) out.note(notice);
+  return std::move(simple.edges);
 }
 
 // For the formats that number the vertices themselves.
@@ -66,7 +65,13 @@ void note_losses(file_format format, graph_output& out, const graph_data& data) 
   if (!data.times.empty() && format != file_format::edges) {
     out.note("the edges' times are lost; an edge list or a .vespid file keeps them");
   }
-  if (!data.columns.empty()) out.note("the edges' own columns are lost; a .vespid file keeps them");
+  if (!data.columns.empty() && format != file_format::edges) {
+    out.note("the edges' own columns are lost; an edge list or a .vespid file keeps them");
+  }
+  if (data.labels.numbers()) {
+    out.note(
+        "ids that are numbers and ids that are texts look alike; a .vespid file tells them apart");
+  }
   if (!data.erased.empty() && format != file_format::edges) {
     out.note("erased vertices become vertices without edges; a .vespid file tells them apart");
   }

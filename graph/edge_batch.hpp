@@ -91,7 +91,10 @@ struct edge_batch {
 class repeated_edge : public invalid_input {
  public:
   repeated_edge(vertex_id from, vertex_id to)
-      : invalid_input("the pair (" + std::to_string(from) + ", " + std::to_string(to) +
+      : repeated_edge(from, to, std::to_string(from) + ", " + std::to_string(to)) {}
+  /// `shown` is the pair as its user knows it.
+  repeated_edge(vertex_id from, vertex_id to, const std::string& shown)
+      : invalid_input("the pair (" + shown +
                       ") has several rows with weights; set `duplicates` to sum, least, replace or "
                       "keep, to say how they become one edge"),
         source(from),

@@ -28,9 +28,16 @@ Array array_from_first(detail::network& net, const Array& values) {
 inline read_options shared_reading(detail::network& net, read_options options) {
   const auto tell = [&](auto&... fields) { ((fields = from_first(net, fields)), ...); };
   tell(options.format, options.directed, options.separator, options.unweighted, options.drop_loops,
-       options.max_isolated);
+       options.max_isolated, options.header, options.bipartite, options.duplicates,
+       options.time_unit, options.directed_unless_stated);
   options.columns = array_from_first(net, options.columns);
   options.member = array_from_first(net, options.member);
+  options.time_format = array_from_first(net, options.time_format);
+  using enum column_role;
+  for (const column_role role : {source, target, weight, time, sign}) {
+    if (!from_first(net, options.named_columns.contains(role))) continue;
+    options.named_columns[role] = array_from_first(net, options.named_columns[role]);
+  }
   options.share = {net.rank(), net.size()};
   return options;
 }

@@ -75,9 +75,9 @@ file_survey survey_shares(detail::network& net, const graph_data& share) {
   file_survey found{.isolated = edges.num_vertices - share.erased.size()};
   for (const std::uint8_t bits : named) found.isolated -= std::popcount(bits);
 
-  std::vector<double> times;
-  if (!share.times.empty()) times = {std::ranges::min(share.times), std::ranges::max(share.times)};
-  times = net.concatenate<double>(times);
+  std::vector<exact_time> times;
+  if (const auto own = time_range(share.times)) times = {own->first, own->second};
+  times = net.concatenate<exact_time>(times);
   if (!times.empty()) found.times = {std::ranges::min(times), std::ranges::max(times)};
   return found;
 }

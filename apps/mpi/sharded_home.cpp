@@ -6,6 +6,8 @@
 #include <thread>
 
 #include <vespid/datasets/detail/edge_arrays.hpp>
+#include <vespid/datasets/detail/merging.hpp>
+#include <vespid/datasets/detail/text/fields.hpp>
 #include <vespid/datasets/read_graph.hpp>
 #include <vespid/distributed/algorithms.hpp>
 #include <vespid/parallel/error.hpp>
@@ -48,6 +50,7 @@ settings settings_from(const arguments& given) {
       given.refuse("track", "any of bfs, sssp, components and pagerank");
     }
   }
+  if (given.has("keep")) throw usage_error("vespid-mpi keeps no columns, so it takes no --keep");
   const graph_options options = graph_options_from(given);
   settings chosen{.uses_gpu = options.device.kind() == device_kind::cuda,
                   .max_memory = options.max_memory};
@@ -97,7 +100,10 @@ void sharded_home::join(call which, graph& nothing) {
       share_ = read({}, {});
       return;
     case call::build:
-      return void(build(std::exchange(share_, {}), {.device = device::cpu()}));
+      // If it throws for a repeated pair, rank 0 builds again with a rule.
+      build(share_, {.device = device::cpu()});
+      share_ = {};
+      return;
     case call::apply:
       return void(apply(nothing, {}));
     case call::copy_out:
@@ -159,20 +165,39 @@ graph_data sharded_home::read(const std::string& file, const read_options& optio
 graph sharded_home::build(const graph_data& start, const graph_options& options) {
   const bool directed = options.directed.value_or(start.edges.directed);
   const vertex_id count = std::max(options.num_vertices, start.edges.num_vertices);
-  announced(call::build, [&] {
-    shards_ = std::make_unique<sharded_graph>(
-        ranks_,
-        edge_batch{.sources = start.edges.sources,
-                   .targets = start.edges.targets,
-                   .weights = start.edges.weights,
-                   .duplicates = on_duplicate::least},
-        sharded_graph_options{.directed = from_first(net_, directed),
-                              .weights = from_first(net_, options.weights),
-                              .num_vertices = from_first(net_, count),
-                              .max_memory = max_memory_});
+  // An error that is thrown while the ranks are together would lose its fields.
+  const std::optional<repeated_edge> repeat = announced(call::build, [&] {
+    const sharded_graph_options chosen{.directed = from_first(net_, directed),
+                                       .weights = from_first(net_, options.weights),
+                                       .num_vertices = from_first(net_, count),
+                                       .max_memory = max_memory_};
+    edge_batch rows{.sources = start.edges.sources,
+                    .targets = start.edges.targets,
+                    .duplicates = from_first(net_, start.edges.duplicates)};
+    if (chosen.weights != weight_type::none) rows.weights = start.edges.weights;
+    // A rank without rows does not know their type, so it needs an empty array of it.
+    const std::vector<float> no_floats;
+    if (from_first(net_, rows.weights.type()) == weight_type::float32 && rows.sources.empty()) {
+      rows.weights = no_floats;
+    }
+    try {
+      shards_ = std::make_unique<sharded_graph>(detail::build_narrowly(
+          rows, chosen.weights, net_.sum(rows.sources.size()),
+          [&](const edge_batch& batch) { return sharded_graph(ranks_, batch, chosen); }));
+    } catch (const repeated_edge& pair) {
+      return std::optional(pair);
+    }
     shards_->erase_vertices(start.erased);
     count_memory();
+    return std::optional<repeated_edge>();
   });
+  if (repeat) {
+    const auto shown = [&](vertex_id v) {
+      return v < start.labels.size() ? detail::quote(start.labels[v]) : "";
+    };
+    throw repeated_edge(repeat->source, repeat->target,
+                        shown(repeat->source) + ", " + shown(repeat->target));
+  }
   if (net_.rank() != 0) return graph({.device = device::cpu()});
   graph vertices({.directed = directed,
                   .weights = shards_->weights(),
@@ -188,7 +213,10 @@ changes sharded_home::apply(graph& vertices, const update_batch& batch) {
   changes made = announced(call::apply, [&] {
     const vertex_id named = from_first(net_, batch.num_vertices);
     edge_batch updates{.sources = batch.sources, .targets = batch.targets, .kinds = batch.kinds};
-    if (shards_->weights() != weight_type::none) updates.weights = batch.weights;
+    if (shards_->weights() != weight_type::none) {
+      updates.weights = batch.weights;
+      updates.duplicates = batch.duplicates;
+    }
     changes all = shards_->apply(updates);
     if (shards_->id_bound() < named) shards_->add_vertices(named - shards_->id_bound());
     count_memory();
@@ -234,7 +262,7 @@ graph_data sharded_home::copy_out(const graph& vertices, vertex_labels labels) {
   graph_data data = export_graph(vertices, std::move(labels));
   edges.num_vertices = data.edges.num_vertices;
   edges.directed = data.edges.directed;
-  data.edges = detail::merge_repeats(edges);
+  data.edges = detail::merge_repeats({.edges = std::move(edges)}).data.edges;
   return data;
 }
 

@@ -7,6 +7,7 @@
 #include <vespid/datasets/detail/labels/label_text.hpp>
 #include <vespid/datasets/detail/text/row.hpp>
 
+#include "edge_model.hpp"
 #include "input.hpp"
 #include "result.hpp"
 #include "settings.hpp"
@@ -37,6 +38,13 @@ void write_pairs(const std::string& file, const vertex_labels& labels, const ana
 
 }  // namespace
 
+weight_meaning meaning_for(const analysis_list& jobs) {
+  const auto lengths = std::ranges::count_if(jobs, &analysis::takes_weights_for_lengths);
+  const auto users = std::ranges::count_if(jobs, &analysis::uses_weights);
+  if (lengths == 0) return users == 0 ? weight_meaning::unknown : weight_meaning::strengths;
+  return lengths == users ? weight_meaning::lengths : weight_meaning::both;
+}
+
 void analyse_file(const arguments& given, std::unique_ptr<analysis> job) {
   const read_options reading = read_options_from(given);
   const graph_options building = graph_options_from(given);
@@ -48,11 +56,16 @@ void analyse_file(const arguments& given, std::unique_ptr<analysis> job) {
   stopwatch clock;
   graph_data data = read_input(given.operands[0], reading);
   clock.lap("read");
-  const graph g = build_input(data, building);
+  job->survey(data);
+  clock.restart();
+  const graph g = build_input(
+      data, building,
+      job->takes_weights_for_lengths() ? weight_meaning::lengths : weight_meaning::strengths);
   clock.lap("build");
   if (data.has_unread_columns && g.weights() == weight_type::none) job->check_unread_columns();
   job->check_input(g, data);
   if (!given.has("verify")) data.edges = {};
+  data.columns = {};
 
   job->prepare(g, data.labels);
   clock.restart();
@@ -64,7 +77,7 @@ void analyse_file(const arguments& given, std::unique_ptr<analysis> job) {
   clock.restart();
   if (given.has("verify") || given.has("output")) job->fetch();
   if (given.has("verify")) {
-    job->verify(g, data.edges);
+    job->verify(g, edge_model(data.edges).confirmed_edges(g));
     clock.lap("verify");
     all.emplace_back("verified", true);
   }

@@ -23,6 +23,11 @@ class analysis {
   [[nodiscard]] virtual std::string_view name() const = 0;
   [[nodiscard]] virtual bool uses_weights() const { return false; }
 
+  /// Whether a lesser weight is a closer tie, as in a distance. Else a greater one is.
+  [[nodiscard]] virtual bool takes_weights_for_lengths() const { return false; }
+
+  /// Shown a whole file's rows, before they become a graph.
+  virtual void survey(const graph_data& /*data*/) {}
   /// Told that a file has an unread column and no weights. Fails if the result would mislead.
   virtual void check_unread_columns() const {}
   /// Fails if the options name something that a whole file should have had.
@@ -47,7 +52,7 @@ class analysis {
 
   // These follow summarize and fetch.
 
-  /// Throws error unless a serial method agrees, on `edges` as they were read.
+  /// Throws error unless a serial method agrees, on the graph's `edges`, each once and in order.
   virtual void verify(const graph& g, const edge_list& edges) const = 0;
   [[nodiscard]] virtual std::string_view column_name() const = 0;
   /// Null if -o has a row for each vertex. Else it has one for each of these pairs.
@@ -57,6 +62,9 @@ class analysis {
 };
 
 using analysis_list = std::vector<std::unique_ptr<analysis>>;
+
+/// What the weights are to those of the jobs that use them.
+weight_meaning meaning_for(const analysis_list& jobs);
 
 /// All of a command that reads a file, runs one analysis and reports.
 void analyse_file(const arguments& given, std::unique_ptr<analysis> job);

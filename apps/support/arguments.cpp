@@ -80,18 +80,16 @@ std::optional<std::uint64_t> arguments::size(std::string_view name) const {
   return static_cast<std::uint64_t>(bytes);
 }
 
-std::optional<double> arguments::duration(std::string_view name) const {
+std::optional<time_length> arguments::duration(std::string_view name) const {
   const std::optional<std::string> given = text(name);
   if (!given) return std::nullopt;
-  const double length = parse_quantity(*given, {{.names = "s", .worth = 1},
-                                                {.names = "m min", .worth = 60},
-                                                {.names = "h", .worth = 3600},
-                                                {.names = "d", .worth = 86400},
-                                                {.names = "w", .worth = 7 * 86400}})
-                            .value_or(0);
+  std::string plain = detail::lower_case(*given);
+  std::erase(plain, ' ');
+  if (plain.ends_with("min")) plain.resize(plain.size() - 2);
+  const time_length length = time_length::parse(plain).value_or(0);
   // A capital M is as likely to mean months.
-  if (!std::isfinite(length) || length <= 0 || given->ends_with('M')) {
-    refuse(name, "a positive number, or for times in seconds one such as 30m, 12h, 7d or 2w");
+  if (!std::isfinite(length.count) || length.count <= 0 || given->ends_with('M')) {
+    refuse(name, "a positive number, or a length of time such as 250ms, 30m, 12h, 7d or 2w");
   }
   return length;
 }

@@ -11,6 +11,8 @@
 #include <string_view>
 #include <vector>
 
+#include <vespid/graph/time.hpp>
+
 namespace vespid::app {
 
 /// The command line is wrong. The program ends with status 2.
@@ -46,8 +48,8 @@ struct arguments {
   [[nodiscard]] std::optional<double> number(std::string_view name) const;
   /// In bytes, from such as 512M or 1.5GiB.
   [[nodiscard]] std::optional<std::uint64_t> size(std::string_view name) const;
-  /// A positive number; with s, m, h, d or w after it, in seconds.
-  [[nodiscard]] std::optional<double> duration(std::string_view name) const;
+  /// A positive number, perhaps with a unit such as h or d.
+  [[nodiscard]] std::optional<time_length> duration(std::string_view name) const;
 
   [[noreturn]] void refuse(std::string_view name, std::string_view expected) const;
   void refuse_together(std::string_view first, std::string_view second) const;

@@ -21,11 +21,17 @@ graph_data graph_home::read(const std::string& file, const read_options& options
 }
 
 file_survey graph_home::survey(const graph_data& data) {
-  file_survey found{.isolated = detail::isolated_vertices(data.edges).size() - data.erased.size()};
-  if (data.times.empty()) return found;
-  const auto [first, last] = std::ranges::minmax(data.times);
-  found.times = {first, last};
-  return found;
+  return {.isolated = detail::isolated_vertices(data.edges).size() - data.erased.size(),
+          .times = time_range(data.times)};
+}
+
+std::optional<std::pair<exact_time, exact_time>> time_range(const edge_column& times) {
+  if (times.empty()) return std::nullopt;
+  const auto range_of = [&](const auto& all) {
+    const auto [first, last] = std::ranges::minmax_element(all);
+    return std::pair(times[first - all.begin()], times[last - all.begin()]);
+  };
+  return std::visit(range_of, times.values);
 }
 
 std::optional<weighted_edge> graph_home::find_bad_weight(const graph& g) {

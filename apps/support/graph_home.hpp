@@ -30,7 +30,7 @@ struct edge_counts {
 /// What `info` says of the edges that a file lists.
 struct file_survey {
   std::size_t isolated = 0;
-  std::optional<std::pair<double, double>> times;  ///< The first and the last.
+  std::optional<std::pair<exact_time, exact_time>> times;  ///< The first and the last.
 };
 
 struct weighted_edge {
@@ -46,15 +46,15 @@ class graph_home : public detail::graph_keeper {
   /// Nothing if the edges are here.
   [[nodiscard]] virtual std::optional<std::uint32_t> ranks() const { return std::nullopt; }
 
-  /// The result may have only some of the edges. It is what the next two calls and build() take.
+  /// The result may have only some of the edges. It is what survey() and build() take.
   virtual graph_data read(const std::string& file, const read_options& options);
-  virtual std::uint64_t edges_listed(const graph_data& data) { return data.edges.sources.size(); }
   virtual file_survey survey(const graph_data& data);
 
   [[nodiscard]] virtual device device_of(const graph& g) const { return g.device(); }
   virtual edge_counts counts(const graph& g) {
     return {g.num_edges(), g.num_loops(), g.memory().held};
   }
+  std::uint64_t num_edges(const graph& g) final { return counts(g).edges; }
   virtual std::vector<std::uint32_t> degrees(const graph& g) { return g.degrees().to_host(); }
   /// The first whose weight is negative or infinite.
   virtual std::optional<weighted_edge> find_bad_weight(const graph& g);
@@ -77,6 +77,8 @@ class graph_home : public detail::graph_keeper {
 graph_home& home();
 void set_home(graph_home& chosen);
 
+/// The first and the last of the times, if there are any.
+std::optional<std::pair<exact_time, exact_time>> time_range(const edge_column& times);
 std::optional<weighted_edge> first_bad_weight(const edge_list& edges);
 
 }  // namespace vespid::app

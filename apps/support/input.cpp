@@ -1,6 +1,6 @@
 #include "input.hpp"
 
-#include <fmt/core.h>
+#include <vespid/datasets/detail/merging.hpp>
 
 #include "graph_home.hpp"
 #include "report.hpp"
@@ -15,17 +15,13 @@ graph_data read_input(const std::string& file, read_options options) {
   return data;
 }
 
-graph build_input(const graph_data& data, const graph_options& options) {
-  graph g = home().build(data, options);
-  note_merged(home().edges_listed(data), g);
-  return g;
-}
-
-void note_merged(std::uint64_t edges_listed, const graph& g) {
-  if (const std::uint64_t merged = edges_listed - home().counts(g).edges; merged > 0) {
-    print_notice(fmt::format("{} repeated edge{} merged{}", merged, merged == 1 ? " was" : "s were",
-                             g.weights() == weight_type::none ? "" : ", keeping the least weight"));
+graph build_input(graph_data& data, const graph_options& options, weight_meaning weights) {
+  const bool had_rule = data.edges.duplicates.has_value();
+  graph g = detail::build_merging(home(), data, options, detail::rule_for(weights));
+  if (const std::uint64_t merged = home().edges_listed(data) - home().num_edges(g); merged > 0) {
+    print_notice(detail::merge_notice(merged, data.edges.duplicates, !had_rule));
   }
+  return g;
 }
 
 }  // namespace vespid::app

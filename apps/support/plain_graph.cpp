@@ -11,12 +11,11 @@
 namespace vespid::app {
 
 plain_graph arcs_of(const edge_list& edges) {
-  const edge_list sorted = detail::merge_repeats(edges);
   plain_graph arcs(edges.num_vertices);
-  for (std::size_t i = 0; i < sorted.sources.size(); ++i) {
-    const vertex_id u = sorted.sources[i];
-    const vertex_id v = sorted.targets[i];
-    const double weight = detail::weight_at(sorted, i).value_or(1);
+  for (std::size_t i = 0; i < edges.sources.size(); ++i) {
+    const vertex_id u = edges.sources[i];
+    const vertex_id v = edges.targets[i];
+    const double weight = detail::weight_at(edges, i).value_or(1);
     arcs[u].push_back({v, weight});
     if (!edges.directed && u != v) arcs[v].push_back({u, weight});
   }

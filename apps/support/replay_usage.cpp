@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include <vespid/datasets/detail/text/fields.hpp>
-
 #include "analysis.hpp"
 #include "report.hpp"
 
@@ -62,19 +60,6 @@ void notice_untracked_options(const arguments& given) {
   notice({"pagerank"}, {"damping", "tolerance", "max-iterations", "top"});
   notice({"cluster"}, {"method", "clusters", "resolution"});
   notice({"pagerank", "cluster"}, {"iterations"});
-}
-
-void notice_odd_unit(const arguments& given, std::optional<double> time) {
-  constexpr double seconds_to_year_5000 = 1e11;
-  if (time.value_or(0) < seconds_to_year_5000) return;
-  for (const char* name : {"step", "window"}) {
-    const std::string length = given.text(name).value_or("0");
-    if (detail::is_number(length)) continue;
-    print_notice(fmt::format(
-        "--{} {} takes the times for seconds, but they look like a smaller unit; a plain number is "
-        "in the file's own unit",
-        name, length));
-  }
 }
 
 }  // namespace vespid::app

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cmath>
 #include <memory>
 #include <nlohmann/json.hpp>
 #include <system_error>
@@ -87,6 +88,13 @@ void put_line(std::string line, std::FILE* to) {
 }
 
 }  // namespace
+
+fact::value_type time_value(exact_time time) {
+  if (time != std::floor(time) || time < -0x1p63 || time >= 0x1p64)
+    return static_cast<double>(time);
+  if (time < 0) return static_cast<std::int64_t>(time);
+  return static_cast<std::uint64_t>(time);
+}
 
 void print_json(const facts& all) {
   put_line(dump(to_json()(all)), stdout);

@@ -33,6 +33,9 @@ struct fact {
   fact(std::string_view name, std::uint32_t count) : key(name), value(std::uint64_t{count}) {}
 };
 
+/// A whole time keeps all its digits.
+fact::value_type time_value(exact_time time);
+
 inline void append(facts& all, const facts& more) {
   all.insert(all.end(), more.begin(), more.end());
 }

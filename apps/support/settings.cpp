@@ -2,24 +2,36 @@
 
 #include <fmt/core.h>
 
-#include <vespid/datasets/detail/formats/records.hpp>
+#include <vespid/datasets/detail/text/fields.hpp>
+#include <vespid/parallel/error.hpp>
 
 namespace vespid::app {
 namespace {
 
-std::vector<column_role> columns_from(const arguments& given) {
-  constexpr std::string_view expected =
-      "one src and one dst, perhaps a weight, a time and a sign, and _ for any other column";
-  std::vector<column_role> columns;
-  for (const std::string& name : given.list("columns")) {
-    const std::optional<column_role> role =
-        name == "sign" ? column_role::sign : detail::role_named(name);
-    if (!role) given.refuse("columns", expected);
-    columns.push_back(*role);
-  }
-  if (given.has("columns") && !detail::describes_an_edge(columns))
-    given.refuse("columns", expected);
-  return columns;
+// Calls read(), and makes bad usage of what the library refuses in the option's value.
+template <class Read>
+void reading(const arguments& given, std::string_view name, Read read) try {
+  if (const std::optional<std::string> text = given.text(name)) read(*text);
+} catch (const invalid_input& problem) {
+  throw usage_error(fmt::format("--{}: {}", name, problem.what()));
+}
+
+void read_table_options(const arguments& given, read_options& options) {
+  given.refuse_together("header", "no-header");
+  if (given.has("header") || given.has("no-header")) options.header = given.has("header");
+  options.bipartite = given.has("bipartite");
+  options.keep = given.list("keep");
+  options.time_format = given.text("time-format").value_or("");
+  reading(given, "columns", [&](auto&) { options.set_columns(given.list("columns")); });
+  reading(given, "time-unit", [&](auto& text) { options.time_unit = unit_named(text); });
+  reading(given, "column-types", [&](auto&) {
+    for (const std::string& item : given.list("column-types")) {
+      const std::size_t equals = item.rfind('=');
+      if (equals == std::string::npos)
+        given.refuse("column-types", "such as fee=float64,zip=category");
+      options.column_types[item.substr(0, equals)] = type_named(item.substr(equals + 1));
+    }
+  });
 }
 
 device device_from(const arguments& given) {
@@ -36,23 +48,35 @@ device device_from(const arguments& given) {
 }  // namespace
 
 option_group reading_options() {
-  return {"Reading",
-          {{"format", "NAME",
-            "metis, dimacs, mtx, edges, adjacency, graphalytics, updates or vespid (default: found "
-            "from the contents)"},
-           {"member", "NAME",
-            "Which file of a zip or tar archive to read (default: the only graph in it)"},
-           {"columns", "ROLES",
-            "The role of each column of an edge list, such as src,dst,weight,time; _ skips one, "
-            "and sign is + to insert or - to erase"},
-           {"separator", "CHAR", "What is between the columns: a character, tab or space"},
-           {"directed", "", "Read arcs, whatever the file says"},
-           {"undirected", "", "Read edges without directions, whatever the file says"},
-           {"unweighted", "", "Ignore weights"},
-           {"drop-loops", "", "Leave out edges from a vertex to itself"},
-           {"max-isolated", "N",
-            "Believe a header that declares up to N vertices more than its edges could touch "
-            "(default: 16777216)"}}};
+  return {
+      "Reading",
+      {{"format", "NAME",
+        "metis, dimacs, mtx, edges, adjacency, graphalytics, updates or vespid (default: found "
+        "from the contents)"},
+       {"member", "NAME",
+        "Which file of a zip or tar archive to read (default: the only graph in it)"},
+       {"columns", "ROLES",
+        "The columns' roles, by the header's names as in src=payer,dst=payee,weight=amount, or "
+        "in order as in src,dst,_,time; a sign inserts or erases"},
+       {"keep", "NAMES", "Further columns to read"},
+       {"column-types", "TYPES",
+        "Their types, as in fee=float64,zip=category (default: found from the cells)"},
+       {"header", "", "The first row names the columns"},
+       {"no-header", "", "The first row is an edge"},
+       {"separator", "CHAR", "What is between the columns: a character, tab or space"},
+       {"bipartite", "", "The two ends have separate ids, such as users' and items'"},
+       {"time-unit", "UNIT", "What times that are plain numbers count: d, h, m, s, ms, us or ns"},
+       {"time-format", "PATTERN", "How dates are written, as strptime has it, such as %d/%m/%Y"},
+       {"duplicates", "RULE",
+        "How rows that repeat a pair become one edge: sum, least, replace or keep (default: the "
+        "least of lengths, and else the sum)"},
+       {"directed", "", "Read arcs, whatever the file says"},
+       {"undirected", "", "Read edges without directions, whatever the file says"},
+       {"unweighted", "", "Ignore weights"},
+       {"drop-loops", "", "Leave out edges from a vertex to itself"},
+       {"max-isolated", "N",
+        "Believe a header that declares up to N vertices more than its edges could touch "
+        "(default: 16777216)"}}};
 }
 
 option_group result_options() {
@@ -79,12 +103,9 @@ option_group reworded(option_group group, std::string_view name, std::string_vie
 }
 
 std::optional<file_format> format_from(const arguments& given, std::string_view name) {
-  const std::optional<std::string> text = given.text(name);
-  try {
-    return text ? std::optional(format_named(*text)) : std::nullopt;
-  } catch (const invalid_input& problem) {
-    throw usage_error(fmt::format("--{}: {}", name, problem.what()));
-  }
+  std::optional<file_format> format;
+  reading(given, name, [&](auto& text) { format = format_named(text); });
+  return format;
 }
 
 std::optional<char> separator_from(const arguments& given) {
@@ -101,13 +122,15 @@ std::optional<char> separator_from(const arguments& given) {
 read_options read_options_from(const arguments& given) {
   given.refuse_together("directed", "undirected");
   read_options options{.format = format_from(given, "format"),
-                       .columns = columns_from(given),
                        .separator = separator_from(given),
                        .unweighted = given.has("unweighted"),
                        .drop_loops = given.has("drop-loops")};
   if (given.has("directed") || given.has("undirected")) options.directed = given.has("directed");
   options.member = given.text("member").value_or("");
   options.max_isolated = given.whole_number("max-isolated").value_or(options.max_isolated);
+  options.directed_unless_stated = given.has("strong");
+  reading(given, "duplicates", [&](auto& text) { options.duplicates = rule_named(text); });
+  read_table_options(given, options);
   return options;
 }
 

@@ -99,20 +99,6 @@ double modularity_of(const edge_list& edges, std::span<const vertex_id> communit
 
 }  // namespace
 
-void verify_edges(const graph& g, const edge_list& edges) {
-  home().validate(g);
-  const edge_list expected = detail::merge_repeats(edges);
-  const edge_list found = home().copy_out(g, {}).edges;
-  require(found.num_vertices == expected.num_vertices,
-          "the graph has other vertices than were read");
-  require(found.sources == expected.sources && found.targets == expected.targets,
-          "the graph has other edges than were read");
-  for (std::size_t i = 0; detail::has_weights(found) && i < found.sources.size(); ++i) {
-    require(detail::weight_at(found, i) == detail::weight_at(expected, i).value_or(1),
-            "the graph has other weights than were read");
-  }
-}
-
 void verify_depths(const edge_list& edges, vertex_id source, std::uint32_t max_depth,
                    std::span<const std::uint32_t> depth) {
   const detail::incidence at(edges);

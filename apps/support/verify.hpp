@@ -9,8 +9,6 @@
 
 namespace vespid::app {
 
-/// The graph has exactly these edges, and if it has weights, the least of each.
-void verify_edges(const graph& g, const edge_list& edges);
 void verify_depths(const edge_list& edges, vertex_id source, std::uint32_t max_depth,
                    std::span<const std::uint32_t> depth);
 void verify_components(const edge_list& edges, std::span<const vertex_id> label, vertex_id count);

@@ -14,7 +14,9 @@ using row_reader = std::function<void(const lines&, vertex_id, detail::cell)>;
 
 char separator_in(lines head) {
   for (const char separator : {'\t', ';', ','}) {
-    auto first = lines(head).next_row(separator);
+    auto first = lines(head).next_row(separator, [](const detail::row& marked) {
+      return marked.may_be_data() && marked.fits(2);
+    });
     if (first) first->next();
     if (first && !first->empty()) return separator;
   }
@@ -40,10 +42,13 @@ void read_rows(const std::string& name, const vertex_labels& labels, const row_r
   detail::text_file file(source);
   const char separator = separator_in(file.head());
   file.expect_rows(separator);
+  const auto starts_with_vertex = [&](detail::row marked) {
+    return marked.fits(2) && labels.find(marked.next().text);
+  };
   bool is_first = true;
   std::string storage;
   while (auto in = file.next_piece(storage)) {
-    while (auto cells = in->next_row(separator)) {
+    while (auto cells = in->next_row(separator, starts_with_vertex)) {
       const detail::cell first = detail::take_cell(*in, *cells);
       if (std::exchange(is_first, false) && is_header(first, labels)) continue;
       const detail::cell second = detail::take_cell(*in, *cells);

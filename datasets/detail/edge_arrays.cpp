@@ -17,7 +17,29 @@ weight_type weight_type_of(const edge_list& edges) {
                                                                    : weight_type::float64;
 }
 
+bool is_as_its_spec_says(const edge_column& column) {
+  const column_spec& spec = column.spec;
+  const column_spec bare{.width = spec.width, .type = spec.type};
+  if (column.values.index() != edge_column::empty_of(bare).values.index()) return false;
+  if (spec.type == column_type::date) return spec.unit.value_or(time_unit::ns) >= time_unit::s;
+  return spec.type != column_type::category ||
+         std::ranges::all_of(std::get<std::vector<std::uint32_t>>(column.values),
+                             [&](std::uint32_t code) { return code <= spec.categories.size(); });
+}
+
 }  // namespace
+
+bool holds_times(const edge_column& column) {
+  const column_type type = column.spec.type;
+  if (type == column_type::untyped || type == column_type::category) return false;
+  const auto is_missing = [type](auto time) {
+    return std::isnan(time) ||
+           (type == column_type::date && static_cast<exact_time>(time) == no_date);
+  };
+  return is_as_its_spec_says(column) &&
+         std::visit([&](const auto& all) { return std::ranges::none_of(all, is_missing); },
+                    column.values);
+}
 
 void sort_distinct(std::vector<std::uint64_t>& keys) {
   parallel_sort(keys);
@@ -57,31 +79,8 @@ void keep_edges(graph_data& data, const edge_choice& chosen) {
   const auto keep = [&](auto& values) {
     tasks.emplace_back([&values, &chosen] { keep_chosen(values, chosen); });
   };
-  keep(data.edges.sources);
-  keep(data.edges.targets);
-  keep(data.times);
-  visit_array(data.edges.weights, keep);
-  for (edge_column& column : data.columns) visit_array(column.values, keep);
+  for_each_edge_array(data, keep);
   for_each_part(tasks.size(), chosen.size() > 1 << 16, [&](std::size_t task) { tasks[task](); });
-}
-
-edge_list merge_repeats(const edge_list& edges) {
-  std::vector<std::pair<std::uint64_t, double>> sorted(edges.sources.size());
-  for (std::size_t i = 0; i < sorted.size(); ++i) {
-    sorted[i] = {edge_key(edges.sources[i], edges.targets[i], edges.directed),
-                 weight_at(edges, i).value_or(1)};
-  }
-  if (!std::ranges::is_sorted(sorted)) parallel_sort(sorted);
-
-  edge_list merged{.num_vertices = edges.num_vertices, .directed = edges.directed};
-  widen_weights(merged, weight_type_of(edges));
-  for (std::size_t i = 0; i < sorted.size(); ++i) {
-    const auto [key, weight] = sorted[i];
-    if (i > 0 && sorted[i - 1].first == key) continue;
-    const auto [u, v] = ends_of(key);
-    add_edge(merged, u, v, has_weights(edges) ? std::optional(weight) : std::nullopt);
-  }
-  return merged;
 }
 
 // A counting sort. Filling from the back moves starts[v] down to v's start.
@@ -113,8 +112,12 @@ std::string flaw_in(const graph_data& data) {
   };
   check_length(edges.targets);
   visit_array(edges.weights, check_numbers);
-  if (!data.times.empty()) check_numbers(data.times);
-  for (const edge_column& column : data.columns) visit_array(column.values, check_length);
+  if (!data.times.empty()) visit_array(data.times.values, check_numbers);
+  for (const edge_column& column : data.columns) {
+    visit_array(column.values, check_length);
+    if (!is_as_its_spec_says(column)) return "a column's values are not of its type";
+  }
+  if (!data.times.empty() && !holds_times(data.times)) return "the times are no numbers or dates";
   if (!lengths_agree) return "the edges' arrays differ in length";
   if (has_nan) return "a weight or a time is NaN";
   if (data.labels.size() != edges.num_vertices) return "there is not one label for each vertex";

@@ -51,6 +51,16 @@ void visit_array(Variant& array, Visit visit) {
       array);
 }
 
+/// Calls visit(vector) on each array that has an entry for each edge, and on the empty times.
+template <class Data, class Visit>
+void for_each_edge_array(Data& data, Visit visit) {
+  visit(data.edges.sources);
+  visit(data.edges.targets);
+  visit_array(data.edges.weights, visit);
+  visit_array(data.times.values, visit);
+  for (auto& column : data.columns) visit_array(column.values, visit);
+}
+
 inline bool fits_float(double weight) {
   if (std::abs(weight) > std::numeric_limits<float>::max()) return std::isinf(weight);
   return static_cast<float>(weight) == weight;
@@ -118,9 +128,6 @@ void keep_edges_if(graph_data& data, Keep keep) {
   keep_edges(data, chosen);
 }
 
-/// Each edge once, with its least weight, in order. Undirected ones have their smaller end first.
-edge_list merge_repeats(const edge_list& edges);
-
 /// The edges at vertex v are edges[starts[v]] up to edges[starts[v + 1]], as places in the list.
 /// An undirected edge is at both its ends.
 struct incidence {
@@ -134,6 +141,8 @@ inline vertex_id other_end(const edge_list& edges, std::size_t edge, vertex_id v
   return edges.sources[edge] == v ? edges.targets[edge] : edges.sources[edge];
 }
 
+/// Whether each of its values is a number or a date.
+bool holds_times(const edge_column& column);
 /// The first rule of graph_data that is broken, in words; empty if there is none.
 std::string flaw_in(const graph_data& data);
 

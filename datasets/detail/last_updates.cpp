@@ -13,6 +13,7 @@
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/for_each_part.hpp>
 #include <vespid/datasets/detail/large_arrays.hpp>
+#include <vespid/datasets/detail/parallel_sort.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
 #include <vespid/parallel/detail/prefetch.hpp>
 
@@ -101,9 +102,8 @@ void cancel_earlier(std::span<std::uint64_t> pile, std::vector<std::uint64_t>& s
   while (!try_to_cancel(pile, slots, set)) slots *= 4;
 }
 
-}  // namespace
-
-edge_choice lasting_insertions(const edge_list& updates, std::vector<update_kind> kinds) {
+// For each update, whether it is an insertion and the last word on its edge.
+edge_choice last_insertions(const edge_list& updates, std::vector<update_kind> kinds) {
   const dealer cards(updates);
   const zeroed_array<std::uint64_t> memory(kinds.size(), filling::dense);
   const std::span<std::uint64_t> hashes = memory.span();
@@ -132,6 +132,49 @@ edge_choice lasting_insertions(const edge_list& updates, std::vector<update_kind
     last[i] = (kind[i] == update_kind::insert ? 1 : 0) & (hashes[at] != 0 ? 1 : 0);
   });
   return lasts;
+}
+
+edge_choice insertions_since_erasure(const edge_list& updates, std::span<const update_kind> kinds) {
+  std::vector<std::pair<std::uint64_t, std::size_t>> by_edge(kinds.size());
+  for (std::size_t i = 0; i < kinds.size(); ++i) {
+    by_edge[i] = {edge_key(updates.sources[i], updates.targets[i], updates.directed), i};
+  }
+  parallel_sort(by_edge);
+  edge_choice lasts(kinds.size());
+  std::optional<std::uint64_t> erased;
+  for (std::size_t i = by_edge.size(); i-- > 0;) {
+    const auto [edge, update] = by_edge[i];
+    if (kinds[update] == update_kind::erase) erased = edge;
+    lasts[update] = erased == edge ? 0 : 1;
+  }
+  return lasts;
+}
+
+// Updates of one time keep their order.
+template <class Time>
+void sort_by_time(const std::vector<Time>& times, graph_data& updates,
+                  std::vector<update_kind>& kinds) {
+  if (std::ranges::is_sorted(times)) return;
+  std::vector<std::pair<Time, std::size_t>> order(times.size());
+  for (std::size_t i = 0; i < order.size(); ++i) order[i] = {times[i], i};
+  parallel_sort(order);
+  const auto reorder = [&](auto& values) {
+    const auto before = values;
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = before[order[i].second];
+  };
+  for_each_edge_array(updates, reorder);
+  reorder(kinds);
+}
+
+}  // namespace
+
+void keep_lasting_insertions(graph_data& updates, std::vector<update_kind> kinds,
+                             on_duplicate rule) {
+  visit_array(updates.times.values,
+              [&](const auto& times) { sort_by_time(times, updates, kinds); });
+  keep_edges(updates, rule == on_duplicate::replace
+                          ? last_insertions(updates.edges, std::move(kinds))
+                          : insertions_since_erasure(updates.edges, kinds));
 }
 
 }  // namespace vespid::detail

@@ -8,7 +8,9 @@
 
 namespace vespid::detail {
 
-/// For each update, whether it is an insertion and the last word on its edge.
-edge_choice lasting_insertions(const edge_list& updates, std::vector<update_kind> kinds);
+/// Keeps the insertions that no later update undoes, by time if there are times. Under any rule but
+/// `replace`, an edge keeps all of its insertions since its last erasure.
+void keep_lasting_insertions(graph_data& updates, std::vector<update_kind> kinds,
+                             on_duplicate rule);
 
 }  // namespace vespid::detail

@@ -81,7 +81,7 @@ char separator_of(const lines& head) {
 graph_data read_adjacency(text_file& file, const read_options& options) {
   const char separator = options.separator.value_or(separator_of(file.head()));
   labelled_edges all{.share = options.share};
-  all.data.edges.directed = says_directed(file.head());
+  all.data.edges.directed = says_directed(file.head(), options);
   file.expect_rows(separator);
   parse_in_parallel<adjacency_parser>(file, separator, all);
   all.number_vertices(file);

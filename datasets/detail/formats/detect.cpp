@@ -9,8 +9,8 @@
 #include <vespid/datasets/detail/formats/formats.hpp>
 #include <vespid/datasets/detail/formats/metis_header.hpp>
 #include <vespid/datasets/detail/formats/records.hpp>
-#include <vespid/datasets/detail/formats/table_sample.hpp>
 #include <vespid/datasets/detail/io/foreign_formats.hpp>
+#include <vespid/datasets/detail/tables/table_head.hpp>
 
 namespace vespid::detail {
 namespace {
@@ -209,7 +209,7 @@ file_format detect_format(text_file& file, bool has_columns) {
 
 file_format choose_format(text_file& file, const read_options& options) {
   note_member(file, options);
-  const bool has_columns = !options.columns.empty();
+  const bool has_columns = options.mention_columns();
   const file_format format = options.format ? *options.format : detect_format(file, has_columns);
   if (has_columns && format != file_format::edges && format != file_format::graphalytics) {
     file.note(0, "--columns is for edge lists, and is not used on this {} file",

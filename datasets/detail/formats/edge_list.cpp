@@ -1,5 +1,6 @@
-// Edge lists: SNAP, KONECT, CSV and their like. table_layout.cpp finds out what the columns are.
+// Edge lists: SNAP, KONECT, CSV and their like. tables/ finds out what the columns are.
 
+#include <vespid/datasets/detail/columns/cells.hpp>
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/formats/formats.hpp>
 #include <vespid/datasets/detail/formats/records.hpp>
@@ -35,13 +36,22 @@ void write_edge_list(graph_output& out, const graph_data& data) {
   out.print("source{}target", separator);
   if (has_weights(edges)) out.print("{}weight", separator);
   if (!data.times.empty()) out.print("{}time", separator);
+  for (const edge_column& column : data.columns) {
+    out.print("{}{}", separator, cell_for(column.spec.name));
+  }
   out.write("\n");
 
   const text_list cells = cells_for(data.labels);
   for (std::size_t i = 0; i < edges.sources.size(); ++i) {
     out.print("{}{}{}", cells[edges.sources[i]], separator, cells[edges.targets[i]]);
     out.print_value(separator, weight_at(edges, i));
-    if (!data.times.empty()) out.print_value(separator, data.times[i]);
+    if (!data.times.empty()) out.print("{}{}", separator, cell_text(data.times, i));
+    for (const edge_column& column : data.columns) {
+      std::string text = cell_text(column, i);
+      if (column.spec.type == column_type::category) text = cell_for(std::move(text));
+      // Between blanks, an empty cell would be none.
+      out.print("{}{}", separator, text.empty() && !is_csv ? "\"\"" : text);
+    }
     out.write("\n");
   }
 }

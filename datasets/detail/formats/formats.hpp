@@ -29,7 +29,10 @@ graph_data read_edge_list(text_file& file, const read_options& options);
 graph_data read_adjacency(text_file& file, const read_options& options);
 graph_data read_graphalytics(text_file& file, const read_options& options);
 graph_data read_updates(text_file& file, const read_options& options);
-graph_data read_native(byte_source& source, edge_share share = {});
+/// A native file or a checkpoint, to its end.
+graph_data read_native(byte_source& source, const read_options& options);
+/// The graph of a native file, which may be followed by more.
+graph_data read_stored_graph(byte_source& source, edge_share share = {});
 
 /// Some collections write the banner with one %.
 inline bool starts_matrix_market(std::string_view word) {

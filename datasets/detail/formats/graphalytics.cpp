@@ -125,7 +125,7 @@ graph_data read_graphalytics(text_file& file, const read_options& options) {
   const record_layout layout = find_table_layout(
       file, options, {column_role::source, column_role::target, column_role::weight});
   if (layout.can_erase()) file.fail(0, "its rows cannot erase edges; --format edges lets them");
-  parse_records(file, layout, all);
+  parse_records(file, layout, options, all);
   all.number_vertices(file);
 
   std::vector<bool> listed(all.data.labels.size());

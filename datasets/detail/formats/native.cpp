@@ -1,9 +1,11 @@
-// The .vespid file. docs/formats.md gives the layout, which version 1 files keep for ever.
+// The .vespid file. docs/storage.md gives the layout of each version.
 
 #include <algorithm>
 
+#include <vespid/datasets/detail/columns/column_builder.hpp>
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/formats/formats.hpp>
+#include <vespid/datasets/detail/formats/shares.hpp>
 #include <vespid/datasets/detail/io/checked_arrays.hpp>
 #include <vespid/datasets/detail/labels/label_text.hpp>
 #include <vespid/datasets/detail/limits.hpp>
@@ -14,7 +16,7 @@ namespace {
 
 using word = std::uint64_t;
 
-constexpr array_format native{.name = "a .vespid file", .signature = "\x89VESPID\n", .version = 1};
+constexpr array_format native{.name = "a .vespid file", .signature = "\x89VESPID\n", .version = 2};
 
 enum class label_form : std::uint8_t { consecutive, numbers, texts };
 
@@ -27,17 +29,46 @@ struct contents {
   word columns;
 };
 
-vertex_labels read_text_labels(array_reader& in) {
-  ascending_texts form{.all_integers = true};
-  text_list& texts = form.texts;
+// What version 2 adds. A choice among an enumeration's values is 0 for none, and else one more.
+struct further_contents {
+  word duplicates;
+  word has_times;
+  word lists_numbers;
+};
+
+struct stored_spec {
+  word width;
+  word type;
+  word unit;
+};
+
+template <class Choice>
+word stored_choice(std::optional<Choice> choice) {
+  return choice ? static_cast<word>(*choice) + 1 : 0;
+}
+
+template <class Choice>
+std::optional<Choice> choice_from(const array_reader& in, word stored, Choice last) {
+  in.check(stored <= stored_choice<Choice>(last), "its table of contents makes no sense");
+  return stored == 0 ? std::nullopt : std::optional(static_cast<Choice>(stored - 1));
+}
+
+text_list read_texts(array_reader& in) {
+  text_list texts;
   texts.ends = in.read<std::vector<word>>();
   texts.bytes = in.read<std::string>();
+  in.check(std::ranges::is_sorted(texts.ends) && texts.start(texts.size()) <= texts.bytes.size(),
+           "a text has a wrong length");
+  return texts;
+}
+
+vertex_labels read_text_labels(array_reader& in) {
+  ascending_texts form{.texts = read_texts(in), .all_integers = true};
+  const text_list& texts = form.texts;
   in.check(texts.size() <= no_vertex && texts.bytes.find('\0') == std::string::npos,
            "its labels are not text");
   for (std::size_t i = 0; i < texts.size(); ++i) {
-    in.check(texts.start(i) < texts.ends[i] && texts.ends[i] <= texts.bytes.size() &&
-                 texts[i].size() <= longest_label,
-             "a label has a wrong length");
+    in.check(!texts[i].empty() && texts[i].size() <= longest_label, "a label has a wrong length");
     form.all_integers = form.all_integers && is_integer(texts[i]);
   }
   bool ascending = true;
@@ -64,23 +95,87 @@ vertex_labels read_labels(array_reader& in, const contents& facts) {
   return label_access::make(std::move(form));
 }
 
-edge_column read_column(array_reader& in, edge_share share) {
-  edge_column column{.name = in.read<std::string>()};
-  const auto width = in.read_one<word>();
-  in.check(width == 4 || width == 8, "a column has a wrong width");
-  if (width == 4) {
-    column.values = in.read<std::vector<std::uint32_t>>(share);
+column_spec read_spec(array_reader& in) {
+  column_spec spec{.name = in.read<std::string>()};
+  if (in.version() == 1) {
+    spec.width = in.read_one<word>();
   } else {
-    column.values = in.read<std::vector<std::uint64_t>>(share);
+    const auto stored = in.read_one<stored_spec>();
+    in.check(stored.type <= static_cast<word>(column_type::category), "a column has no known type");
+    spec.width = stored.width;
+    spec.type = static_cast<column_type>(stored.type);
+    spec.unit = choice_from(in, stored.unit, time_unit::ns);
+    spec.zone = in.read<std::string>();
+    const text_list texts = read_texts(in);
+    for (std::size_t i = 0; i < texts.size(); ++i) spec.categories.emplace_back(texts[i]);
   }
+  in.check((spec.width == 4 || spec.width == 8) && spec.width == width_of(spec),
+           "a column has a wrong width");
+  return spec;
+}
+
+edge_column read_column(array_reader& in, edge_share share) {
+  edge_column column = edge_column::empty_of(read_spec(in));
+  std::visit([&]<class Vector>(Vector& values) { values = in.read<Vector>(share); }, column.values);
   return column;
 }
 
-void write_text_labels(array_writer& arrays, const vertex_labels& labels) {
+void read_numbers_among_labels(array_reader& in, vertex_labels& labels) {
+  auto numbers = in.read<std::vector<vertex_id>>();
+  try {
+    labels.set_numbers(std::move(numbers));
+  } catch (const invalid_input&) {
+    in.check(false, "an id that should be a number is none");
+  }
+}
+
+edge_column with_type(const edge_column& untyped, column_type type, const byte_source& source) {
+  column_spec spec{.name = untyped.spec.name, .type = type};
+  if (type == column_type::category || type == column_type::untyped) return untyped;
+  if (width_of(spec) != untyped.spec.width) {
+    throw invalid_input(fmt::format("{}: its column {} is {} bytes wide, so not {}", source.name(),
+                                    quote(spec.name), untyped.spec.width, type_name(type)));
+  }
+  edge_column typed = edge_column::empty_of(std::move(spec));
+  visit_array(untyped.values, [&](const auto& all) {
+    for (const auto bits : all) push_bits(typed, static_cast<word>(bits));
+  });
+  return typed;
+}
+
+// Version 1 holds no types, and nor does a column of structs. A window's times were doubles.
+void name_types(graph_data& data, const read_options& options, const byte_source& source) {
+  for (edge_column& column : data.columns) {
+    const std::string name = column.spec.name;
+    if (column.spec.type != column_type::untyped) continue;
+    std::optional<column_type> type = named_type(options, name);
+    if (!type && name == time_column && column.spec.width == 8) type = column_type::float64;
+    if (type) column = with_type(column, *type, source);
+    if (column.spec.type != column_type::untyped) continue;
+    data.notices.push_back(fmt::format(
+        "{}: it does not say what its column {} holds, so the bits come back as whole numbers; "
+        "name the type, as in --column-types {}=float{}",
+        source.name(), quote(name), name, 8 * column.spec.width));
+  }
+}
+
+template <class Texts>
+void write_texts(array_writer& arrays, const Texts& given) {
   text_list texts;
-  for (vertex_id v = 0; v < labels.size(); ++v) texts.push_back(labels[v]);
+  for (vertex_id i = 0; i < given.size(); ++i) texts.push_back(given[i]);
   arrays.write(texts.ends);
   arrays.write(texts.bytes);
+}
+
+void write_column(array_writer& arrays, const edge_column& column) {
+  const column_spec& spec = column.spec;
+  arrays.write(spec.name);
+  arrays.write_one(stored_spec{.width = width_of(spec),
+                               .type = static_cast<word>(spec.type),
+                               .unit = stored_choice(spec.unit)});
+  arrays.write(spec.zone);
+  write_texts(arrays, spec.categories);
+  visit_array(column.values, [&](const auto& values) { arrays.write(values); });
 }
 
 }  // namespace
@@ -96,14 +191,32 @@ bool is_native(byte_source& source) {
   return wrong <= 1;
 }
 
-graph_data read_native(byte_source& source, edge_share share) {
-  if (is_checkpoint(source)) read_bookmark(source);
+graph_data read_native(byte_source& source, const read_options& options) {
+  // Shares take rows in turn, which would lose the order of a pair's rows where that matters.
+  const bool in_turn =
+      options.duplicates != on_duplicate::keep && options.duplicates != on_duplicate::replace;
+  const edge_share share = in_turn ? options.share : edge_share();
+  graph_data data = is_checkpoint(source) ? read_checkpoint(source, share).graph
+                                          : read_stored_graph(source, share);
+  expect_end_of_arrays(source);
+  if (share.count != options.share.count) {
+    keep_edges_if(data, [&](vertex_id u, vertex_id v) { return keeps(options.share, u, v); });
+  }
+  name_types(data, options, source);
+  return data;
+}
+
+graph_data read_stored_graph(byte_source& source, edge_share share) {
   array_reader in(source, native);
   const auto facts = in.read_one<contents>();
   in.check(facts.vertices <= no_vertex && facts.directed <= 1 && facts.first_label <= no_vertex &&
                facts.weight_bytes <= 8 && facts.weight_bytes % 4 == 0 &&
                facts.labels <= static_cast<word>(label_form::texts),
            "its table of contents makes no sense");
+  const further_contents more =
+      in.version() == 1
+          ? further_contents{.duplicates = stored_choice<on_duplicate>(on_duplicate::least)}
+          : in.read_one<further_contents>();
 
   graph_data data{.edges = {.num_vertices = static_cast<vertex_id>(facts.vertices),
                             .directed = facts.directed == 1,
@@ -112,11 +225,16 @@ graph_data read_native(byte_source& source, edge_share share) {
                   .format = file_format::vespid};
   if (facts.weight_bytes == 4) data.edges.weights = in.read<std::vector<float>>(share);
   if (facts.weight_bytes == 8) data.edges.weights = in.read<std::vector<double>>(share);
-  data.times = in.read<std::vector<double>>(share);
+  data.edges.duplicates = choice_from(in, more.duplicates, on_duplicate::least);
+  if (in.version() == 1) {
+    data.times = edge_column::of(std::string(time_column), in.read<std::vector<double>>(share));
+  } else if (more.has_times != 0) {
+    data.times = read_column(in, share);
+  }
   data.erased = in.read<std::vector<vertex_id>>();
   data.labels = read_labels(in, facts);
+  if (more.lists_numbers != 0) read_numbers_among_labels(in, data.labels);
   for (word i = 0; i < facts.columns; ++i) data.columns.push_back(read_column(in, share));
-  in.expect_end();
 
   const std::string flaw = flaw_in(data);
   in.check(flaw.empty(), flaw);
@@ -139,20 +257,18 @@ void write_native(graph_output& out, const graph_data& data) {
 
   array_writer arrays(out, native);
   arrays.write_one(facts);
+  arrays.write_one(further_contents{.duplicates = stored_choice(data.edges.duplicates),
+                                    .has_times = data.times.empty() ? 0U : 1U,
+                                    .lists_numbers = data.labels.numbers() ? 1U : 0U});
   arrays.write(data.edges.sources);
   arrays.write(data.edges.targets);
   visit_array(data.edges.weights, [&](const auto& all) { arrays.write(all); });
-  arrays.write(data.times);
+  if (!data.times.empty()) write_column(arrays, data.times);
   arrays.write(data.erased);
   if (numbers != nullptr) arrays.write(numbers->numbers);
-  if (form == label_form::texts) write_text_labels(arrays, data.labels);
-  for (const edge_column& column : data.columns) {
-    arrays.write(column.name);
-    visit_array(column.values, [&](const auto& values) {
-      arrays.write_one(word{sizeof(values[0])});
-      arrays.write(values);
-    });
-  }
+  if (form == label_form::texts) write_texts(arrays, data.labels);
+  if (const auto& listed = data.labels.numbers()) arrays.write(*listed);
+  for (const edge_column& column : data.columns) write_column(arrays, column);
 }
 
 }  // namespace vespid::detail

@@ -2,18 +2,29 @@
 
 #include <bit>
 
+#include <vespid/datasets/detail/columns/column_builder.hpp>
 #include <vespid/datasets/detail/edge_arrays.hpp>
-#include <vespid/datasets/detail/formats/plain_row.hpp>
 #include <vespid/datasets/detail/last_updates.hpp>
+#include <vespid/datasets/detail/tables/plain_row.hpp>
 #include <vespid/datasets/detail/text/parse_in_parallel.hpp>
 
 namespace vespid::detail {
 namespace {
 
+// What the rows hold besides their ends and weights.
+struct further_values {
+  explicit further_values(const record_layout& layout)
+      : times(layout.times), kept(layout.kept.size()) {}
+
+  time_builder times;
+  std::vector<column_builder> kept;
+  passed_lines passed;
+};
+
 class records_parser final : public piece_parser {
  public:
-  records_parser(const record_layout& layout, labelled_edges& all)
-      : layout_(layout), parser_(layout), all_(all) {}
+  records_parser(const record_layout& layout, labelled_edges& all, further_values& all_values)
+      : layout_(layout), parser_(layout), all_(all), all_values_(all_values), values_(layout) {}
 
   void parse(lines& in) override {
     chosen_.clear();
@@ -30,6 +41,7 @@ class records_parser final : public piece_parser {
       sources_.add(found.source);
       targets_.add(found.target);
       add_values(found);
+      for (std::size_t k = 0; k < values_.kept.size(); ++k) values_.kept[k].add(parser_.kept()[k]);
     }
     sources_.resolve(all_.labels, edges_.sources);
     targets_.resolve(all_.labels, edges_.targets);
@@ -37,12 +49,13 @@ class records_parser final : public piece_parser {
 
   void hand_over(double pieces) override {
     all_.take(edges_, chosen_, pieces);
-    if (!chosen_.empty()) {
-      keep_chosen(times_, chosen_);
-      keep_chosen(kinds_, chosen_);
-    }
-    move_to_end(times_, all_.data.times, pieces);
+    if (!chosen_.empty()) keep_chosen(kinds_, chosen_);
     move_to_end(kinds_, all_.kinds, pieces);
+    all_values_.times.take(values_.times, chosen_, pieces);
+    for (std::size_t k = 0; k < values_.kept.size(); ++k) {
+      all_values_.kept[k].take(values_.kept[k], chosen_);
+    }
+    all_values_.passed.add(parser_.take_passed());
   }
 
  private:
@@ -50,7 +63,7 @@ class records_parser final : public piece_parser {
     all_.choose(found.source, found.target, chosen_);
     add_weight(edges_, found.weight);
     edges_.sources.push_back(0);  // Until the labels are resolved, this only counts for add_weight.
-    if (has_times_) times_.push_back(found.time);
+    if (has_times_) values_.times.add(found.time.ticks);
     if (can_erase_) kinds_.push_back(found.kind);
   }
 
@@ -59,22 +72,14 @@ class records_parser final : public piece_parser {
   bool can_erase_ = layout_.can_erase();
   record_parser parser_;
   labelled_edges& all_;
+  further_values& all_values_;
+  further_values values_;
   label_interner::batch sources_;
   label_interner::batch targets_;
   edge_list edges_;
-  std::vector<double> times_;
   std::vector<update_kind> kinds_;
   edge_choice chosen_;
 };
-
-update_kind kind_of(char sign) {
-  return sign == '-' || sign == '0' ? update_kind::erase : update_kind::insert;
-}
-
-update_kind kind_from(const lines& in, std::string_view sign) {
-  if (!is_one_of(sign, "+ - 1 0")) in.fail("a sign is +, -, 1 or 0, but this is {}", quote(sign));
-  return kind_of(sign[0]);
-}
 
 void note_doubtful_counts(text_file& file, const record_layout& layout, std::uint64_t records) {
   if (layout.stated_records && records < *layout.stated_records) {
@@ -86,7 +91,50 @@ void note_doubtful_counts(text_file& file, const record_layout& layout, std::uin
   }
 }
 
-// Names among numbers, or that look like numbers, are most likely slips: a total, or 1.0 for 1.
+// The first rows decided how the file is read. It is refused if later ones show that to be in
+// doubt.
+void check_first_impressions(const text_file& file, const record_layout& layout,
+                             const labelled_edges& all) {
+  const vertex_labels& labels = all.data.labels;
+  for (const std::string& name : layout.guessed_end_names) {
+    if (!labels.find(name)) continue;
+    file.fail(0, "{} is both in the first row and an id far below; give --header or --no-header",
+              quote(name));
+  }
+  const std::uint64_t line = all.first_comment_among_numbers;
+  for (vertex_id v = 0; line > 0 && !labels.numeric() && v < labels.size(); ++v) {
+    if (is_number(labels[v].substr(layout.bipartite ? 1 : 0))) continue;
+    file.fail(line,
+              "this is a comment among numbers, but would be an edge among names such as {}; put a "
+              "blank after its mark, or its first id in double quotes",
+              quote(labels[v]));
+  }
+}
+
+// pandas makes floats of a column of whole numbers that has a gap, and writes 2 as 2.0. Returns
+// each vertex's new id if all labels are such numbers, and else nothing.
+std::vector<vertex_id> drop_point_zero(vertex_labels& labels, std::size_t prefix) {
+  const auto* form = label_access::as<ascending_texts>(labels);
+  if (form == nullptr || form->all_integers) return {};
+  bool has_point = false;
+  for (std::size_t v = 0; v < form->texts.size(); ++v) {
+    if (!as_whole_id(form->texts[v].substr(prefix))) return {};
+    has_point = has_point || form->texts[v].ends_with(".0");
+  }
+  if (!has_point) return {};
+  label_interner whole;
+  label_interner::batch all;
+  for (std::size_t v = 0; v < form->texts.size(); ++v) {
+    const std::string_view text = form->texts[v];
+    all.add(text.substr(0, text.rfind('.')));
+  }
+  std::vector<vertex_id> ids;
+  all.resolve(whole, ids);
+  labels = std::move(whole).finish({ids});
+  return ids;
+}
+
+// Names among numbers, or that look like numbers, are most likely slips: a total, or 01 for 1.
 void note_stray_names(text_file& file, const vertex_labels& labels) {
   const auto* form = label_access::as<ascending_texts>(labels);
   if (form == nullptr || form->all_integers) return;
@@ -103,87 +151,6 @@ void note_stray_names(text_file& file, const vertex_labels& labels) {
 
 }  // namespace
 
-bool record_parser::next(lines& in, record& found) {
-  std::optional<row> cells = in.next_row(layout_.separator);
-  while (cells && cells->text() == layout_.header) cells = in.next_row(layout_.separator);
-  if (!cells) return false;
-  found = {};
-  layout_.is_stream ? parse_update(in, *cells, found) : parse_columns(in, *cells, found);
-  return true;
-}
-
-void record_parser::parse_columns(const lines& in, row cells, record& found) {
-  for (std::size_t i = 0; i < layout_.columns.size(); ++i) {
-    // A missing weight has a message of its own.
-    if (i < layout_.least_columns && cells.empty() && layout_.columns[i] != column_role::weight)
-      fail_on_width(in, cells);
-    const cell next = take_cell(in, cells);
-    switch (layout_.columns[i]) {
-      case column_role::source:
-        found.source = label_from(in, next, source_, layout_.bipartite ? "L" : "");
-        break;
-      case column_role::target:
-        found.target = label_from(in, next, target_, layout_.bipartite ? "R" : "");
-        break;
-      case column_role::weight:
-        // As in an update stream, it may be left out.
-        if (trim(next.text).empty() && layout_.has(column_role::sign)) break;
-        found.weight =
-            (layout_.decimal_commas ? comma_weight_from : weight_from)(in, trim(next.text));
-        break;
-      case column_role::time:
-        found.time = time_from(in, trim(next.text));
-        break;
-      case column_role::sign:
-        found.kind = kind_from(in, trim(next.text));
-        break;
-      case column_role::skip:
-        break;
-    }
-  }
-  if (!layout_.allows_more_columns && !cells.empty()) fail_on_width(in, cells);
-  if (layout_.negative_weight_erases && std::exchange(found.weight, {}).value_or(1) < 0) {
-    found.kind = update_kind::erase;
-  }
-}
-
-void record_parser::parse_update(const lines& in, row cells, record& found) {
-  const std::string_view sign = take_cell(in, cells).text;
-  const bool is_bit = sign == "1" || sign == "0";
-  if (is_bit ? !layout_.allows_bits : !starts_with_sign(sign)) {
-    in.fail("an update is '+ u v [weight]' or '- u v', but this line starts with {}{}", quote(sign),
-            is_bit ? "; --format updates takes 1 and 0 for + and -" : "");
-  }
-  found.kind = kind_of(sign[0]);
-  const cell source = sign.size() > 1 ? cell{.text = sign.substr(1)} : take_cell(in, cells);
-  found.source = label_from(in, source, source_);
-  found.target = label_from(in, take_cell(in, cells), target_);
-  const bool inserts = found.kind == update_kind::insert;
-  if ((inserts || layout_.erasures_have_weights) && !cells.empty()) {
-    const std::string_view weight = take_cell(in, cells).text;
-    if (inserts && !layout_.unweighted) found.weight = weight_from(in, weight);
-  }
-  if (!cells.empty()) {
-    in.fail(
-        "an update is '+ u v [weight]' or '- u v', but {} has more; --columns gives each a role, "
-        "as in --columns sign,src,dst,time",
-        quote(cells.text()));
-  }
-}
-
-void record_parser::fail_on_width(const lines& in, const row& cells) const {
-  std::size_t found = 0;
-  for (row all(cells.text(), layout_.separator); !all.empty() && found <= most_columns; ++found) {
-    take_cell(in, all);
-  }
-  in.fail("expected {} columns, but found {} in {}{}", layout_.columns.size(), found,
-          quote(cells.text()),
-          found < 2 || layout_.allows_more_columns || !layout_.header.empty()
-              ? ""
-              : "; --columns src,dst reads only the first two, and --format adjacency reads lists "
-                "of neighbours");
-}
-
 void labelled_edges::take(edge_list& piece, const edge_choice& chosen, double pieces) {
   listed += piece.sources.size();
   for (std::size_t i = 0; i < chosen.size(); ++i) {
@@ -197,34 +164,53 @@ void labelled_edges::take(edge_list& piece, const edge_choice& chosen, double pi
   move_to_end(piece, data.edges, pieces);
 }
 
-void labelled_edges::number_vertices(text_file& file) {
+void labelled_edges::number_vertices(text_file& file, bool bipartite) {
   std::vector<vertex_id> others;
   for (vertex_id token = 0; token < named.size(); ++token) {
     if (named[token]) others.push_back(token);
   }
   data.labels =
       std::move(labels).finish({data.edges.sources, data.edges.targets, mentioned, others});
+  if (const auto ids = drop_point_zero(data.labels, bipartite ? 1 : 0); !ids.empty()) {
+    for (auto* vertices : {&data.edges.sources, &data.edges.targets, &mentioned}) {
+      for (vertex_id& v : *vertices) v = ids[v];
+    }
+  }
   note_stray_names(file, data.labels);
 }
 
-void parse_records(text_file& file, const record_layout& layout, labelled_edges& all) {
-  parse_in_parallel<records_parser>(file, layout, all);
+void parse_records(text_file& file, const record_layout& layout, const read_options& options,
+                   labelled_edges& all) {
+  further_values values(layout);
+  parse_in_parallel<records_parser>(file, layout, all, values);
+  values.passed.note_in(file);
+  all.first_comment_among_numbers = values.passed.comments_among_numbers.first_line;
+  if (layout.has(column_role::time)) all.data.times = std::move(values.times).finish(file);
+  for (std::size_t k = 0; k < layout.kept.size(); ++k) {
+    const std::string& name = layout.kept[k].name;
+    all.data.columns.push_back(
+        std::exchange(values.kept[k], {}).finish(name, named_type(options, name), file));
+  }
   all.data.edges.directed = layout.directed;
+  all.data.edges.duplicates = layout.duplicates;
   all.data.has_unread_columns = layout.has_unread_columns;
 }
 
 graph_data read_records(text_file& file, const record_layout& layout, const read_options& options) {
   labelled_edges all{.share = options.share};
-  parse_records(file, layout, all);
+  parse_records(file, layout, options, all);
   note_doubtful_counts(file, layout, all.listed);
   label_interner::batch declared;
   for (vertex_id v = 0; v < layout.declared_vertices; ++v) declared.add(std::to_string(v));
   declared.resolve(all.labels, all.mentioned);
-  all.number_vertices(file);
+  all.number_vertices(file, layout.bipartite);
+  check_first_impressions(file, layout, all);
 
   all.data.edges.directed = options.directed.value_or(layout.directed);
-  if (layout.can_erase())
-    keep_edges(all.data, lasting_insertions(all.data.edges, std::move(all.kinds)));
+  if (layout.can_erase()) {
+    keep_lasting_insertions(all.data, std::move(all.kinds),
+                            options.duplicates.value_or(on_duplicate::replace));
+  }
   return std::move(all.data);
 }
 

@@ -18,7 +18,11 @@ inline bool keeps(edge_share share, vertex_id u, vertex_id v) {
 
 /// While a file is read its labels have no ids yet, and their tokens differ from reader to reader.
 inline bool keeps(edge_share share, std::string_view u, std::string_view v) {
-  const std::hash<std::string_view> hash;
+  // 2 and 2.0 may turn out to be one vertex.
+  const auto hash = [](std::string_view label) {
+    if (label.ends_with(".0")) label.remove_suffix(2);
+    return std::hash<std::string_view>{}(label);
+  };
   return mix(hash(u) + hash(v)) % share.count == share.index;
 }
 

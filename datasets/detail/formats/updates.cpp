@@ -3,7 +3,7 @@
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/formats/formats.hpp>
 #include <vespid/datasets/detail/formats/records.hpp>
-#include <vespid/datasets/detail/formats/table_sample.hpp>
+#include <vespid/datasets/detail/tables/table_head.hpp>
 
 namespace vespid::detail {
 namespace {
@@ -36,7 +36,8 @@ char separator_after_sign(lines in) {
 
 bool heads_updates(const sampled_row& header) {
   using enum column_role;
-  const std::vector<column_role> roles = header.roles();
+  column_roles roles;
+  for (const std::string_view name : header.cells) roles.push_back(role_of(name));
   const auto may_be = [&](std::size_t column, column_role role) {
     return roles[column] == role || roles[column] == skip;
   };
@@ -52,9 +53,9 @@ void take_header(const sampled_row& header, record_layout& layout) {
     header.after.fail(
         "an update is '+ u v [weight]' or '- u v', but the header is {}; --columns gives each "
         "column a role, as in --columns sign,src,dst,time",
-        quote(header.text));
+        quote(header.whole.text()));
   }
-  layout.header = header.text;
+  layout.header = header.whole.text();
   layout.erasures_have_weights = header.cells.size() == 4;
 }
 
@@ -62,11 +63,22 @@ void take_header(const sampled_row& header, record_layout& layout) {
 void pass_headings(text_file& file, const read_options& options, record_layout& layout) {
   const std::optional<fields> first = file.head().next_data();
   if (!first || starts_with_sign(first_cell(*first)) || is_number(first_cell(*first))) return;
-  const table_sample table = sample_table(file.head(), options.separator, 0);
+  const table_head table = read_table_head(file.head(), options, 0);
   if (table.header) take_header(*table.header, layout);
   note_guesses(file, table);
   layout.separator = table.separator;
   file.start_at(table.start);
+}
+
+bool has_whole_ids(lines in, char separator) {
+  for (std::size_t count = 0; count < deciding_rows; ++count) {
+    std::optional<row> cells = in.next_row(separator);
+    if (!cells) break;
+    const std::string_view sign = cells->next().text;
+    const std::string_view source = sign.size() > 1 ? sign.substr(1) : cells->next().text;
+    if (!as_whole_id(source) || !as_whole_id(cells->next().text)) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -75,12 +87,15 @@ record_layout find_stream_layout(text_file& file, const read_options& options) {
   // Only if the format is named do 1, 0 and `# n m` mean something: an edge list could hold them.
   const bool named = options.format.has_value();
   record_layout layout{.separator = options.separator.value_or(separator_after_sign(file.head())),
-                       .directed = says_directed(file.head()),
+                       .directed = says_directed(file.head(), options),
                        .unweighted = options.unweighted,
+                       .bipartite = options.bipartite,
+                       .duplicates = on_duplicate::replace,
                        .is_stream = true,
                        .allows_bits = named,
                        .declared_vertices = named ? declared_vertices(file, options) : 0};
   pass_headings(file, options, layout);
+  layout.has_whole_ids = has_whole_ids(file.head(), layout.separator);
   file.expect_rows(layout.separator);
   return layout;
 }

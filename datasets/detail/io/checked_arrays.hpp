@@ -25,7 +25,7 @@ static_assert(std::endian::native == std::endian::little);
 struct array_format {
   std::string_view name;
   std::string_view signature;
-  std::uint64_t version;
+  std::uint64_t version;  ///< The one that is written. All from 1 up to it are read.
 };
 
 // mix is a bijection, so a change within any one word always changes the sum.
@@ -63,6 +63,11 @@ class checksum {
 template <class T>
 std::string_view bytes_of(const T* values, std::size_t count) {
   return {reinterpret_cast<const char*>(values), count * sizeof(T)};
+}
+
+inline void expect_end_of_arrays(byte_source& source) {
+  if (source.peek(1).empty()) return;
+  throw invalid_input(fmt::format("{} is damaged: it goes on past its end", source.name()));
 }
 
 class array_writer {
@@ -103,11 +108,14 @@ class array_reader {
     std::string start(format.signature.size(), '\0');
     fill(start.data(), start.size());
     check(start == format.signature, fmt::format("it does not start as {} does", format.name));
-    if (const auto found = read_one<std::uint64_t>(); found != format.version) {
+    version_ = read_one<std::uint64_t>();
+    if (version_ == 0 || version_ > format.version) {
       throw invalid_input(fmt::format("{} has version {} of the format, and needs a newer Vespid",
-                                      source.name(), found));
+                                      source.name(), version_));
     }
   }
+
+  [[nodiscard]] std::uint64_t version() const { return version_; }
 
   void check(bool holds, std::string_view otherwise) const {
     if (!holds) throw invalid_input(fmt::format("{} is damaged: {}", source_.name(), otherwise));
@@ -148,8 +156,6 @@ class array_reader {
     return values.front();
   }
 
-  void expect_end() { check(source_.peek(1).empty(), "it goes on past its end"); }
-
  private:
   template <class T>
   void fill(T* values, std::size_t count) {
@@ -163,6 +169,7 @@ class array_reader {
   }
 
   byte_source& source_;
+  std::uint64_t version_ = 0;
   std::uint64_t arrays_ = 0;
 };
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace vespid::detail {
@@ -29,6 +30,15 @@ inline std::uint64_t natural_value(std::string_view label) {
     value = (value * 10) + digit;
   }
   return value;
+}
+
+/// The whole number that `label` stands for, as 2 or as 2.0, if a double holds that exactly.
+inline std::optional<std::string_view> as_whole_id(std::string_view label) {
+  constexpr std::uint64_t exact_doubles = std::uint64_t{1} << 53;
+  if (label.ends_with(".0")) label.remove_suffix(2);
+  const bool is_whole = is_integer(label) &&
+                        natural_value(label.substr(label.starts_with('-') ? 1 : 0)) < exact_doubles;
+  return is_whole ? std::optional(label) : std::nullopt;
 }
 
 /// By value among labels that are all integers, else by bytes.

@@ -8,7 +8,9 @@
 
 #include <vespid/datasets/detail/streams/label_lookup.hpp>
 #include <vespid/datasets/detail/streams/latest_times.hpp>
+#include <vespid/datasets/detail/streams/live_rows.hpp>
 #include <vespid/datasets/detail/streams/record_stream.hpp>
+#include <vespid/datasets/detail/streams/stream_clock.hpp>
 #include <vespid/datasets/detail/streams/stream_place.hpp>
 #include <vespid/datasets/update_reader.hpp>
 
@@ -17,8 +19,15 @@ namespace vespid::detail {
 /// Every call must be given the same labels, or a copy of them.
 class batch_cutter {
  public:
+  /// `saved_order` is that of the checkpoint that will be skipped to, if any.
   batch_cutter(const std::filesystem::path& file, const read_options& options,
-               const batching_options& batches);
+               const batching_options& batches, std::optional<record_order> saved_order = {});
+
+  // These two come before any record is taken.
+  /// By default it is the options' rule, or else the format's, or else `replace`.
+  void set_rule(on_duplicate rule);
+  /// Kept columns that the graph has already keep their types and categories.
+  void adopt_columns(std::span<const column_spec> known);
 
   /// From here on place() has its digests.
   void keep_digests() { keeps_digests_ = true; }
@@ -31,8 +40,13 @@ class batch_cutter {
   bool read(update_batch& batch, vertex_labels& labels);
 
   [[nodiscard]] const stream_place& place() const { return place_; }
-  /// Whether a record that was taken may have been only the start of its line.
+  [[nodiscard]] exact_time latest_time() const { return clock_.latest(); }
+  /// Whether a record of the last batch may have been only the start of its line.
   [[nodiscard]] bool took_cut_off_line() const { return took_cut_off_line_; }
+  /// How many insertions of the last batch only give an edge the values of its remaining rows.
+  [[nodiscard]] std::size_t restated() const { return restated_; }
+  /// As they were before the first batch.
+  [[nodiscard]] const std::vector<column_spec>& columns() const { return columns_; }
   [[nodiscard]] const record_stream& records() const { return records_; }
   [[nodiscard]] bool directed() const { return directed_; }
   [[nodiscard]] bool weighted() const;
@@ -43,7 +57,7 @@ class batch_cutter {
   struct taken_record {
     update_kind kind;
     double weight;
-    double time;
+    exact_time time;
   };
 
   void require_times();
@@ -51,10 +65,13 @@ class batch_cutter {
   void read_step(update_batch& batch, vertex_labels& labels);
   void take(const record& next, update_batch& batch, vertex_labels& labels);
   void add_taken(update_batch& batch, vertex_labels& labels);
+  void parse_kept_cells();
   void pass(const record& next);
+  void expire(update_batch& batch);
+  void clear(update_batch& batch) const;
+  void hand_over_categories(update_batch& batch);
 
-  [[nodiscard]] double step_of(double time, double later = 0) const;
-  [[nodiscard]] bool has_expired(double time) const;
+  [[nodiscard]] bool has_expired(exact_time time) const;
 
   batching_options batches_;
   record_stream records_;
@@ -65,7 +82,17 @@ class batch_cutter {
 
   label_lookup ids_;
   std::vector<taken_record> taken_;
-  latest_times window_;  // Stays empty without a window.
+  on_duplicate rule_ = on_duplicate::replace;
+  std::vector<cell_parser> cell_parsers_;
+  std::vector<column_spec> columns_;
+  std::vector<std::size_t> categories_given_;  // By column.
+  std::vector<std::uint64_t> taken_cells_;
+
+  stream_clock clock_;
+  // A window uses the first if an edge's last row is all that matters, and else the second.
+  latest_times window_;
+  std::optional<live_rows> live_rows_;
+  std::size_t restated_ = 0;
   stream_place place_;
   bool keeps_digests_ = false;
   bool took_cut_off_line_ = false;

@@ -1,6 +1,7 @@
 #include <vespid/datasets/detail/streams/checkpoint.hpp>
 
-#include <cmath>
+#include <bit>
+#include <utility>
 
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/formats/formats.hpp>
@@ -11,22 +12,55 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr array_format format{.name = "a checkpoint", .signature = "\x89VCHECK\n", .version = 1};
+constexpr array_format format{.name = "a checkpoint", .signature = "\x89VCHECK\n", .version = 2};
 
-struct stored_counts {
-  std::uint64_t batch;
-  std::uint64_t records;
-  std::uint64_t late_records;
-  double first_time;
+using word = std::uint64_t;
+
+struct version_1_counts {
+  word batch;
+  word records;
+  word late_records;
+  double first_time;  // Resuming finds both times again, and exactly.
   double latest_time;
-  std::uint64_t sorted;
-  std::uint64_t batches;
-  std::uint64_t updates;
+  word sorted;
+  word batches;
+  word updates;
   digest of_start;
   digest of_records;
 };
 
-void write_texts(array_writer& out, const replay_notes& texts) {
+struct stored_counts {
+  word batch;
+  word records;
+  word late_records;
+  word order;
+  word batches;
+  word updates;
+  digest of_start;
+  digest of_records;
+  word rule;  // 0 for none, and else one more than its on_duplicate.
+  word rule_is_fixed;
+  word repeats;
+  word stream_size;  // 0 unless an earlier checkpoint follows.
+};
+
+stored_counts read_counts(array_reader& in) {
+  if (in.version() > 1) return in.read_one<stored_counts>();
+  const auto old = in.read_one<version_1_counts>();
+  return {.batch = old.batch,
+          .records = old.records,
+          .late_records = old.late_records,
+          .order = static_cast<word>(old.sorted != 0 ? record_order::by_rounded_time
+                                                     : record_order::as_given),
+          .batches = old.batches,
+          .updates = old.updates,
+          .of_start = old.of_start,
+          .of_records = old.of_records,
+          .rule = static_cast<word>(on_duplicate::replace) + 1,
+          .rule_is_fixed = 1};
+}
+
+void write_notes(array_writer& out, const replay_notes& texts) {
   out.write_one(std::uint64_t{texts.size()});
   for (const auto& [name, value] : texts) {
     out.write(name);
@@ -34,7 +68,7 @@ void write_texts(array_writer& out, const replay_notes& texts) {
   }
 }
 
-replay_notes read_texts(array_reader& in) {
+replay_notes read_notes(array_reader& in) {
   replay_notes texts;
   for (auto left = in.read_one<std::uint64_t>(); left > 0; --left) {
     const auto name = in.read<std::string>();
@@ -58,38 +92,76 @@ bool holds_checkpoint(const fs::path& file) {
   return true;
 }
 
+// Leaves the source at what follows the bookmark.
+checkpoint read_bookmark(byte_source& source) {
+  array_reader in(source, format);
+  const stored_counts counts = read_counts(in);
+  in.check(counts.order <= static_cast<word>(record_order::by_time) &&
+               counts.rule <= static_cast<word>(on_duplicate::least) + 1,
+           "its settings make no sense");
+  bookmark mark{.place = {.batch = counts.batch,
+                          .records = counts.records,
+                          .late_records = counts.late_records,
+                          .order = static_cast<record_order>(counts.order),
+                          .of_records = counts.of_records,
+                          .milestones = in.read<std::vector<digest>>()},
+                .batches = counts.batches,
+                .updates = counts.updates,
+                .of_start = counts.of_start,
+                .settings = read_notes(in),
+                .notes = read_notes(in),
+                .rule_is_fixed = counts.rule_is_fixed != 0,
+                .repeats = counts.repeats,
+                .is_version_1 = in.version() == 1};
+  if (counts.rule > 0) mark.rule = static_cast<on_duplicate>(counts.rule - 1);
+  in.check(std::cmp_equal(mark.place.milestones.size(), std::bit_width(counts.records)),
+           "its place in the stream makes no sense");
+  return {.mark = std::move(mark), .stream_size = counts.stream_size};
+}
+
+void write_state(graph_output& out, const checkpoint& saved) {
+  const bookmark& mark = saved.mark;
+  array_writer arrays(out, format);
+  arrays.write_one(stored_counts{.batch = mark.place.batch,
+                                 .records = mark.place.records,
+                                 .late_records = mark.place.late_records,
+                                 .order = static_cast<word>(mark.place.order),
+                                 .batches = mark.batches,
+                                 .updates = mark.updates,
+                                 .of_start = mark.of_start,
+                                 .of_records = mark.place.of_records,
+                                 .rule = mark.rule ? static_cast<word>(*mark.rule) + 1 : 0,
+                                 .rule_is_fixed = mark.rule_is_fixed ? 1U : 0U,
+                                 .repeats = mark.repeats,
+                                 .stream_size = saved.before_last_line ? saved.stream_size : 0});
+  arrays.write(mark.place.milestones);
+  write_notes(arrays, mark.settings);
+  write_notes(arrays, mark.notes);
+  write_native(out, saved.graph);
+}
+
 }  // namespace
 
 bool is_checkpoint(byte_source& source) {
   return source.peek(format.signature.size()) == format.signature;
 }
 
-bookmark read_bookmark(byte_source& source) {
-  array_reader in(source, format);
-  const auto counts = in.read_one<stored_counts>();
-  bookmark mark{.place = {.batch = counts.batch,
-                          .records = counts.records,
-                          .late_records = counts.late_records,
-                          .first_time = counts.first_time,
-                          .latest_time = counts.latest_time,
-                          .sorted = counts.sorted != 0,
-                          .of_records = counts.of_records,
-                          .milestones = in.read<std::vector<digest>>()},
-                .batches = counts.batches,
-                .updates = counts.updates,
-                .of_start = counts.of_start,
-                .settings = read_texts(in),
-                .notes = read_texts(in)};
-  in.check(std::cmp_equal(mark.place.milestones.size(), std::bit_width(counts.records)) &&
-               std::isfinite(counts.first_time) && std::isfinite(counts.latest_time),
-           "its place in the stream makes no sense");
-  return mark;
+checkpoint read_checkpoint(byte_source& source, edge_share share) {
+  const auto read_state = [&] {
+    checkpoint saved = read_bookmark(source);
+    saved.graph = read_stored_graph(source, share);
+    return saved;
+  };
+  checkpoint saved = read_state();
+  if (saved.stream_size > 0) saved.before_last_line = std::make_shared<checkpoint>(read_state());
+  expect_end_of_arrays(source);
+  return saved;
 }
 
 std::optional<checkpoint> read_checkpoint(const fs::path& file) {
   if (!holds_checkpoint(file)) return std::nullopt;
   byte_source source(file);
-  return checkpoint{.mark = read_bookmark(source), .graph = read_native(source)};
+  return read_checkpoint(source);
 }
 
 void require_unused(const fs::path& file) {
@@ -99,23 +171,10 @@ void require_unused(const fs::path& file) {
       file.string()));
 }
 
-void write_checkpoint(const fs::path& file, const bookmark& mark, const graph_data& graph) {
+void write_checkpoint(const fs::path& file, const checkpoint& saved) {
   graph_output out(file);
-  array_writer arrays(out, format);
-  arrays.write_one(stored_counts{.batch = mark.place.batch,
-                                 .records = mark.place.records,
-                                 .late_records = mark.place.late_records,
-                                 .first_time = mark.place.first_time,
-                                 .latest_time = mark.place.latest_time,
-                                 .sorted = mark.place.sorted ? 1U : 0U,
-                                 .batches = mark.batches,
-                                 .updates = mark.updates,
-                                 .of_start = mark.of_start,
-                                 .of_records = mark.place.of_records});
-  arrays.write(mark.place.milestones);
-  write_texts(arrays, mark.settings);
-  write_texts(arrays, mark.notes);
-  write_native(out, graph);
+  write_state(out, saved);
+  if (saved.before_last_line) write_state(out, *saved.before_last_line);
   out.commit();
 }
 

@@ -1,8 +1,9 @@
-// The checkpoint file: a replay's bookmark, and then its graph as a .vespid file. docs/formats.md
-// gives the layout, which version 1 files keep for ever.
+// The checkpoint file: a replay's bookmark, and then its graph as a .vespid file. docs/storage.md
+// gives the layout of each version.
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 
 #include <vespid/datasets/detail/io/byte_source.hpp>
@@ -18,24 +19,32 @@ struct bookmark {
   digest of_start;        ///< Zero if the replay began from nothing.
   replay_notes settings;  ///< The options that decide what the batches are.
   replay_notes notes;
+
+  std::optional<on_duplicate> rule;  ///< Unset while the weights are both lengths and strengths.
+  bool rule_is_fixed = false;  ///< The options or the format gave it, and not what is tracked.
+  std::uint64_t repeats = 0;   ///< Of the rows that another rule would have merged otherwise.
+  bool is_version_1 = false;
 };
 
 struct checkpoint {
   bookmark mark;
   graph_data graph;
+  /// If the stream's file had a last line without an end: the checkpoint before that line was
+  /// taken, and the file's size. A file of another size goes on from there, since the line may have
+  /// grown.
+  std::shared_ptr<const checkpoint> before_last_line;
+  std::uint64_t stream_size = 0;
 };
 
 bool is_checkpoint(byte_source& source);
-/// Leaves the source at the graph.
-bookmark read_bookmark(byte_source& source);
+checkpoint read_checkpoint(byte_source& source, edge_share share = {});
 
 /// Nothing if the file is absent or empty. Throws invalid_input if it is no checkpoint, or damaged.
 std::optional<checkpoint> read_checkpoint(const std::filesystem::path& file);
 /// Throws unless the file can be written, and is absent or empty.
 void require_unused(const std::filesystem::path& file);
 /// The file is replaced whole or not at all.
-void write_checkpoint(const std::filesystem::path& file, const bookmark& mark,
-                      const graph_data& graph);
+void write_checkpoint(const std::filesystem::path& file, const checkpoint& saved);
 
 /// The same for the same vertices, and the same edges in any order.
 digest digest_of(const graph_data& graph);

@@ -2,6 +2,8 @@
 // misses cost, and this way they overlap.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <memory>
@@ -12,14 +14,20 @@
 
 #include <vespid/datasets/detail/labels/label_text.hpp>
 #include <vespid/datasets/detail/labels/name_table.hpp>
+#include <vespid/datasets/detail/text/fields.hpp>
 #include <vespid/datasets/labels.hpp>
 #include <vespid/parallel/detail/prefetch.hpp>
+#include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
 
 /// It remembers its answers, so it serves one set of labels.
 class label_lookup {
  public:
+  /// `has_whole_ids` says that so far all ids are whole numbers, after `prefix` letters.
+  label_lookup(bool has_whole_ids, std::size_t prefix)
+      : has_whole_ids_(has_whole_ids), prefix_(prefix) {}
+
   void ask(std::string_view label) {
     if (const std::uint64_t number = natural_value(label); number < small_numbers_) {
       if (number >= id_of_number_.size()) id_of_number_.resize(number + 1, no_vertex);
@@ -46,7 +54,8 @@ class label_lookup {
     for (const auto& [is_number, number, name] : questions_) {
       vertex_id& id = (is_number ? id_of_number_ : id_of_name_)[number];
       if (id == no_vertex) {
-        id = is_number ? labels.add(std::to_string(number)) : labels.add(name.text(long_texts_));
+        id = is_number ? labels.add(std::to_string(number))
+                       : add_name(name.text(long_texts_), labels);
       }
       answers_.push_back(id);
     }
@@ -64,7 +73,26 @@ class label_lookup {
     name_key name;
   };
 
+  // Among whole numbers, 2.0 is 2. A stream cannot take that back once a name turns up.
+  vertex_id add_name(std::string_view name, vertex_labels& labels) {
+    if (!has_whole_ids_ || labels.find(name)) return labels.add(name);
+    has_whole_ids_ = as_whole_id(name.substr(prefix_)) && (prefix_ > 0 || labels.numeric());
+    if (has_whole_ids_ && name.ends_with(".0")) {
+      has_dropped_point_ = true;
+      name.remove_suffix(2);
+    }
+    if (has_whole_ids_ || !has_dropped_point_) return labels.add(name);
+    throw invalid_input(fmt::format(
+        "ids such as 2.0 have been taken for whole numbers, but the id {} is none; write them "
+        "without .0",
+        quote(name)));
+  }
+
   static constexpr std::uint64_t always_small = std::uint64_t{1} << 22;
+
+  bool has_whole_ids_;
+  std::size_t prefix_;
+  bool has_dropped_point_ = false;
 
   std::vector<question> questions_;
   std::string long_texts_;

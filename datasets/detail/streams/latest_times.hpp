@@ -18,14 +18,14 @@ namespace vespid::detail {
 /// Its memory follows the edges in the window, however often they are repeated.
 class latest_times {
  public:
-  void touch(std::uint64_t edge, double time) {
+  void touch(std::uint64_t edge, exact_time time) {
     latest_.fetch(edge);
     touched_.push_back({time, edge});
     if (touched_.size() == fetched_ahead) settle();
   }
 
   /// No edge's latest time is before this.
-  [[nodiscard]] std::optional<double> earliest() {
+  [[nodiscard]] std::optional<exact_time> earliest() {
     settle();
     if (in_order_.empty() && others_.empty()) return std::nullopt;
     if (in_order_.empty()) return others_.top().time;
@@ -37,8 +37,8 @@ class latest_times {
   template <class IsTooOld, class Erase>
   void expire(IsTooOld is_too_old, Erase erase) {
     settle();
-    const auto review = [&](timed_edge queued) {
-      const double time = *latest_.find(queued.edge);
+    const auto review = [&](edge_at_time queued) {
+      const exact_time time = *latest_.find(queued.edge);
       if (time != queued.time && !is_too_old(time)) return enqueue({time, queued.edge});
       erase(queued.edge);
       latest_.erase(queued.edge);
@@ -49,7 +49,7 @@ class latest_times {
       in_order_.pop_front();
     }
     while (!others_.empty() && is_too_old(others_.top().time)) {
-      const timed_edge first = others_.top();
+      const edge_at_time first = others_.top();
       others_.pop();
       review(first);
     }
@@ -59,12 +59,12 @@ class latest_times {
   static constexpr std::size_t fetched_ahead = 16;
 
   struct is_later {
-    bool operator()(timed_edge a, timed_edge b) const { return a.time > b.time; }
+    bool operator()(edge_at_time a, edge_at_time b) const { return a.time > b.time; }
   };
 
   void settle() {
-    for (const timed_edge next : touched_) {
-      if (double* const known = latest_.find(next.edge)) {
+    for (const edge_at_time next : touched_) {
+      if (exact_time* const known = latest_.find(next.edge)) {
         *known = std::max(*known, next.time);
       } else {
         latest_.add(next);
@@ -74,16 +74,16 @@ class latest_times {
     touched_.clear();
   }
 
-  void enqueue(timed_edge next) {
+  void enqueue(edge_at_time next) {
     const bool fits = in_order_.empty() || in_order_.back().time <= next.time;
     fits ? in_order_.push_back(next) : others_.push(next);
   }
 
-  std::vector<timed_edge> touched_;  // Their slots are on the way to the cache.
+  std::vector<edge_at_time> touched_;  // Their slots are on the way to the cache.
   edge_times latest_;
   // Each edge is in one of these, under one of its times. It moves back when it comes to the front.
-  std::deque<timed_edge> in_order_;
-  std::priority_queue<timed_edge, std::vector<timed_edge>, is_later> others_;
+  std::deque<edge_at_time> in_order_;
+  std::priority_queue<edge_at_time, std::vector<edge_at_time>, is_later> others_;
 };
 
 }  // namespace vespid::detail

@@ -7,9 +7,9 @@
 namespace vespid::detail {
 
 read_ahead::read_ahead(const std::filesystem::path& file, read_options options,
-                       const batching_options& batches)
+                       const batching_options& batches, std::optional<record_order> saved_order)
     : progress_(std::exchange(options.progress, nullptr)),
-      cutter_(file, watched(std::move(options)), batches) {}
+      cutter_(file, watched(std::move(options)), batches, saved_order) {}
 
 // Progress is reported even while a pipe is silent, so it is the way out of a read that waits.
 read_options read_ahead::watched(read_options options) {
@@ -47,12 +47,19 @@ void read_ahead::start(vertex_labels labels) {
 }
 
 void read_ahead::read_all(vertex_labels& labels) {
-  while (!abandoned_) {
+  for (std::size_t told = cutter_.notices().size(); !abandoned_;) {
     ready_batch next;
     const vertex_id known = labels.size();
-    if (!cutter_.read(next.batch, labels)) return;
+    const bool has_more = cutter_.read(next.batch, labels);
+    for (; told < cutter_.notices().size(); ++told) {
+      const std::scoped_lock held(lock_);
+      notices_.push_back(cutter_.notices()[told]);
+    }
+    if (!has_more) return;
     for (vertex_id v = known; v < labels.size(); ++v) next.new_labels.push_back(labels[v]);
     next.place = cutter_.place();
+    next.latest_time = cutter_.latest_time();
+    next.restated = cutter_.restated();
     next.has_cut_off_line = cutter_.took_cut_off_line();
     next.share_read = cutter_.records().share_read();
 
@@ -83,6 +90,11 @@ const ready_batch* read_ahead::front() {
   if (!ready_.empty()) return &ready_.front();
   if (failure_) std::rethrow_exception(failure_);
   return nullptr;
+}
+
+std::vector<std::string> read_ahead::take_notices() {
+  const std::scoped_lock held(lock_);
+  return std::exchange(notices_, {});
 }
 
 ready_batch read_ahead::pop() {

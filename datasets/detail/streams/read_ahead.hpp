@@ -19,6 +19,8 @@ struct ready_batch {
   update_batch batch;
   text_list new_labels;
   stream_place place;
+  exact_time latest_time = 0;
+  std::size_t restated = 0;
   bool has_cut_off_line = false;
   std::optional<double> share_read;
 };
@@ -27,7 +29,7 @@ class read_ahead {
  public:
   /// Opens the stream on the calling thread. Progress is reported until start().
   read_ahead(const std::filesystem::path& file, read_options options,
-             const batching_options& batches);
+             const batching_options& batches, std::optional<record_order> saved_order);
   read_ahead(const read_ahead&) = delete;
   read_ahead& operator=(const read_ahead&) = delete;
   ~read_ahead();
@@ -42,6 +44,8 @@ class read_ahead {
   /// After a wait that succeeded: the next batch, or null at the end. Throws what the reader threw.
   [[nodiscard]] const ready_batch* front();
   ready_batch pop();
+  /// Those that the reader has come upon since start(), or since the last call.
+  std::vector<std::string> take_notices();
 
  private:
   read_options watched(read_options options);
@@ -56,6 +60,7 @@ class read_ahead {
   std::condition_variable changed_;
   std::deque<ready_batch> ready_;
   std::size_t ready_updates_ = 0;
+  std::vector<std::string> notices_;
   bool ended_ = false;
   std::exception_ptr failure_;
   std::thread reader_;

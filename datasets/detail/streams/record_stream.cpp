@@ -4,11 +4,12 @@
 #include <charconv>
 #include <utility>
 
+#include <vespid/datasets/detail/columns/column_builder.hpp>
 #include <vespid/datasets/detail/formats/detect.hpp>
 #include <vespid/datasets/detail/formats/formats.hpp>
-#include <vespid/datasets/detail/formats/plain_row.hpp>
-#include <vespid/datasets/detail/formats/table_sample.hpp>
 #include <vespid/datasets/detail/parallel_sort.hpp>
+#include <vespid/datasets/detail/tables/plain_row.hpp>
+#include <vespid/datasets/detail/tables/table_head.hpp>
 
 namespace vespid::detail {
 namespace {
@@ -32,11 +33,12 @@ void wait_past_headings(text_file& file, const read_options& options, std::size_
   const auto shows_enough = [&] {
     const std::optional<fields> first = file.head().next_data();
     if (first && starts_with_sign(first_cell(*first))) return true;
-    const table_sample table = sample_table(file.head(), options.separator);
-    if (table.rows.empty()) return false;
+    const table_head table = read_table_head(file.head(), options);
+    if (table.rows.empty()) return table.header && !table.marked_rows.empty();
     // A header that is only guessed may yet turn out to be an edge between names.
-    const bool is_settled = table.header ? table.header->names_both_ends()
-                                         : table.rows.front().starts_with_two_numbers();
+    const bool is_settled = table.header
+                                ? !table.header_is_guess
+                                : options.header == false || table.rows[0].starts_with_two_values();
     return is_settled || table.rows.size() >= std::min(first_needed, most_titles + 2);
   };
   while (!shows_enough() && file.lengthen_head()) {
@@ -60,26 +62,73 @@ record_layout layout_of(text_file& file, const read_options& options, std::size_
 
 record_stream::record_stream(const std::filesystem::path& file, const read_options& options,
                              std::size_t first_needed)
-    : source_(file, options.progress, options.member),
+    : path_(file),
+      source_(file, options.progress, options.member),
       file_(as_text(source_, options), source_.is_pipe() ? pace::live : pace::bulk),
       layout_(layout_of(file_, options, first_needed)),
       parser_(layout_),
       may_be_plain_(plain_row::suits(layout_)) {}
 
-void record_stream::sort_by_time() {
+std::vector<cell_parser> record_stream::find_column_types(const read_options& options) {
+  if (layout_.kept.empty()) return {};
+  std::vector<column_builder> builders(layout_.kept.size());
+  const auto add = [&](const std::vector<std::string>& cells) {
+    for (std::size_t k = 0; k < cells.size(); ++k) builders[k].add(cells[k]);
+  };
+  try {
+    if (source_.is_pipe()) {
+      record_parser ahead(layout_);
+      lines in = file_.head();
+      for (record unused; ahead.next(in, unused);) add(ahead.kept());
+    } else {
+      for (record_stream ahead(path_, options, 1); ahead.peek() != nullptr; ahead.pop())
+        add(ahead.kept());
+    }
+  } catch (const invalid_input&) {  // NOLINT(bugprone-empty-catch): a bad line throws in its turn.
+  }
+  std::vector<cell_parser> parsers;
+  for (std::size_t k = 0; k < builders.size(); ++k) {
+    const std::string& name = layout_.kept[k].name;
+    column_spec spec = builders[k].finish(name, named_type(options, name), file_).spec;
+    spec.categories.clear();
+    parsers.emplace_back(std::move(spec), builders[k].syntax());
+  }
+  return parsers;
+}
+
+void record_stream::sort_by_time(record_order order) {
   while (parse_next()) {
-    stored_.push_back({.time = next_.time,
+    stored_.push_back({.ticks = next_.time.ticks,
+                       .rounded_time = next_.time.rounded,
                        .place = stored_.size(),
+                       .inserts = next_.kind == update_kind::insert ? 1U : 0U,
                        .weight = next_.weight.value_or(1),
                        .source = store(next_.source),
-                       .target = store(next_.target),
-                       .kind = next_.kind});
+                       .target = store(next_.target)});
+    for (const std::string& cell : parser_.kept()) stored_cells_.push_back(cell);
+    ends_cut_off_ = may_be_cut_off_;
   }
-  const auto precedes = [](const stored_record& a, const stored_record& b) {
-    return std::pair(a.time, a.place) < std::pair(b.time, b.place);
+  if (seconds_ && !stored_.empty()) seconds_->finish();
+  const auto precedes = [order](const stored_record& a, const stored_record& b) {
+    const bool is_exact = order == record_order::by_time;
+    const exact_time first = is_exact ? a.ticks : a.rounded_time;
+    const exact_time second = is_exact ? b.ticks : b.rounded_time;
+    return first != second ? first < second : a.place < b.place;
   };
   if (!std::ranges::is_sorted(stored_, precedes)) parallel_sort(stored_, precedes);
+  recalled_cells_.resize(layout_.kept.size());
   sorted_ = true;
+}
+
+// A pipe may never end, so its first line that is passed over is told of at once.
+std::vector<std::string> record_stream::take_notices() {
+  passed_.add(parser_.take_passed());
+  const std::uint64_t count = passed_.empty_ends.count + passed_.comments.count;
+  if (count > passed_when_told_ && (ended_ || (source_.is_pipe() && passed_when_told_ == 0))) {
+    passed_.note_in(file_);
+    passed_when_told_ = count;
+  }
+  return file_.take_notices();
 }
 
 std::uint32_t record_stream::store(std::string_view label) {
@@ -116,26 +165,32 @@ std::optional<double> record_stream::share_read() const {
 bool record_stream::parse_next() {
   if (plain_record plain; may_be_plain_ && piece_ && plain_row::take(*piece_, layout_, plain)) {
     next_ = static_cast<const record&>(plain);
-    return true;
+  } else {
+    while (!piece_ || !parser_.next(*piece_, next_)) {
+      piece_ = file_.next_piece(storage_);
+      ended_ = !piece_;
+      if (ended_) return false;
+      piece_is_cut_ = !piece_->rest().ends_with('\n') && !piece_->rest().ends_with('\r');
+    }
+    may_be_cut_off_ = piece_is_cut_ && piece_->rest().empty();
   }
-  while (!piece_ || !parser_.next(*piece_, next_)) {
-    piece_ = file_.next_piece(storage_);
-    if (!piece_) return false;
-    piece_is_cut_ =
-        source_.is_pipe() && !piece_->rest().ends_with('\n') && !piece_->rest().ends_with('\r');
-  }
-  may_be_cut_off_ = piece_is_cut_ && piece_->rest().empty();
+  if (seconds_) seconds_->see(next_.time.ticks);
   return true;
 }
 
 bool record_stream::recall_next() {
   if (recalled_ == stored_.size()) return false;
   const stored_record& stored = stored_[recalled_++];
-  next_ = {.kind = stored.kind,
+  next_ = {.kind = stored.inserts != 0 ? update_kind::insert : update_kind::erase,
            .source = recall(stored.source, source_digits_),
            .target = recall(stored.target, target_digits_),
            .weight = stored.weight,
-           .time = stored.time};
+           .time = {.ticks = stored.ticks, .rounded = stored.rounded_time}};
+  const std::size_t place = stored.place;
+  for (std::size_t k = 0; k < recalled_cells_.size(); ++k) {
+    recalled_cells_[k] = stored_cells_[(place * recalled_cells_.size()) + k];
+  }
+  may_be_cut_off_ = ends_cut_off_ && place + 1 == stored_.size();
   return true;
 }
 

@@ -3,11 +3,11 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include <vespid/datasets/detail/merging.hpp>
 #include <vespid/datasets/detail/streams/checkpoint.hpp>
 #include <vespid/parallel/error.hpp>
 
@@ -17,14 +17,22 @@ namespace vespid::detail {
 inline replay_notes settings_of(const replay_options& options) {
   replay_notes settings;
   const auto& [size, step, window] = options.batches;
-  if (step) settings["step"] = fmt::format("{}", *step);
+  const time_unit plain = options.reading.time_unit.value_or(time_unit::s);
+  const auto as_text = [plain](time_length length) {
+    return fmt::format("{}", static_cast<double>(length.in(plain, plain)));
+  };
+  const auto append = [&](const char* name, std::string_view item) {
+    std::string& list = settings[name];
+    list += fmt::format("{}{}", list.empty() ? "" : ",", item);
+  };
+  if (step) settings["step"] = as_text(*step);
   if (!step) settings["batch"] = std::to_string(size);
-  if (window) settings["window"] = fmt::format("{}", *window);
-  for (const column_role role : options.reading.columns) {
-    constexpr std::array names{"src", "dst", "weight", "time", "_", "sign"};
-    std::string& roles = settings["columns"];
-    roles += fmt::format("{}{}", roles.empty() ? "" : ",", names[static_cast<std::size_t>(role)]);
+  if (window) settings["window"] = as_text(*window);
+  for (const column_role role : options.reading.columns) append("columns", role_name(role));
+  for (const auto& [role, name] : options.reading.named_columns) {
+    append("columns", fmt::format("{}={}", role_name(role), name));
   }
+  for (const std::string& name : options.reading.keep) append("keep", name);
   if (options.reading.unweighted || options.building.weights == weight_type::none) {
     settings["unweighted"];
   }
@@ -40,7 +48,12 @@ inline void require_same_settings(const checkpoint& saved, const replay_options&
                                     options.checkpoint.string(), then, now));
   };
   const replay_notes settings = settings_of(options);
-  for (const char* name : {"step", "batch", "window", "columns", "unweighted", "drop-loops"}) {
+  for (const std::string_view name :
+       {"step", "batch", "window", "columns", "keep", "unweighted", "drop-loops"}) {
+    // Version 1 guessed at headers whose columns must now be named. Its digests show that the
+    // records are the same.
+    if (name == "columns" && saved.mark.is_version_1 && !saved.mark.settings.contains(name))
+      continue;
     const auto phrase = [name](const replay_notes& all) {
       const auto found = all.find(name);
       if (found == all.end()) return fmt::format("without --{}", name);
@@ -59,6 +72,30 @@ inline void require_same_settings(const checkpoint& saved, const replay_options&
   if (!start) return;
   if (saved.mark.of_start == digest()) refuse("without --graph", "with one");
   if (saved.mark.of_start != digest_of(*start)) refuse("with another --graph", "with this one");
+}
+
+/// Sets the rule of a replay that begins, or holds one that is resumed to the rule that it had.
+inline void settle_rule(bookmark& mark, bool resumed, const replay_options& options,
+                        std::optional<on_duplicate> of_stream) {
+  const std::optional<on_duplicate> given = options.reading.duplicates;
+  const std::optional<on_duplicate> of_tracked = rule_for(options.weights);
+  const auto refuse = [&](const std::string& cause) {
+    const std::string_view saved = rule_name(mark.rule.value_or(on_duplicate::replace));
+    throw invalid_input(fmt::format("{} was saved by a replay with --duplicates {}, {}",
+                                    options.checkpoint.string(), saved, cause));
+  };
+  if (resumed && mark.rule && given && given != mark.rule) {
+    refuse(fmt::format("and cannot be resumed with --duplicates {}", rule_name(*given)));
+  }
+  if (mark.rule_is_fixed) return;
+  mark.rule_is_fixed = given || of_stream;
+  if (mark.rule_is_fixed) {
+    mark.rule = given ? given : of_stream;
+  } else if (mark.repeats == 0) {
+    mark.rule = of_tracked;
+  } else if (options.weights != weight_meaning::unknown && of_tracked != mark.rule) {
+    refuse("which does not suit what is tracked now; give that option to go on all the same");
+  }
 }
 
 }  // namespace vespid::detail

@@ -5,7 +5,6 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
-#include <limits>
 #include <string_view>
 #include <vector>
 
@@ -31,15 +30,20 @@ struct digest {
   friend bool operator==(digest, digest) = default;
 };
 
+/// Checkpoints hold these numbers.
+enum class record_order : std::uint8_t {
+  as_given,
+  by_rounded_time,  ///< As doubles have them, which is how version 1 checkpoints were sorted.
+  by_time,
+};
+
 /// The place after a batch. It counts records and not bytes, so it holds for the same stream in any
 /// compression, from a file or a pipe, and after lines have been added to its end.
 struct stream_place {
   std::uint64_t batch = 0;
   std::uint64_t records = 0;
   std::uint64_t late_records = 0;
-  double first_time = 0;
-  double latest_time = std::numeric_limits<double>::lowest();
-  bool sorted = false;  ///< Whether the records were taken in order of time, and not as they came.
+  record_order order = record_order::as_given;
 
   digest of_records;
   /// What that was after 1, 2, 4, 8... records, so that another stream is soon found out.

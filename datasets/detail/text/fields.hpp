@@ -16,6 +16,17 @@ namespace vespid::detail {
 inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+inline bool is_ascii(char c) { return static_cast<unsigned char>(c) < 128; }
+inline bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
+inline char lower_case(char c) { return is_capital(c) ? static_cast<char>(c - 'A' + 'a') : c; }
+inline bool is_letter(char c) { return lower_case(c) >= 'a' && lower_case(c) <= 'z'; }
+
+inline std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = lower_case(c);
+  return lower;
+}
+
 inline std::string_view trim(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
@@ -120,9 +131,7 @@ inline bool is_number(std::string_view text) { return parse_number<double>(text)
 
 /// Whether `text`, in any letter case, is the lower-case `word`.
 inline bool is_word(std::string_view text, std::string_view word) {
-  return std::ranges::equal(text, word, [](char given, char lower) {
-    return (given >= 'A' && given <= 'Z' ? given - 'A' + 'a' : given) == lower;
-  });
+  return std::ranges::equal(text, word, {}, [](char given) { return lower_case(given); });
 }
 
 /// The same for a list of words with blanks between.

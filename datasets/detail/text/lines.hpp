@@ -62,18 +62,29 @@ class lines {
     return line;
   }
 
-  /// Passes over empty rows and comments. Inside quotes a row goes on over line ends.
-  std::optional<row> next_row(char separator) {
+  /// Passes over empty rows, and those that start as a comment does unless is_data(row). Inside
+  /// quotes a row goes on over line ends.
+  template <class IsData>
+  std::optional<row> next_row(char separator, IsData is_data) {
     if (!has_quotes_) has_quotes_ = rest_.find('"') != std::string_view::npos;
     const bool has_quotes = *has_quotes_;
     while (!rest_.empty()) {
       const char end = origin_->line_end;
+      const std::string_view from = rest_;
       const auto text = take(has_quotes ? find_row_end(rest_, separator, end) : rest_.find(end));
-      if (has_quotes) passed_ += count_line_ends(text, end);
+      const std::uint64_t breaks = has_quotes ? count_line_ends(text, end) : 0;
       const row found(text, separator);
-      if (!found.empty() && !fields(text).is_comment()) return found;
+      if (fields(text).is_comment() && !is_data(found)) {
+        if (breaks > 0) rest_ = from.substr(from.find(end) + 1);
+        continue;
+      }
+      passed_ += breaks;
+      if (!found.empty()) return found;
     }
     return std::nullopt;
+  }
+  std::optional<row> next_row(char separator) {
+    return next_row(separator, [](const row&) { return false; });
   }
 
   /// Passes the next line if it is just `length` bytes long, and says whether it was.

@@ -61,16 +61,27 @@ bool row::all_cells_are_empty() const {
   return true;
 }
 
+bool row::fits(std::size_t width) const {
+  row left = *this;
+  for (std::size_t taken = 0; taken < width; ++taken) {
+    if (!left.has_next()) return false;
+    left.next();
+  }
+  return left.empty();
+}
+
 // Between blanks, "2024-02-29 12:30" is still one cell.
 std::size_t row::with_time_of_day(std::size_t length) const {
-  const bool goes_on = rest_.size() > 13 && rest_[4] == '-' && rest_[7] == '-' &&
-                       rest_[10] == ' ' && rest_[13] == ':';
-  return goes_on ? std::min(rest_.find_first_of(" \t", 13), rest_.size()) : length;
+  return std::min(rest_.find_first_of(" \t", length + 1), rest_.size());
 }
 
 std::size_t find_row_end(std::string_view text, char separator, char line_end) {
   std::size_t end = text.find(line_end);
-  if (fields(text.substr(0, end)).is_comment()) return end;
+  // A quote in a comment opens nothing.
+  if (const std::string_view line = text.substr(0, end);
+      fields(line).is_comment() && (separator == blanks || !row(line, separator).may_be_data())) {
+    return end;
+  }
   for (std::size_t at = 0; (at = text.substr(0, end).find('"', at)) != npos; ++at) {
     if (!starts_cell(text, at, separator)) continue;
     const std::size_t closing = find_closing_quote(text, at);

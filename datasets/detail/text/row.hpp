@@ -21,6 +21,16 @@ struct cell {
   bool quoted = false;
 };
 
+/// Whether the first `length` bytes may be a date, as in "2024-02-29 12:30" or "2/29/2024 9:15".
+inline bool has_time_of_day_after(std::string_view text, std::size_t length) {
+  const bool has_colon = length >= 8 && length <= 10 && text.size() > length + 3 &&
+                         text[length] == ' ' &&
+                         (text[length + 2] == ':' || text[length + 3] == ':');
+  const auto is_mark = [](char c) { return c == '-' || c == '/' || c == '.'; };
+  return has_colon && is_digit(text[0]) && is_digit(text[length + 1]) &&
+         std::ranges::count_if(text.substr(0, length), is_mark) == 2;
+}
+
 class row {
  public:
   row(std::string_view text, char separator) : text_(text), rest_(text), separator_(separator) {
@@ -35,6 +45,16 @@ class row {
   }
   /// Whether a quote was left open, or had text after it. The row ends there.
   [[nodiscard]] bool malformed() const { return malformed_; }
+
+  /// Whether it is a row of a table of this width, give or take empty cells at its end.
+  [[nodiscard]] bool fits(std::size_t width) const;
+  /// For a row that starts with a comment's mark: whether no blank follows that, as in #gpu.
+  [[nodiscard]] bool may_be_data() const {
+    const std::string_view line = trim(text_);
+    return line.size() > 1 && !is_blank(line[1]);
+  }
+  /// Whether another cell follows, even an empty one.
+  [[nodiscard]] bool has_next() const { return !rest_.empty() || after_separator_; }
 
   /// Empty after the last.
   cell next() {
@@ -69,6 +89,7 @@ class row {
   }
   // Passes a cell of this length, and the separator after it.
   void pass(std::size_t length) {
+    after_separator_ = length < rest_.size() && separator_ != blanks;
     rest_.remove_prefix(length < rest_.size() ? length + 1 : length);
     skip_padding();
   }
@@ -76,7 +97,7 @@ class row {
   [[nodiscard]] std::size_t word_length() const {
     std::size_t length = 0;
     while (length < rest_.size() && !is_blank(rest_[length])) ++length;
-    return length == std::string_view("2024-02-29").size() ? with_time_of_day(length) : length;
+    return has_time_of_day_after(rest_, length) ? with_time_of_day(length) : length;
   }
 
   cell next_quoted();
@@ -87,6 +108,7 @@ class row {
   std::string_view rest_;
   char separator_;
   bool malformed_ = false;
+  bool after_separator_ = false;
 };
 
 /// Where the first row of `text` ends: at the first line end outside quotes, else npos.

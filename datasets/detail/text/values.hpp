@@ -52,6 +52,10 @@ inline double weight_from(const lines& in, std::string_view text) {
   return weight && !std::isnan(*weight) ? *weight : unusual_weight(in, text);
 }
 
+std::optional<double> parse_with_comma(std::string_view text);
+bool may_group_thousands(std::string_view text, char mark);
+/// Nothing unless it has a decimal comma. Fails if that could as well separate thousands.
+std::optional<double> parse_decimal_comma(const lines& in, std::string_view text);
 bool is_surely_decimal_comma(std::string_view text);
 /// For a file that is known to have decimal commas: there it is "1.234" that is in doubt.
 double comma_weight_from(const lines& in, std::string_view text);
@@ -64,10 +68,12 @@ inline std::optional<double> take_weight(const lines& in, fields& line,
   return std::nullopt;
 }
 
-/// An ISO 8601 date, perhaps with a time and a zone, as seconds since 1970. No zone means UTC.
-std::optional<double> parse_date(std::string_view text);
-/// A finite number, or a date.
-double time_from(const lines& in, std::string_view text);
+/// Nothing unless it is a whole number that fits, and not the least, which stands for no date.
+inline std::optional<std::int64_t> as_whole(exact_time number) {
+  if (!(std::abs(number) < 0x1p63)) return std::nullopt;
+  const std::int64_t whole = std::llrint(number);
+  return whole == number ? std::optional(whole) : std::nullopt;
+}
 
 inline cell take_cell(const lines& in, row& cells) {
   const cell found = cells.next();
@@ -75,6 +81,14 @@ inline cell take_cell(const lines& in, row& cells) {
     in.fail("in {}, a quote is not closed, or has text after it", quote(cells.text()));
   }
   return found;
+}
+
+/// The text that a cell stands for. It lies in the cell itself or in `scratch`.
+inline std::string_view text_of(cell found, std::string& scratch) {
+  if (!found.quoted) return found.text;
+  scratch.clear();
+  append_unquoted(found.text, scratch);
+  return scratch;
 }
 
 /// The label in a cell, after `prefix`. It lies in the cell's own text or in `scratch`.

@@ -8,7 +8,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include <vespid/datasets/detail/formats/records.hpp>
+#include <vespid/datasets/detail/labels/label_text.hpp>
+#include <vespid/datasets/detail/tables/record_parser.hpp>
 
 namespace vespid::detail {
 
@@ -20,7 +21,8 @@ struct plain_record : record {
 class plain_row {
  public:
   static bool suits(const record_layout& layout) {
-    return !layout.bipartite && !layout.decimal_commas &&
+    return !layout.bipartite && !layout.decimal_commas && !layout.times.has_dates() &&
+           layout.kept.empty() && layout.dict_keys.empty() &&
            (layout.is_stream || !layout.can_erase()) &&
            std::string_view(" \t,;|").find(layout.separator) != std::string_view::npos;
   }
@@ -41,21 +43,22 @@ class plain_row {
       : at_(text.data()), end_(text.data() + text.size()), separator_(separator) {}
 
   bool columns(const record_layout& layout, plain_record& found) {
-    bool first = true;
-    for (const column_role role : layout.columns) {
-      if (!std::exchange(first, false) && !separator()) return false;
-      double value = 0;
+    for (std::size_t i = 0; i < layout.columns.size(); ++i) {
+      if (i > 0 && !separator()) return false;
+      const column_role role = layout.columns[i];
       if (role == column_role::source) {
         if (!label(found.source, found.source_value)) return false;
       } else if (role == column_role::target) {
         if (!label(found.target, found.target_value)) return false;
-      } else if (role == column_role::skip) {
-        if (std::string_view unread; !name(unread)) return false;
-      } else if (!number(value)) {
+      } else if (role == column_role::weight) {
+        if (!number(found.weight.emplace())) return false;
+      } else if (role == column_role::time) {
+        if (!time(found.time)) return false;
+      } else if (std::string_view unread;
+                 !name(unread) || (i == layout.direction_column &&
+                                   !is_word(unread, layout.directed ? "directed" : "undirected"))) {
         return false;
       }
-      if (role == column_role::weight) found.weight = value;
-      if (role == column_role::time) found.time = value;
     }
     return true;
   }
@@ -107,8 +110,9 @@ class plain_row {
       text = up_to('"');
       return !text.empty() && text[0] != '\'' && *at_++ == '"';
     }
+    const std::string_view from = rest();
     text = up_to(separator_);
-    const bool may_be_date = separator_ == blanks && text.size() == 10 && text[4] == '-';
+    const bool may_be_date = separator_ == blanks && has_time_of_day_after(from, text.size());
     return !text.empty() && text.front() != ' ' && text.back() != ' ' && !may_be_date;
   }
 
@@ -142,6 +146,19 @@ class plain_row {
     const auto [stop, problem] = std::from_chars(start, end_, value);
     at_ = stop;
     return problem == std::errc{} && std::isfinite(value);
+  }
+
+  bool time(row_time& value) {
+    const digit_run run = leading_digits(rest());
+    if (run.length > 0 && run.length <= 19 && !rest().substr(run.length).starts_with('.')) {
+      at_ += run.length;
+      value = {.ticks = static_cast<exact_time>(run.value),
+               .rounded = static_cast<double>(run.value)};
+      return true;
+    }
+    if (!number(value.rounded)) return false;
+    value.ticks = value.rounded;
+    return std::abs(value.rounded) < 0x1p53;
   }
 
   const char* at_;

@@ -1,0 +1,47 @@
+// What rows that repeat a pair become where nobody has said, and what the user is told of it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include <vespid/datasets/detail/streams/graph_keeper.hpp>
+#include <vespid/datasets/graph_data.hpp>
+
+namespace vespid::detail {
+
+/// As NetworkX treats a multigraph: the least of lengths, and else the sum. Nothing serves both.
+std::optional<on_duplicate> rule_for(weight_meaning weights);
+
+/// Returns build(batch). Sums are float64, which `rows` that turn out not to repeat have no need
+/// of.
+template <class Build>
+auto build_narrowly(edge_batch batch, std::optional<weight_type> chosen, std::uint64_t rows,
+                    Build build) {
+  if (batch.duplicates == on_duplicate::sum && batch.weights.type() == weight_type::float32 &&
+      !chosen) {
+    batch.duplicates = on_duplicate::keep;
+    if (auto built = build(batch); built.num_edges() == rows) return built;
+    batch.duplicates = on_duplicate::sum;
+  }
+  return build(batch);
+}
+
+/// Builds the graph without the data's times. If it takes `fallback`, the data has that as its
+/// rule.
+graph build_merging(graph_keeper& keeper, graph_data& data, const graph_options& options,
+                    std::optional<on_duplicate> fallback);
+
+/// Such as ", and their weights added". `was_chosen` adds how to choose another rule.
+std::string how_merged(std::optional<on_duplicate> rule, bool was_chosen);
+/// Such as "2 repeated edges were merged", and then how_merged.
+std::string merge_notice(std::uint64_t rows, std::optional<on_duplicate> rule, bool was_chosen);
+
+struct merged_rows {
+  graph_data data;     ///< Each edge once, in order. Undirected ones have their smaller end first.
+  std::string notice;  ///< Empty if no rows were merged.
+};
+/// By the data's rule, or else the sum.
+merged_rows merge_repeats(const graph_data& rows);
+
+}  // namespace vespid::detail

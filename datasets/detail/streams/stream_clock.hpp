@@ -1,0 +1,71 @@
+// A stream's steps and its window, as arithmetic on its times.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+#include <limits>
+#include <optional>
+
+#include <vespid/datasets/detail/columns/times.hpp>
+#include <vespid/datasets/update_reader.hpp>
+
+namespace vespid::detail {
+
+/// All its times and lengths are in the ticks of the stream's time_syntax.
+class stream_clock {
+ public:
+  stream_clock(const batching_options& batches, const time_syntax& times)
+      : tick_(times.tick()),
+        plain_unit_(times.plain_unit()),
+        step_(batches.step.value_or(1).in(tick_, plain_unit_)),
+        window_(batches.window.value_or(0).in(tick_, plain_unit_)) {}
+
+  /// The first time that it is shown begins the first step.
+  void start_at(exact_time time) { first_ = first_.value_or(time); }
+  void pass(exact_time time) { latest_ = std::max(latest_, time); }
+
+  /// The k, from 0, of the step that holds `time`.
+  [[nodiscard]] exact_time step_of(exact_time time) const { return step_after(time, 0); }
+  /// The k of the step at whose end a row of this time leaves the window.
+  [[nodiscard]] exact_time step_of_expiry(exact_time time) const {
+    return step_after(time, window_);
+  }
+  /// Whether `time` is before the window that ends at the latest time.
+  [[nodiscard]] bool is_behind_latest(exact_time time) const {
+    return time + window_ + rounding_slack({time, window_, latest_}) < latest_;
+  }
+
+  // These two count what a plain number counts, as users see them.
+  [[nodiscard]] exact_time end_of(exact_time step) const {
+    return in_unit(first_.value_or(0) + ((step + 1) * step_), tick_, plain_unit_);
+  }
+  [[nodiscard]] exact_time latest() const { return in_unit(latest_, tick_, plain_unit_); }
+
+ private:
+  // How far rounding may have moved a sum of these: 0.3 is three steps of 0.1, though not in
+  // binary. Whole numbers are exact.
+  static exact_time rounding_slack(std::initializer_list<exact_time> terms) {
+    const auto is_whole = [](exact_time term) {
+      return as_whole(term) || std::abs(term) >= 0x1p63;
+    };
+    if (std::ranges::all_of(terms, is_whole)) return 0;
+    exact_time size = 0;
+    for (const exact_time term : terms) size += std::abs(term);
+    return 2 * std::numeric_limits<double>::epsilon() * size;
+  }
+
+  [[nodiscard]] exact_time step_after(exact_time time, exact_time later) const {
+    const exact_time first = first_.value_or(time);
+    return std::floor((time - first + later + rounding_slack({time, later, first, step_})) / step_);
+  }
+
+  time_unit tick_;
+  time_unit plain_unit_;
+  exact_time step_;
+  exact_time window_;
+  std::optional<exact_time> first_;
+  exact_time latest_ = std::numeric_limits<exact_time>::lowest();
+};
+
+}  // namespace vespid::detail

@@ -1,0 +1,51 @@
+// The first rows of a table, and what their look alone tells: the separator, and which of them are
+// titles and the header.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include <vespid/datasets/detail/text/text_file.hpp>
+#include <vespid/datasets/read_options.hpp>
+
+namespace vespid::detail {
+
+/// Above a header, or above the first record.
+inline constexpr std::size_t most_titles = 20;
+/// So many rows decide how a table is read.
+inline constexpr std::size_t deciding_rows = 2000;
+
+struct sampled_row {
+  row whole;
+  std::vector<std::string_view> cells;  ///< Up to the last that is not empty; none if malformed.
+  lines after;
+
+  /// Empty past the last.
+  [[nodiscard]] std::string_view operator[](std::size_t column) const {
+    return column < cells.size() ? cells[column] : std::string_view();
+  }
+  [[nodiscard]] bool starts_with_two_values() const;
+};
+
+struct table_head {
+  char separator = blanks;
+  std::optional<char> rival;  ///< Another separator that would fit as well.
+  bool has_dicts = false;     ///< Whether each row is two ends and NetworkX's dict.
+  std::vector<sampled_row> titles;
+  std::optional<sampled_row> header;
+  bool header_is_guess = false;  ///< If so, the row could have been an edge.
+  std::size_t width = 0;
+  std::vector<sampled_row> rows;  ///< Those below the header that start with no comment mark.
+  std::vector<sampled_row> marked_rows;  ///< Those that have one, and may be data all the same.
+  lines start;                           ///< Below the header.
+};
+
+/// A row with + or - in `sign_column` is a record, whatever its other cells look like.
+table_head read_table_head(lines head, const read_options& options,
+                           std::optional<std::size_t> sign_column = {});
+/// Gives a notice of each thing in the head that is a guess.
+void note_guesses(text_file& file, const table_head& table);
+
+}  // namespace vespid::detail
