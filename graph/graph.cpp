@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <limits>
+#include <utility>
 
 #include <vespid/graph/detail/building.hpp>
 #include <vespid/graph/detail/columns.hpp>
@@ -115,6 +116,18 @@ const detail::graph_shape& detail::graph_access::shape(const graph& g) {
 }
 
 std::span<column_spec> detail::graph_access::columns(graph& g) { return g.engine_->columns(); }
+
+void detail::graph_access::retype(graph& g, const edge_batch& every_edge) {
+  const column_span& values = every_edge.columns.front();
+  column_type& type = columns(g)[g.column_index(values.name())].type;
+  const column_type old_type = std::exchange(type, values.type());
+  try {
+    apply_batch(*g.engine_, every_edge, update_kind::insert, nullptr);
+  } catch (...) {
+    type = old_type;
+    throw;
+  }
+}
 
 changes detail::graph_access::apply(graph& g, const batch_view& batch) {
   return g.numbered(g.engine_->apply(batch));

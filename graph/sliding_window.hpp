@@ -5,30 +5,38 @@
 //   auto ranks = pagerank(last_hour.graph());
 #pragma once
 
+#include <concepts>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include <vespid/graph/graph.hpp>
+#include <vespid/graph/time.hpp>
 
 namespace vespid {
 namespace detail {
 class expiry_queue;
 }
 
-/// After every call, no edge's latest time is before now() - length(). Vertices stay. Threads,
-/// spans and errors are as for a graph. Its whole state is graph(), length() and now().
+/// After every call, no edge's latest time is more than the length before now(). Vertices stay.
+/// Threads, spans and errors are as for a graph. Its whole state is graph(), exact_length() and
+/// exact_now().
 class sliding_window {
  public:
-  /// The graph's column of doubles that holds each edge's latest time.
-  static constexpr std::string_view time_column = "time";
+  /// The graph's column that holds each edge's latest time: float64, int64 or date.
+  static constexpr std::string_view time_column = vespid::time_column;
 
-  /// An empty graph, with time_column added to the columns that `options` names.
-  explicit sliding_window(double length, graph_options options = {});
+  /// An empty graph, with time_column added unless `options` has it. If that column has no type it
+  /// takes the first times'. If the length has a unit and the column none, times count seconds, and
+  /// one past most_seconds is refused.
+  explicit sliding_window(time_length length, graph_options options = {});
   /// Goes on with a graph that has time_column, such as a window's that was saved. Edges that are
   /// too old already go with the next batch. If it throws, the caller keeps `g`.
-  static sliding_window resume(vespid::graph&& g, double length, std::optional<double> now = {});
+  static sliding_window resume(vespid::graph&& g, time_length length,
+                               std::optional<exact_time> now = {});
 
   sliding_window(sliding_window&&) noexcept;
   sliding_window& operator=(sliding_window&&) noexcept;
@@ -37,10 +45,19 @@ class sliding_window {
   /// Applies `batch`, moves now() on to the latest of `times` and `end`, and erases what is then
   /// too old, all as one batch of the graph. `times` has a finite entry for each update, in any
   /// order. `batch.duplicates` must be replace or sum. An edge that gets a later time is `changed`.
+  /// Whole times that the options did not ask for turn into doubles here, if each stays the same.
   changes apply(const edge_batch& batch, std::span<const double> times,
-                std::optional<double> end = {}, stream work = {});
+                std::optional<exact_time> end = {}, stream work = {});
+  /// For whole numbers or dates. The least and the greatest int64 are no times. It is a template so
+  /// that empty braces mean doubles.
+  template <std::convertible_to<std::span<const std::int64_t>> Times>
+  changes apply(const edge_batch& batch, const Times& times, std::optional<exact_time> end = {},
+                stream work = {}) {
+    return slide(batch, {std::string(time_column), std::span<const std::int64_t>(times)}, end,
+                 work);
+  }
   /// Lets time pass without updates.
-  changes advance_to(double time) { return apply({}, {}, time); }
+  changes advance_to(exact_time time) { return apply({}, {}, time); }
 
   // As the graph's.
   vertex_id add_vertices(vertex_id count) { return graph_.add_vertices(count); }
@@ -53,17 +70,25 @@ class sliding_window {
   void compact() { graph_.compact(); }
 
   [[nodiscard]] const vespid::graph& graph() const noexcept { return graph_; }
-  [[nodiscard]] double length() const noexcept { return length_; }
+  /// In the unit of the times, or in seconds if they are dates.
+  [[nodiscard]] double length() const noexcept;
   /// The latest time that it has been given, if any. It never goes back.
   [[nodiscard]] std::optional<double> now() const noexcept { return now_; }
+  /// The same two, not rounded to doubles.
+  [[nodiscard]] time_length exact_length() const noexcept { return length_; }
+  [[nodiscard]] std::optional<exact_time> exact_now() const noexcept { return now_; }
   /// The graph's, with the queue of edges in order of time added to `scratch`.
   [[nodiscard]] memory_usage memory() const noexcept;
 
  private:
-  sliding_window(vespid::graph&& g, double length, std::optional<double> now);
+  sliding_window(vespid::graph&& g, time_length length, std::optional<exact_time> now);
+  changes slide(const edge_batch& batch, const column_span& times, std::optional<exact_time> end,
+                stream work);
+  void make_times_real();
 
-  double length_;
-  std::optional<double> now_;
+  time_length length_;
+  std::optional<exact_time> now_;
+  bool times_chosen_;  ///< Whether time_column had its type from the start.
   std::unique_ptr<detail::expiry_queue> queue_;
   vespid::graph graph_;
 };

@@ -18,9 +18,11 @@ namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 namespace {
 
-/// `never` for a time that is not finite.
-VESPID_DEVICE moment checked_moment(double time) {
-  return std::isinf(time) ? never : moment_of(time);
+/// `never` for what is no time: a real that is not finite, or the least or the greatest int64.
+VESPID_DEVICE moment checked_moment(std::uint64_t bits, column_type type) {
+  const moment when = order_of(bits, type);
+  const bool is_infinite = type == column_type::float64 && std::isinf(same_bits<double>(bits));
+  return when == 0 || is_infinite ? never : when;
 }
 
 VESPID_DEVICE arc_key edge_of(const batch_view& batch, std::size_t i, bool directed) {
@@ -99,19 +101,23 @@ void join_short_runs(expiry_queue& queue) {
 /// Queues the batch's updates. Erasures only make stale entries, but their times count as well.
 void queue_updates(expiry_queue& queue, timed_batch& batch, bool directed) {
   const std::size_t count = batch.updates.count;
-  const double* const times = batch.times;
+  const std::uint64_t* const times = batch.times;
+  const column_type type = batch.clock.type;
   expiry_run run =
       run_of(tabulate<timed_edge>(count, [=, updates = batch.updates] VESPID_DEVICE(std::size_t i) {
-        return timed_edge{checked_moment(times[i]), edge_of(updates, i, directed)};
+        return timed_edge{checked_moment(times[i], type), edge_of(updates, i, directed)};
       }));
   if (run.latest == never) {
     const std::size_t first_bad = reduce(
         count, count,
-        [=] VESPID_DEVICE(std::size_t i) { return checked_moment(times[i]) == never ? i : count; },
+        [=] VESPID_DEVICE(std::size_t i) {
+          return checked_moment(times[i], type) == never ? i : count;
+        },
         minimum{});
-    throw invalid_input("update " + std::to_string(first_bad) + " has a time that is not finite");
+    throw invalid_input("update " + std::to_string(first_bad) + " has " + batch.clock.bad_time());
   }
-  const double latest = time_of(run.latest);
+  batch.clock.check_unit(batch.clock.time_at(run.earliest));
+  const exact_time latest = batch.clock.time_at(run.latest);
   batch.now = std::max(batch.now.value_or(latest), latest);
   queue.runs.push_back(std::move(run));
 }
@@ -136,13 +142,14 @@ run_front front_from(const expiry_run& run, moment cutoff) {
 /// Each edge's latest time, in the graph and the batch together.
 struct edge_clock {
   graph_ref graph;
-  const double* stored;
+  column_type type;
+  const std::uint64_t* stored;
   least_by_key_ref given;  ///< Complements, so that the least is the latest.
 
   /// 0 for an edge that neither has.
   [[nodiscard]] VESPID_DEVICE moment latest(arc_key edge) const {
     const slot_id slot = graph.find(source_of(edge), target_of(edge));
-    return maximum{}(slot == no_slot ? 0 : moment_of(stored[slot]), ~given.least(edge));
+    return maximum{}(slot == no_slot ? 0 : order_of(stored[slot], type), ~given.least(edge));
   }
 };
 
@@ -151,22 +158,23 @@ struct extended_batch {
   vertex_id* sources;
   vertex_id* targets;
   update_kind* kinds;
-  double* times;
+  std::uint64_t* times;
   std::size_t* erasures;
 
-  void take_updates(const batch_view& updates, const double* given, const edge_clock& clock) const {
+  void take_updates(const batch_view& updates, const std::uint64_t* given,
+                    const edge_clock& clock) const {
     const bool directed = clock.graph.directed();
     for_each(updates.count, [=] VESPID_DEVICE(std::size_t i) {
       const bool is_dropped = updates.drop_loops && updates.sources[i] == updates.targets[i];
       if (updates.inserts(i) && !is_dropped) {
-        clock.given.offer(edge_of(updates, i, directed), ~moment_of(given[i]));
+        clock.given.offer(edge_of(updates, i, directed), ~order_of(given[i], clock.type));
       }
     });
     for_each(updates.count, [=, out = *this] VESPID_DEVICE(std::size_t i) {
       out.sources[i] = updates.sources[i];
       out.targets[i] = updates.targets[i];
       out.kinds[i] = updates.kinds == nullptr ? update_kind::insert : updates.kinds[i];
-      out.times[i] = time_of(clock.latest(edge_of(updates, i, directed)));
+      out.times[i] = bits_of(clock.latest(edge_of(updates, i, directed)), clock.type);
     });
   }
 
@@ -191,12 +199,13 @@ changes apply_with_erasures(graph& g, const expiry_queue& queue,
 
   auto ends = make_array<vertex_id>(2 * (updates.count + due));
   auto kinds = make_array<update_kind>(updates.count + due);
-  auto times = make_array<double>(updates.count);
+  auto times = make_array<std::uint64_t>(updates.count);
   auto erasures = make_zeros<std::size_t>(1);
   const extended_batch all{ends.data(), ends.data() + kinds.size(), kinds.data(), times.data(),
                            erasures.data()};
   least_by_key given(updates.count);
-  const edge_clock clock{g.ref(), g.ref().column<double>(batch.time_column), given.ref()};
+  const edge_clock clock{g.ref(), batch.clock.type,
+                         g.ref().column<std::uint64_t>(batch.clock.column), given.ref()};
   all.take_updates(updates, batch.times, clock);
   for (std::size_t i = 0; i < fronts.size(); ++i) {
     all.take_due(updates.count, queue.runs[i], fronts[i].begin, clock);
@@ -211,19 +220,21 @@ changes apply_with_erasures(graph& g, const expiry_queue& queue,
   updates.sources = all.sources;
   updates.targets = all.targets;
   updates.kinds = all.kinds;
-  updates.columns[batch.time_column] = all.times;
-  updates.column_types[batch.time_column] = column_type::float64;
+  updates.columns[batch.clock.column] = all.times;
+  updates.column_types[batch.clock.column] = batch.clock.type;
   return graph_access::apply(g, updates);
 }
 
-device_array<timed_edge> timed_edges_of(const graph& g, std::size_t time_column) {
+device_array<timed_edge> timed_edges_of(const graph& g, const window_clock& clock) {
   auto entries = make_array<timed_edge>(g.num_edges());
   auto filled = make_zeros<std::size_t>(1);
   for_each_arc(g.ref(), [directed = g.directed(), entry = entries.data(), next = filled.data(),
-                         time = g.ref().column<double>(time_column)] VESPID_DEVICE(arc a) {
-    if (!directed && a.source > a.target) return;
-    entry[add_together(*next, 1)] = {checked_moment(time[a.slot]), key_of(a.source, a.target)};
-  });
+                         type = clock.type, time = g.ref().column<std::uint64_t>(clock.column)]
+               VESPID_DEVICE(arc a) {
+                 if (!directed && a.source > a.target) return;
+                 entry[add_together(*next, 1)] = {checked_moment(time[a.slot], type),
+                                                  key_of(a.source, a.target)};
+               });
   return entries;
 }
 
@@ -231,16 +242,18 @@ device_array<timed_edge> timed_edges_of(const graph& g, std::size_t time_column)
 }  // namespace VESPID_BACKEND
 
 template <>
-expiry_queue run_queue_edges(this_backend /*on*/, const graph& g, std::size_t time_column) {
+expiry_queue run_queue_edges(this_backend /*on*/, const graph& g, const window_clock& clock) {
   expiry_queue queue;
-  const device_array<timed_edge> edges = timed_edges_of(g, time_column);
+  const device_array<timed_edge> edges = timed_edges_of(g, clock);
   // A sort numbers its entries with 32 bits.
   for (std::size_t first = 0; first < edges.size(); first += max_batch_size) {
     const std::span part(edges.data() + first, std::min(max_batch_size, edges.size() - first));
     const expiry_run whole = run_of({this_device(), part});
     if (whole.latest == never) {
-      throw invalid_input("an edge of the graph has a time that is not finite");
+      throw invalid_input("an edge of the graph has " + clock.bad_time());
     }
+    clock.check_unit(clock.time_at(whole.earliest));
+    clock.check_unit(clock.time_at(whole.latest));
     for (std::span<const timed_edge> rest = whole.entries; !rest.empty();) {
       const std::size_t count = std::min(rest.size(), longest_run(edges.size()));
       queue.runs.push_back(run_of({this_device(), rest.first(count)}));
@@ -254,13 +267,15 @@ template <>
 changes run_slide(this_backend on, graph& g, expiry_queue& queue, timed_batch& batch) {
   // Repeats of an edge leave stale entries. By the time there are this many, they have paid for a
   // pass over the graph.
-  if (queue.capacity() > 2 * g.num_edges() + g.id_bound() / 2 + 1024) {
-    queue = run_queue_edges(on, g, batch.time_column);
+  if (queue.capacity() > 2 * g.num_edges() + g.id_bound() / 2 + 1024 ||
+      (queue.runs.empty() && g.num_edges() > 0)) {
+    queue = run_queue_edges(on, g, batch.clock);
   }
   join_short_runs(queue);
   if (batch.updates.count > 0) queue_updates(queue, batch, g.directed());
 
-  const moment cutoff = batch.now ? moment_of(*batch.now - batch.length) : 0;
+  if (batch.now) batch.clock.check_unit(*batch.now);
+  const moment cutoff = batch.now ? batch.clock.cutoff(*batch.now) : 0;
   std::vector<run_front> fronts;
   fronts.reserve(queue.runs.size());
   for (const expiry_run& run : queue.runs) fronts.push_back(front_from(run, cutoff));

@@ -12,6 +12,7 @@
 #include <vespid/graph/detail/batch_view.hpp>
 #include <vespid/graph/detail/change_log.hpp>
 #include <vespid/graph/detail/moment.hpp>
+#include <vespid/graph/detail/window_clock.hpp>
 #include <vespid/graph/graph.hpp>
 #include <vespid/parallel/detail/dispatch.hpp>
 
@@ -34,7 +35,8 @@ struct expiry_run {
 
 class expiry_queue {
  public:
-  std::vector<expiry_run> runs;  ///< Oldest first.
+  std::vector<expiry_run>
+      runs;  ///< Oldest first. With none, the next batch makes them from the graph.
 
   /// The entries that take memory, whether stale, due or neither.
   [[nodiscard]] std::size_t capacity() const {
@@ -47,15 +49,14 @@ class expiry_queue {
 /// A staged batch of a window.
 struct timed_batch {
   batch_view updates;
-  const double* times;
-  std::size_t time_column;
-  double length;
-  std::optional<double> now;  ///< Before `times` are counted.
+  const std::uint64_t* times;  ///< The bits of values of the clock's type.
+  window_clock clock;
+  std::optional<exact_time> now;  ///< Before `times` are counted.
 };
 
-/// One entry for each edge of `g`. Throws invalid_input if a time is not finite.
+/// One entry for each edge of `g`. Throws invalid_input for a time that the clock refuses.
 template <device_kind Kind>
-expiry_queue run_queue_edges(backend<Kind>, const graph& g, std::size_t time_column);
+expiry_queue run_queue_edges(backend<Kind>, const graph& g, const window_clock& clock);
 
 /// Applies the batch and the erasures that fall due, and moves `batch.now` on. If it throws, the
 /// queue may have gained stale entries.

@@ -18,6 +18,9 @@ struct graph_access {
   static const graph_shape& shape(const graph& g);
   /// See graph_engine::columns.
   static std::span<column_spec> columns(graph& g);
+  /// Gives the batch's one column its values and their type. The batch must have every edge. It
+  /// does not count among the graph's batches.
+  static void retype(graph& g, const edge_batch& every_edge);
   /// graph::apply for a batch that is already staged. The graph's device must be current.
   static changes apply(graph& g, const batch_view& batch);
   /// graph::apply for a caller whose ids are narrower. The refusal of an id from `id_limit` on is

@@ -20,10 +20,6 @@ VESPID_HOST_DEVICE inline moment moment_of(double time) {
   return (bits & sign_bit) != 0 ? ~bits : bits | sign_bit;
 }
 
-VESPID_HOST_DEVICE inline double time_of(moment when) {
-  return same_bits<double>((when & sign_bit) != 0 ? when & ~sign_bit : ~when);
-}
-
 /// The moment of a column's value, given its bits. NaN and no_date come first.
 VESPID_HOST_DEVICE inline moment order_of(std::uint64_t bits, column_type type) {
   if (type == column_type::int32) return bits ^ (sign_bit >> 32);
@@ -33,6 +29,11 @@ VESPID_HOST_DEVICE inline moment order_of(std::uint64_t bits, column_type type) 
       moment_of(type == column_type::float32 ? same_bits<float>(static_cast<std::uint32_t>(bits))
                                              : same_bits<double>(bits));
   return when == never ? 0 : when;
+}
+
+/// Undoes order_of, for a type of 8 bytes that has a sign.
+VESPID_HOST_DEVICE inline std::uint64_t bits_of(moment when, column_type type) {
+  return type != column_type::float64 || (when & sign_bit) != 0 ? when ^ sign_bit : ~when;
 }
 
 }  // namespace vespid::detail
