@@ -237,8 +237,10 @@ neighbor_sample run_sample_neighbors(this_backend /*on*/, const graph& g,
   const time_array before = is_timed ? staged_times(copies, options.before) : time_array{};
   time_array times = before;
   if (is_timed) {
-    times.values = lists.column<std::byte>(
-        find_column(g.columns(), options.time_column, before.width, type_of(options.before)));
+    const std::size_t column =
+        find_column(g.columns(), options.time_column, before.width, type_of(options.before));
+    times.values = lists.column<std::byte>(column);
+    times.are_dates = g.columns()[column].type == column_type::date;
   }
   auto first_bad_arc = make_filled<arc_key>(1, arc_picker::no_bad_arc);
   sampler state{.g = g,

@@ -1,5 +1,9 @@
 // Graphs, batches and sliding windows.
 
+#include <nanobind/stl/variant.h>
+
+#include <cmath>
+
 #include <vespid/graph/detail/graph_access.hpp>
 #include <vespid/graph/graph.hpp>
 #include <vespid/graph/sliding_window.hpp>
@@ -11,6 +15,28 @@ namespace vespid::python {
 namespace {
 
 using id_span = std::span<const vertex_id>;
+
+// The graph may be a window's, which hands it out as const.
+column_spec& spec_in(const graph& g, std::string_view name) {
+  return detail::graph_access::columns(const_cast<graph&>(g))[g.column_index(name)];
+}
+
+column_span span_of(const std::string& name, const array& values) {
+  switch (values.type()) {
+    case element::int32:
+      return {name, values.as<std::int32_t>()};
+    case element::int64:
+      return {name, values.as<std::int64_t>()};
+    case element::uint32:
+      return {name, values.as<std::uint32_t>()};
+    case element::uint64:
+      return {name, values.as<std::uint64_t>()};
+    case element::float32:
+      return {name, values.as<float>()};
+    default:
+      return {name, values.as<double>()};
+  }
+}
 
 /// The ends of a batch's edges: positions, or a caller's integers of any type, not yet checked.
 struct ends {
@@ -47,13 +73,31 @@ struct ends {
   }
 };
 
+/// A column as a batch leaves it, with any new categories, and the batch's values for it.
+using column_values = std::pair<column_spec, array>;
+
+/// Gives the graph the columns' specs for as long as `change` runs, and for good if it succeeds.
+template <class Change>
+changes with_specs(const graph& g, std::vector<column_values> columns, Change change) {
+  const auto swap_all = [&] {
+    for (auto& [spec, values] : columns) std::swap(spec, spec_in(g, spec.name));
+  };
+  swap_all();
+  try {
+    return change();
+  } catch (...) {
+    swap_all();
+    throw;
+  }
+}
+
 /// Keeps alive what an edge_batch points at.
 struct batch {
   ends pairs;
   std::optional<array> weights;
-  std::vector<std::pair<std::string, array>> columns;
+  std::vector<column_values> columns;
   std::optional<array> kinds;
-  on_duplicate duplicates;
+  std::optional<on_duplicate> duplicates;
   bool drop_loops;
 
   [[nodiscard]] edge_batch view(id_span sources, id_span targets) const {
@@ -66,38 +110,66 @@ struct batch {
       result.weights = weights->type() == element::float32 ? weight_span(weights->as<float>())
                                                            : weight_span(weights->as<double>());
     }
-    for (const auto& [name, values] : columns) {
-      result.columns.push_back(width_of(values.type()) == 4
-                                   ? column_span(name, values.as<std::uint32_t>())
-                                   : column_span(name, values.as<std::uint64_t>()));
-    }
+    for (const auto& [spec, values] : columns) result.columns.push_back(span_of(spec.name, values));
     return result;
   }
 };
 
-using column_widths = std::vector<std::pair<std::string, std::size_t>>;
-
 void make_options(graph_options* self, std::optional<bool> directed, bool in_edges,
-                  std::optional<weight_type> weights, const column_widths& columns,
+                  std::optional<weight_type> weights, std::vector<column_spec> columns,
                   vertex_id num_vertices, std::optional<std::size_t> max_memory, device where) {
-  new (self) graph_options{directed, in_edges, weights, {}, num_vertices, max_memory, where};
-  for (const auto& [name, width] : columns) self->columns.push_back({name, width});
-}
-
-column_widths columns_of(const graph& g) {
-  column_widths columns;
-  for (const column_spec& column : g.columns()) columns.emplace_back(column.name, column.width);
-  return columns;
+  new (self) graph_options{directed,     in_edges,   weights, std::move(columns),
+                           num_vertices, max_memory, where};
 }
 
 array presence(const graph& g) {
   return detail::dispatch(g.device(), nullptr, [&](auto on) { return run_presence(on, g.ref()); });
 }
 
+template <class T>
+array column_as(const graph& g, const std::string& name, element type) {
+  return array(g.column<T>(name)).seen_as(type);
+}
+
 array column_of(const graph& g, const std::string& name, element type) {
-  const array bits = width_of(type) == 4 ? array(g.column<std::uint32_t>(name))
-                                         : array(g.column<std::uint64_t>(name));
-  return bits.seen_as(type);
+  if (type == element::float32) return column_as<float>(g, name, type);
+  if (type == element::float64) return column_as<double>(g, name, type);
+  return width_of(type) == 4 ? column_as<std::uint32_t>(g, name, type)
+                             : column_as<std::uint64_t>(g, name, type);
+}
+
+using number = std::variant<std::int64_t, double>;
+
+std::optional<number> now_of(const sliding_window& window) {
+  const std::optional<exact_time> now = window.exact_now();
+  if (!now) return std::nullopt;
+  const graph& g = window.graph();
+  const bool is_real = g.columns()[g.column_index(time_column)].type == column_type::float64;
+  if (is_real || *now != std::floor(*now) || std::abs(*now) >= 0x1p63)
+    return static_cast<double>(*now);
+  return static_cast<std::int64_t>(*now);
+}
+
+// `times` has the spec of the window's column, which its first dates decide.
+changes slide(sliding_window& window, const batch& updates, const column_values& times) {
+  std::vector<column_values> columns = updates.columns;
+  columns.push_back(times);
+  const array& when = times.second;
+  return with_specs(window.graph(), std::move(columns), [&] {
+    return updates.pairs.checked([&](auto... ids) {
+      return when.type() == element::float64
+                 ? window.apply(updates.view(ids...), when.as<double>())
+                 : window.apply(updates.view(ids...), when.as<std::int64_t>());
+    });
+  });
+}
+
+changes advance(sliding_window& window, const column_values& time) {
+  const array& when = time.second;
+  const exact_time end = when.type() == element::float64
+                             ? static_cast<exact_time>(when.to_vector<double>().at(0))
+                             : static_cast<exact_time>(when.to_vector<std::int64_t>().at(0));
+  return with_specs(window.graph(), {time}, [&] { return window.advance_to(end); });
 }
 
 template <edge_pairs (changes::*List)() const>
@@ -117,8 +189,8 @@ void bind_batches(nb::module_& module) {
       .def("__len__", [](const ends& pairs) { return pairs.sources.size(); });
   nb::class_<batch>(module, "Batch")
       .def(nb::init<ends, std::optional<array>, decltype(batch::columns), std::optional<array>,
-                    on_duplicate, bool>(),
-           "ends"_a, "weights"_a.none(), "columns"_a, "kinds"_a.none(), "duplicates"_a,
+                    std::optional<on_duplicate>, bool>(),
+           "ends"_a, "weights"_a.none(), "columns"_a, "kinds"_a.none(), "duplicates"_a.none(),
            "drop_loops"_a);
   nb::class_<changes>(module, "Changes")
       .def_prop_ro("inserted", &changes::inserted)
@@ -149,7 +221,8 @@ void bind_queries(nb::class_<graph>& graphs) {
   graphs.def_prop_ro("device", &graph::device)
       .def_prop_ro("directed", &graph::directed)
       .def_prop_ro("weights", &graph::weights)
-      .def_prop_ro("columns", &columns_of)
+      .def_prop_ro("columns", [](const graph& g) { return g.columns(); })
+      .def("redefine", [](graph& g, const column_spec& spec) { spec_in(g, spec.name) = spec; })
       .def_prop_ro("id_bound", &graph::id_bound)
       .def_prop_ro("num_vertices", &graph::num_vertices)
       .def_prop_ro("num_edges", &graph::num_edges)
@@ -211,8 +284,10 @@ void bind_graph(nb::module_& module) {
       .def(
           "apply",
           [](graph& g, const batch& updates) {
-            return updates.pairs.apply_to(g, update_kind::insert,
-                                          [&](auto... ids) { return updates.view(ids...); });
+            return with_specs(g, updates.columns, [&] {
+              return updates.pairs.apply_to(g, update_kind::insert,
+                                            [&](auto... ids) { return updates.view(ids...); });
+            });
           },
           without_gil)
       .def(
@@ -225,19 +300,12 @@ void bind_graph(nb::module_& module) {
           without_gil);
 
   bind_owner<sliding_window>(module, "Window")
-      .def(nb::init<double, graph_options>(), without_gil)
+      .def(nb::init<time_length, graph_options>(), without_gil)
       .def_prop_ro("graph", &sliding_window::graph)
       .def_prop_ro("length", &sliding_window::length)
-      .def_prop_ro("now", &sliding_window::now)
-      .def("advance_to", &sliding_window::advance_to, without_gil)
-      .def(
-          "apply",
-          [](sliding_window& window, const batch& updates, const array& times) {
-            return updates.pairs.checked([&](auto... ids) {
-              return window.apply(updates.view(ids...), times.as<double>());
-            });
-          },
-          without_gil);
+      .def_prop_ro("now", &now_of)
+      .def("advance_to", &advance, without_gil)
+      .def("apply", &slide, without_gil);
 }
 
 }  // namespace vespid::python

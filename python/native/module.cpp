@@ -1,6 +1,7 @@
 // The module itself: exceptions and devices.
 
 #include <vespid/config.hpp>
+#include <vespid/graph/edge_batch.hpp>
 #include <vespid/parallel/capabilities.hpp>
 #include <vespid/parallel/error.hpp>
 
@@ -21,6 +22,21 @@ void translate(PyObject* type) {
         }
       },
       type);
+}
+
+void bind_repeated_edge(nb::module_& module) {
+  const nb::exception<repeated_edge> type(module, "RepeatedEdge", PyExc_ValueError);
+  type.attr("__doc__") = "Its args are the positions of the pair's two ends.";
+  nb::register_exception_translator(
+      [](const std::exception_ptr& thrown, void* raised) {
+        try {
+          std::rethrow_exception(thrown);
+        } catch (const repeated_edge& problem) {
+          PyErr_SetObject(static_cast<PyObject*>(raised),
+                          nb::make_tuple(problem.source, problem.target).ptr());
+        }
+      },
+      type.ptr());
 }
 
 void bind_devices(nb::module_& module) {
@@ -58,6 +74,7 @@ NB_MODULE(_native, module) {
   translate<vespid::error>(PyExc_RuntimeError);
   translate<vespid::invalid_input>(PyExc_ValueError);
   translate<vespid::out_of_memory>(PyExc_MemoryError);
+  bind_repeated_edge(module);
   const nb::exception<vespid::device_error> device_error(module, "DeviceError", PyExc_RuntimeError);
   device_error.attr("__doc__") = "A device is missing, or its driver reported a fault.";
 
@@ -66,6 +83,7 @@ NB_MODULE(_native, module) {
   module.attr("version") = VESPID_VERSION;
   bind_devices(module);
   bind_arrays(module);
+  bind_columns(module);
   bind_graph(module);
   bind_algorithms(module);
   bind_datasets(module);

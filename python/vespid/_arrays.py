@@ -73,6 +73,9 @@ class Array(NDArrayOperatorsMixin):
         named[present] = ids
         return named
 
+    def _series(self, name: str) -> pd.Series[Any]:
+        return pd.Series(self.to_numpy(), name=name)
+
     def __len__(self) -> int:
         return len(self._native)
 
@@ -203,7 +206,7 @@ class Edges:
         """A row for each pair: ``source``, ``target``, and any ``weight`` and further columns."""
         parts = [("source", self.sources), ("target", self.targets), ("weight", self.weights)]
         columns = [
-            pd.Series(values.to_numpy(), name=name)
+            values._series(name)
             for name, values in [*parts, *self.columns.items()]
             if values is not None
         ]

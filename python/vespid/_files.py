@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias, TypedDict
 
 import pandas as pd
 
-from . import _checks, _inputs, _native
+from . import _checks, _columns, _inputs, _native
 from ._arrays import Array, Edges
 from ._graph import Graph, Storage, StorageOptions
 from ._ids import NUMBERS, Texts
@@ -166,15 +166,19 @@ def read_graph(path: FilePath, *, numbered: bool = False, **options: Unpack[File
         storage.weights = Element.float64
     elif storage.weights is Element.float32 and (weights := data.records()[2]) is not None:
         _native.convert(weights, Element.float32, "weights")
-    types = dict(storage.columns)
+    specs = []
     for name, width in data.columns:
-        given = storage.columns.pop(name, None)
-        if given is not None and int(given.name[-2:]) != 8 * width:
+        default = "int32" if width == 4 else "float64" if name == "time" else "int64"
+        specs.append(spec := storage.columns.pop(name, None) or _columns.spec_of(name, default))
+        if spec.width != width:
             raise ValueError(
-                f"the file's column {name!r} is {width} bytes wide, so not {given.name}"
+                f"the file's column {name!r} is {width} bytes wide, so not {spec.type.name}"
             )
     ids = NUMBERS if _checks.flag("numbered", numbered) else Texts(data.labels())
-    return Graph._around(data.build(storage.options(None)), ids, types)
+    native = data.build(storage.options(None))
+    for spec in specs:
+        native.redefine(spec)
+    return Graph._around(native, ids)
 
 
 def read_edges(path: FilePath, **options: Unpack[ReadOptions]) -> pd.DataFrame:
@@ -206,7 +210,7 @@ def write_graph(graph: GraphView, path: FilePath, *, format: Format | None = Non
     ``.vespid`` holds everything; what another format cannot hold is a `Notice`.
     """
     data = export(graph)
-    if graph._column_types.get("time") is Element.float64:
+    if graph.column_types.get("time") == "float64":
         data.column_to_times()
     with file_errors():
         notices = _native.write_graph(file_name("path", path), data, _format(format))

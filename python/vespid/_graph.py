@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from datetime import date, timedelta
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import date
 from typing import Any, Literal, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _checks, _inputs, _native
+from . import _checks, _columns, _inputs, _native, _times
 from ._arrays import Array, Edges
+from ._columns import TIME, ColumnTypeLike, Encoded
 from ._ids import ABSENT, NUMBERS, Column, Ids, Objects, OwnIds, Pair
 from ._inputs import ArrayInput
-from ._native import Element
+from ._native import ColumnType, Element
 from ._view import GraphView, MemoryUsage, reading
 
 OnDuplicate: TypeAlias = Literal["replace", "keep", "sum", "least"]
-
-_COLUMN_TYPES = ("int32", "int64", "uint32", "uint64", "float32", "float64")
 
 
 class StorageOptions(TypedDict, total=False):
@@ -26,16 +26,9 @@ class StorageOptions(TypedDict, total=False):
 
     in_edges: bool
     weight_type: DTypeLike | None
-    column_types: Mapping[str, DTypeLike] | None
+    column_types: Mapping[str, ColumnTypeLike] | None
     max_memory: int | None
     device: str
-
-
-def _element(name: str, dtype: DTypeLike, allowed: tuple[str, ...]) -> Element:
-    found = np.dtype(dtype).name
-    if found not in allowed:
-        raise TypeError(f"{name} must be one of {', '.join(allowed)}, not {found}")
-    return Element[found]
 
 
 class Storage:
@@ -46,33 +39,62 @@ class Storage:
         *,
         in_edges: bool = False,
         weight_type: DTypeLike | None = None,
-        column_types: Mapping[str, DTypeLike] | None = None,
+        column_types: Mapping[str, ColumnTypeLike] | None = None,
         max_memory: int | None = None,
         device: str = "auto",
     ) -> None:
         self.in_edges = _checks.flag("in_edges", in_edges)
         self.weights: Element | None = None
         if weight_type is not None:
-            self.weights = _element("weight_type", weight_type, ("float32", "float64"))
+            if (found := np.dtype(weight_type).name) not in ("float32", "float64"):
+                raise TypeError(f"weight_type must be one of float32, float64, not {found}")
+            self.weights = Element[found]
         self.columns = {
-            _checks.instance("a column's name", name, str): _element(
-                f"the type of column {name!r}", dtype, _COLUMN_TYPES
-            )
-            for name, dtype in dict(column_types or {}).items()
+            name: _columns.spec_of(name, dtype) for name, dtype in dict(column_types or {}).items()
         }
         self.max_memory = _checks.optional_whole("max_memory", max_memory, _checks.UINT64_MAX)
         self.device = _checks.device(device)
+
+    def add_columns(self, given: Mapping[str, ArrayInput]) -> list[Encoded]:
+        """Puts the first edges' columns in front, each of its own type unless it has been named."""
+        encoded = [
+            _columns.encode(self.columns[name], values)
+            if name in self.columns
+            else _columns.encode_new(name, values)
+            for name, values in given.items()
+        ]
+        self.columns = {spec.name: spec for spec, _ in encoded} | self.columns
+        return encoded
 
     def options(self, directed: bool | None, num_vertices: int = 0) -> _native.GraphOptions:
         return _native.GraphOptions(
             _checks.optional_flag("directed", directed),
             self.in_edges,
             None if self.weights is None else _native.WeightType[self.weights.name],
-            [(name, np.dtype(element.name).itemsize) for name, element in self.columns.items()],
+            list(self.columns.values()),
             num_vertices,
             self.max_memory,
             self.device,
         )
+
+
+def duplicates_rule(duplicates: OnDuplicate | None) -> _native.OnDuplicate | None:
+    if duplicates is None:
+        return None
+    return _checks.choice("duplicates", duplicates, _native.OnDuplicate)
+
+
+@contextmanager
+def naming_repeats(ids: Ids) -> Iterator[None]:
+    """Words the refusal of a repeated pair, under the user's ids."""
+    try:
+        yield
+    except _native.RepeatedEdge as problem:
+        source, target = map(ids.at, problem.args)
+        raise ValueError(
+            f"the pair ({source!r}, {target!r}) has several rows with weights; say how they become "
+            "one edge with duplicates='sum', 'least', 'replace' or 'keep'"
+        ) from None
 
 
 class Changes:
@@ -123,15 +145,6 @@ def _weights(values: ArrayInput, stored: Element | None) -> _native.Array:
     given = _inputs.borrow("weights", values)
     keeps_single = given.element is Element.float32 or stored is Element.float32
     return _native.convert(given, Element.float32 if keeps_single else Element.float64, "weights")
-
-
-def _columns(
-    given: Mapping[str, ArrayInput], types: dict[str, Element]
-) -> list[tuple[str, _native.Array]]:
-    for name in _checks.instance("columns", given, Mapping):  # type: ignore[type-abstract]
-        if name not in types:
-            raise ValueError(f"the graph has no column named {name!r}; see column_types")
-    return [(name, _inputs.exactly(name, given[name], types[name])) for name in given]
 
 
 def _calls_for_numbers(first: ArrayInput) -> bool:
@@ -189,18 +202,19 @@ class _Changing(GraphView):
         insert: ArrayInput | None,
         duplicates: OnDuplicate,
         drop_loops: bool,
-        times: _native.Array | None = None,
+        times: Encoded | None = None,
     ) -> Changes:
         with self._lock:
             ids = NUMBERS if self._undecided and _calls_for_numbers(sources) else self._ids
             kinds = None if insert is None else _inputs.exactly("insert", insert, Element.bool)
             ends, new = _plan(ids, sources, targets, kinds)
+            stored = self._stored_weights() if weights is not None or duplicates == "sum" else None
             batch = _native.Batch(
                 ends,
-                None if weights is None else _weights(weights, self._stored_weights()),
-                [] if columns is None else _columns(columns, self._column_types),
+                None if weights is None else _weights(weights, stored),
+                [] if columns is None else self._encode(columns),
                 kinds,
-                _checks.choice("duplicates", duplicates, _native.OnDuplicate),
+                duplicates_rule(duplicates),
                 _checks.flag("drop_loops", drop_loops),
             )
             bound = self._native.id_bound
@@ -217,6 +231,10 @@ class _Changing(GraphView):
                     if isinstance(ids, OwnIds):
                         ids.add(new[: self._native.id_bound - bound])
             return Changes(made, self._ids)
+
+    def _encode(self, columns: Mapping[str, ArrayInput]) -> list[Encoded]:
+        _checks.instance("columns", columns, Mapping)  # type: ignore[type-abstract]
+        return [_columns.encode(_columns.find(self._native, n), columns[n]) for n in columns]
 
     def _stored_weights(self) -> Element | None:
         stored = self._native.weights
@@ -259,7 +277,8 @@ class Graph(_Changing):
 
     Args:
         sources, targets, weights: The first edges, if any.
-        columns: Further values of those edges, by name.
+        columns: Further values of those edges, by name: numbers, dates or texts. An edge that
+            several rows give has the latest of their values in the column ``time``.
         directed: Whether an edge leads one way only.
         numbered: If True, the vertices are 0, 1, 2 and so on up to the greatest id given, and
             arrays on a GPU are read in place. If False, ids are any hashable objects, and are
@@ -267,11 +286,15 @@ class Graph(_Changing):
             come in tensors (PyTorch, CuPy and the like).
         vertices: Those that exist from the start: a count, or ids in the order that results
             should have.
-        duplicates, drop_loops: As for `insert_edges`.
+        duplicates: How rows that repeat a pair become one edge; see `insert_edges`. If they have
+            weights, None raises ValueError. But an undirected list without times may give every
+            edge from both ends, with the same weight.
+        drop_loops: As for `insert_edges`.
         in_edges: Whether a directed graph also keeps its arcs by target, which takes twice the
             memory and makes many algorithms faster.
-        weight_type: float32 or float64. None: as the first edges have them.
-        column_types: The type of each column, of 4 or 8 bytes, where `columns` does not say.
+        weight_type: float32 or float64. None: as the first edges have them, or float64 if summed.
+        column_types: The type of each column, where `columns` does not say: numbers of 4 or 8
+            bytes, ``"category"``, ``"date"``, or a NumPy or pandas type of dates or categories.
         max_memory: The most bytes that the graph may hold. Past it a batch raises MemoryError.
         device: ``"auto"``, ``"cpu"``, ``"cuda"`` or ``"cuda:N"``.
     """
@@ -288,27 +311,20 @@ class Graph(_Changing):
         directed: bool = False,
         numbered: bool | None = None,
         vertices: int | ArrayInput | None = None,
-        duplicates: OnDuplicate = "replace",
+        duplicates: OnDuplicate | None = None,
         drop_loops: bool = False,
         in_edges: bool = False,
         weight_type: DTypeLike | None = None,
-        column_types: Mapping[str, DTypeLike] | None = None,
+        column_types: Mapping[str, ColumnTypeLike] | None = None,
         max_memory: int | None = None,
         device: str = "auto",
     ) -> None:
         if (sources is None) != (targets is None):
             raise TypeError("give both sources and targets; or see from_pandas and the like")
-        given = {name: Array(_inputs.borrow(name, v)) for name, v in dict(columns or {}).items()}
         storage = Storage(
             in_edges=in_edges,
             weight_type=weight_type,
-            column_types={
-                name: np.promote_types(values.dtype, np.int32)
-                if values.dtype.itemsize < 4
-                else values.dtype
-                for name, values in given.items()
-            }
-            | dict(column_types or {}),
+            column_types=column_types,
             max_memory=max_memory,
             device=device,
         )
@@ -334,19 +350,20 @@ class Graph(_Changing):
         edges = _native.Batch(
             ends,
             None if weights is None else _weights(weights, storage.weights),
-            _columns(given, storage.columns),
+            storage.add_columns(dict(columns or {})),
             None,
-            _checks.choice("duplicates", duplicates, _native.OnDuplicate),
+            duplicates_rule(duplicates),
             _checks.flag("drop_loops", drop_loops),
         )
-        self._owner = _native.Graph.build(edges, storage.options(directed, count))
-        super().__init__(self._owner, ids, storage.columns)
+        with naming_repeats(ids):
+            self._owner = _native.Graph.build(edges, storage.options(directed, count))
+        super().__init__(self._owner, ids)
         self._undecided = is_open and self._owner.id_bound == 0
 
     @classmethod
-    def _around(cls, native: _native.Graph, ids: Ids, column_types: dict[str, Element]) -> Graph:
+    def _around(cls, native: _native.Graph, ids: Ids) -> Graph:
         graph = cls.__new__(cls)
-        GraphView.__init__(graph, native, ids, column_types)
+        GraphView.__init__(graph, native, ids)
         graph._owner = native
         return graph
 
@@ -363,10 +380,11 @@ class Graph(_Changing):
         """Inserts an edge for each pair, and any vertices that are new.
 
         Args:
-            weights, columns: Where these are left out, a new edge gets weight 1 and zeros, and a
-                present edge keeps what it has.
+            weights, columns: Where these are left out, a new edge gets weight 1, zeros, and no date
+                or text, and a present edge keeps what it has.
             duplicates: What inserting a present edge does: ``"replace"`` its values, ``"keep"``
-                them, ``"sum"`` the weights, or take the values of the ``"least"`` weight.
+                them, ``"sum"`` the weights, or take the values of the ``"least"`` weight. A sum
+                without weights counts the rows.
             drop_loops: If True, a loop adds its vertex but no edge.
         """
         return self._apply(sources, targets, weights, columns, None, duplicates, drop_loops)
@@ -395,11 +413,15 @@ class Graph(_Changing):
 class SlidingWindow(_Changing):
     """A graph of recent edges: each batch also erases those whose latest time has grown too old.
 
-    Vertices stay. The column ``time`` holds each edge's latest time. Times are numbers or dates,
-    and a date counts as seconds since 1970.
+    Vertices stay. The column ``time`` holds each edge's latest time. Times are whole numbers,
+    reals or dates, which may be ISO 8601 texts. Where numbers and dates meet, a number counts
+    `time_unit` since 1970.
 
     Args:
-        length: How long an edge stays.
+        length: How long an edge stays: a timedelta, a text such as ``"7d"``, or a plain number,
+            which counts what the times count, or seconds if they are dates.
+        time_unit: What times count that are numbers. None is seconds if `length` has a unit, and
+            then a time past 10^11 raises ValueError.
         directed, numbered, in_edges, weight_type, column_types, max_memory, device: As for `Graph`.
     """
 
@@ -407,13 +429,14 @@ class SlidingWindow(_Changing):
 
     def __init__(
         self,
-        length: float | timedelta,
+        length: _times.Length,
         *,
+        time_unit: _times.Unit | None = None,
         directed: bool = False,
         numbered: bool | None = None,
         in_edges: bool = False,
         weight_type: DTypeLike | None = None,
-        column_types: Mapping[str, DTypeLike] | None = None,
+        column_types: Mapping[str, ColumnTypeLike] | None = None,
         max_memory: int | None = None,
         device: str = "auto",
     ) -> None:
@@ -425,20 +448,32 @@ class SlidingWindow(_Changing):
             device=device,
         )
         ids = NUMBERS if _checks.optional_flag("numbered", numbered) else Objects()
-        self._owner = _native.Window(_checks.duration("length", length), storage.options(directed))
-        super().__init__(self._owner.graph, ids, storage.columns)
+        if (unit := _times.optional_unit("time_unit", time_unit)) is not None:
+            times = storage.columns.setdefault(TIME, _native.ColumnSpec(TIME, ColumnType.untyped))
+            if times.type is ColumnType.date:
+                raise ValueError("time_unit is for numbers, but column_types makes the times dates")
+            times.unit = unit
+        self._owner = _native.Window(_times.length("length", length), storage.options(directed))
+        super().__init__(self._owner.graph, ids)
         self._undecided = numbered is None
 
     @property
     def length(self) -> float:
-        """How long an edge stays."""
-        return self._owner.length
+        """How long an edge stays, in the unit of the times, or in seconds if they are dates."""
+        with self._lock:
+            return self._owner.length
 
     @property
     def now(self) -> float | None:
-        """The latest time that the window has been given, if any. It never goes back."""
+        """The latest time that the window has been given, if any. It never goes back.
+
+        A date comes as seconds since 1970.
+        """
         with self._lock:
-            return self._owner.now
+            now, spec = self._owner.now, _columns.find(self._native, TIME)
+        if now is None or spec.unit is None or spec.type is not ColumnType.date:
+            return now
+        return now / (10**9 // _native.nanoseconds_in(spec.unit))
 
     def apply(
         self,
@@ -456,13 +491,17 @@ class SlidingWindow(_Changing):
 
         Without `insert` all are insertions. The other arguments are those of `Graph.apply`.
         """
-        seconds = _inputs.reals("times", times)
-        return self._apply(
-            sources, targets, weights, columns, insert, duplicates, drop_loops, seconds
-        )
-
-    def advance_to(self, time: float | date | np.datetime64) -> Changes:
-        """Lets time pass without updates."""
-        seconds = float(_inputs.to_numpy(_inputs.reals("time", [time]))[0])
         with self._lock:
-            return Changes(self._owner.advance_to(seconds), self._ids)
+            encoded = self._encode_times("times", times)
+            return self._apply(
+                sources, targets, weights, columns, insert, duplicates, drop_loops, encoded
+            )
+
+    def advance_to(self, time: float | date | np.datetime64 | str) -> Changes:
+        """Lets time pass without updates."""
+        with self._lock:
+            return Changes(self._owner.advance_to(self._encode_times("time", [time])), self._ids)
+
+    def _encode_times(self, name: str, times: ArrayInput) -> Encoded:
+        spec = _columns.find(self._native, TIME)
+        return _columns.encode_times(spec, name, times, is_first=self._owner.now is None)

@@ -2,7 +2,10 @@
 import enum
 import os
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, overload
+
+class RepeatedEdge(ValueError):
+    """Its args are the positions of the pair's two ends."""
 
 class DeviceError(RuntimeError):
     """A device is missing, or its driver reported a fault."""
@@ -55,6 +58,75 @@ def convert_ids(
     first: Array, first_name: str, second: Array | None = ..., second_name: str = ...
 ) -> tuple[Array, Array | None]: ...
 
+class ColumnType(enum.Enum):
+    untyped = 0
+    int32 = 1
+    int64 = 2
+    uint32 = 3
+    uint64 = 4
+    float32 = 5
+    float64 = 6
+    date = 7
+    category = 8
+
+class TimeUnit(enum.Enum):
+    d = 0
+    h = 1
+    m = 2
+    s = 3
+    ms = 4
+    us = 5
+    ns = 6
+
+def nanoseconds_in(arg: TimeUnit, /) -> int: ...
+
+most_seconds: float = ...
+
+class ColumnSpec:
+    def __init__(
+        self,
+        name: str,
+        type: ColumnType,
+        unit: TimeUnit | None = ...,
+        zone: str = ...,
+        width: int = ...,
+    ) -> None: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def width(self) -> int: ...
+    @property
+    def type(self) -> ColumnType: ...
+    @type.setter
+    def type(self, arg: ColumnType, /) -> None: ...
+    @property
+    def unit(self) -> TimeUnit | None: ...
+    @unit.setter
+    def unit(self, arg: TimeUnit | None, /) -> None: ...
+    @property
+    def zone(self) -> str: ...
+    @zone.setter
+    def zone(self, arg: str, /) -> None: ...
+    @property
+    def categories(self) -> list[str]: ...
+    def admit(self, arg: Sequence[bytes], /) -> list[int]: ...
+
+class TimeLength:
+    @overload
+    def __init__(self, arg: int, /) -> None: ...
+    @overload
+    def __init__(self, arg: float, /) -> None: ...
+    @overload
+    def __init__(self, arg0: int, arg1: TimeUnit, /) -> None: ...
+    @overload
+    def __init__(self, arg0: float, arg1: TimeUnit, /) -> None: ...
+    @staticmethod
+    def parse(arg: str, /) -> TimeLength | None: ...
+    @property
+    def count(self) -> float: ...
+    @property
+    def unit(self) -> TimeUnit | None: ...
+
 class WeightType(enum.Enum):
     none = 0
     float32 = 1
@@ -66,7 +138,7 @@ class GraphOptions:
         directed: bool | None,
         in_edges: bool,
         weights: WeightType | None,
-        columns: Sequence[tuple[str, int]],
+        columns: Sequence[ColumnSpec],
         num_vertices: int,
         max_memory: int | None,
         device: Device,
@@ -87,9 +159,9 @@ class Batch:
         self,
         ends: Ends,
         weights: Array | None,
-        columns: Sequence[tuple[str, Array]],
+        columns: Sequence[tuple[ColumnSpec, Array]],
         kinds: Array | None,
-        duplicates: OnDuplicate,
+        duplicates: OnDuplicate | None,
         drop_loops: bool,
     ) -> None: ...
 
@@ -117,7 +189,8 @@ class Graph:
     @property
     def weights(self) -> WeightType: ...
     @property
-    def columns(self) -> list[tuple[str, int]]: ...
+    def columns(self) -> list[ColumnSpec]: ...
+    def redefine(self, arg: ColumnSpec, /) -> None: ...
     @property
     def id_bound(self) -> int: ...
     @property
@@ -143,7 +216,7 @@ class Graph:
     def erase_edges(self, arg: Ends, /) -> Changes: ...
 
 class Window:
-    def __init__(self, arg0: float, arg1: GraphOptions, /) -> None: ...
+    def __init__(self, arg0: TimeLength, arg1: GraphOptions, /) -> None: ...
     def add_vertices(self, arg: int, /) -> int: ...
     def erase_vertices(self, arg: Array, /) -> Changes: ...
     def compact(self) -> None: ...
@@ -153,9 +226,9 @@ class Window:
     @property
     def length(self) -> float: ...
     @property
-    def now(self) -> float | None: ...
-    def advance_to(self, arg: float, /) -> Changes: ...
-    def apply(self, arg0: Batch, arg1: Array, /) -> Changes: ...
+    def now(self) -> int | float | None: ...
+    def advance_to(self, arg: tuple[ColumnSpec, Array], /) -> Changes: ...
+    def apply(self, arg0: Batch, arg1: tuple[ColumnSpec, Array], /) -> Changes: ...
 
 class BfsOptions:
     def __init__(self, arg0: bool, arg1: int, /) -> None: ...

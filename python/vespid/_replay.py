@@ -96,8 +96,7 @@ class Replay(Iterator[Facts]):
             raise ValueError("an unread column may hold weights; give columns, or unweighted=True")
 
         self._ids = Texts(self._native.labels())
-        inherited = graph._column_types if isinstance(graph, GraphView) else {}
-        self.graph = GraphView(self._native.graph, self._ids, inherited | storage.columns)
+        self.graph = GraphView(self._native.graph, self._ids)
         self.changes: Changes | None = None
         self._source = json.loads(self._native.note or "null") if source is None else source
         self._followers: dict[str, Follower] = {}

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from . import _checks, _inputs, _native
+from . import _checks, _columns, _inputs, _native
 from ._arrays import Array
 from ._inputs import ArrayInput
 from ._view import GraphView, reading
@@ -69,10 +69,10 @@ def sample_neighbors(
     ]
     wanted = _checks.names("columns", columns)
     with reading(graph) as native:
-        types = graph._column_types
-        for name in wanted if before is None else [*wanted, time_column]:
-            if name not in types:
-                raise ValueError(f"the graph has no column named {name!r}")
+        specs = [_columns.find(native, name) for name in wanted]
+        bounds = None
+        if before is not None:
+            bounds = _columns.encode_bounds(_columns.find(native, time_column), "before", before)
         vertices, within, seed_of, hops = _native.sample_neighbors(
             native,
             graph._positions("seeds", seeds),
@@ -81,7 +81,7 @@ def sample_neighbors(
             _checks.flag("with_replacement", with_replacement),
             _checks.flag("incoming", incoming),
             _checks.flag("disjoint", disjoint),
-            None if before is None else _inputs.exactly("before", before, types[time_column]),
+            bounds,
             _checks.instance("time_column", time_column, str),
             wanted,
             _checks.seed(seed),
@@ -97,8 +97,8 @@ def sample_neighbors(
                 Array(neighbors),
                 Array(weights) if weighted else None,
                 {
-                    name: Array(values.seen_as(types[name]))
-                    for name, values in zip(wanted, bits, strict=True)
+                    spec.name: _columns.decode(spec, values)
+                    for spec, values in zip(specs, bits, strict=True)
                 },
             )
             for centers, neighbors, weights, bits in hops

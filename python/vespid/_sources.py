@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 import pandas as pd
 
-from . import _checks, _native
+from . import _checks, _columns, _native
 from ._arrays import Array
+from ._columns import TIME
 from ._graph import Graph, OnDuplicate, StorageOptions
 from ._ids import Objects
 
@@ -22,33 +23,59 @@ def from_pandas(
     frame: pd.DataFrame,
     source: Hashable = "source",
     target: Hashable = "target",
-    weight: Hashable | None = None,
+    weight: Hashable | None = ...,
     *,
-    columns: Iterable[str] = (),
-    directed: bool = False,
+    time: Hashable | None = ...,
+    columns: Iterable[str] | None = None,
+    directed: bool | None = None,
     numbered: bool = False,
-    duplicates: OnDuplicate = "replace",
+    duplicates: OnDuplicate | None = None,
     drop_loops: bool = False,
     **storage: Unpack[StorageOptions],
 ) -> Graph:
     """A graph with an edge for each row.
 
-    `source`, `target`, `weight` and `columns` name columns of the frame. The other arguments are
-    those of `Graph`.
+    Args:
+        source, target: The frame's columns that hold the ends.
+        weight, time: Those that hold the weights and the times, which become the column ``time``.
+            Left out, they are any columns of these very names. None means that there are none.
+        columns: Further columns to keep.
+        directed: None is False. But a frame that `GraphView.to_pandas` made knows its graph's
+            direction and columns, and they are the defaults.
+        numbered, duplicates, drop_loops, storage: As for `Graph`.
     """
     _checks.instance("frame", frame, pd.DataFrame)
 
     def column(name: Hashable) -> Any:
         if name not in frame.columns:
             raise KeyError(f"the frame has no column {name!r}, only {frame.columns.tolist()}")
+        if isinstance(frame[name], pd.DataFrame):
+            raise ValueError(f"the frame has several columns named {name!r}")
         return frame[name]
+
+    origin = frame.attrs.get("vespid", {})
+    if columns is None:
+        taken = (source, target, weight, time, *([] if time is ... else [TIME]))
+        columns = [
+            name for name in origin.get("columns", ()) if name in frame and name not in taken
+        ]
+    kept = {name: column(name) for name in _checks.names("columns", columns)}
+    unused = [name for name in frame.columns if name not in (source, target, weight, time, *kept)]
+    if weight is ...:
+        weight = "weight" if "weight" in unused else None
+    if time is ... and TIME in unused:
+        kept[TIME] = column(TIME)
+    elif time is not ... and time is not None:
+        if TIME in kept and time != TIME:
+            raise ValueError(f"{time!r} becomes the column 'time', so columns cannot name that too")
+        kept[TIME] = _columns.as_times(str(time), column(time))
 
     return Graph(
         column(source),
         column(target),
         None if weight is None else column(weight),
-        columns={name: column(name) for name in _checks.names("columns", columns)},
-        directed=directed,
+        columns=kept,
+        directed=origin.get("directed", False) if directed is None else directed,
         numbered=numbered,
         duplicates=duplicates,
         drop_loops=drop_loops,
@@ -82,7 +109,15 @@ def from_scipy(
     entries.sum_duplicates()
     weights = entries.data if weighted else None
     size = matrix.shape[0]
-    graph = Graph(entries.row, entries.col, weights, directed=directed, vertices=size, **storage)
+    graph = Graph(
+        entries.row,
+        entries.col,
+        weights,
+        directed=directed,
+        vertices=size,
+        duplicates="replace",
+        **storage,
+    )
     if weighted and not directed:
         _require_one_weight(entries.row, entries.col, entries.data)
     return graph if ids is None else _named(graph, list(ids))
@@ -103,7 +138,7 @@ def _named(numbered: Graph, names: list[Any]) -> Graph:
     ids.add(map(ids._admit, dict.fromkeys(names)))
     if not len(names) == len(ids) == numbered.num_vertices:
         raise ValueError(f"there must be {numbered.num_vertices} ids, and no two alike")
-    return Graph._around(numbered._native, ids, numbered._column_types)
+    return Graph._around(numbered._native, ids)
 
 
 def from_networkx(
@@ -120,17 +155,13 @@ def from_networkx(
         weight: The attribute that holds weights. An edge without it weighs 1, and if no edge has
             it the graph has no weights.
         columns: Further attributes to keep, which every edge must have.
-        duplicates: How a multigraph's parallel edges become one; see `Graph.insert_edges`.
+        duplicates: How a multigraph's parallel edges become one; see `Graph`.
     """
     import networkx
 
     _checks.instance("graph", graph, networkx.Graph)
-    if graph.is_multigraph() and duplicates is None:
-        raise ValueError("parallel edges become one; say how, as in duplicates='sum'")
-    nodes = list(graph)
-    place = {node: position for position, node in enumerate(nodes)}
     edges = list(graph.edges(data=True))
-    weighted = duplicates == "sum" or (weight is not None and any(weight in e[2] for e in edges))
+    weighted = weight is not None and any(weight in data for _, _, data in edges)
 
     def column(name: str) -> list[Any]:
         for source, target, data in edges:
@@ -138,17 +169,16 @@ def from_networkx(
                 raise KeyError(f"the edge from {source!r} to {target!r} has no {name!r}")
         return [data[name] for _, _, data in edges]
 
-    numbered = Graph(
-        np.fromiter((place[edge[0]] for edge in edges), np.int32, len(edges)),
-        np.fromiter((place[edge[1]] for edge in edges), np.int32, len(edges)),
-        [1 if weight is None else edge[2].get(weight, 1) for edge in edges] if weighted else None,  # type: ignore[call-overload]
+    return Graph(
+        [source for source, _, _ in edges],
+        [target for _, target, _ in edges],
+        [data.get(weight, 1) for _, _, data in edges] if weighted else None,  # type: ignore[call-overload]
         columns={name: column(name) for name in _checks.names("columns", columns)},
         directed=graph.is_directed(),
-        vertices=len(nodes),
-        duplicates=duplicates or "replace",
+        vertices=list(graph),
+        duplicates=duplicates,
         **storage,
     )
-    return _named(numbered, nodes)
 
 
 def generate(
@@ -175,5 +205,11 @@ def generate(
     )
     values = None if weights is None else Array(weights)
     return Graph(
-        Array(sources), Array(targets), values, vertices=2**scale, drop_loops=True, **storage
+        Array(sources),
+        Array(targets),
+        values,
+        vertices=2**scale,
+        duplicates="replace",
+        drop_loops=True,
+        **storage,
     )

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionDtype
 
-from . import _checks, _inputs, _native
+from . import _checks, _columns, _inputs, _native
 from ._arrays import Array, Edges, VertexArray, VertexSet
 from ._ids import NUMBERS, Ids, Pair
 from ._inputs import ArrayInput
-from ._native import Element
 
 if TYPE_CHECKING:
     import networkx
@@ -42,26 +42,15 @@ class Csr(NamedTuple):
     weights: Array | None
 
 
-def _column_types(native: _native.Graph) -> dict[str, Element]:
-    """A file knows only the widths of its columns."""
-    return {
-        name: Element.int32 if width == 4 else Element.float64 if name == "time" else Element.int64
-        for name, width in native.columns
-    }
-
-
 class GraphView:
     """A graph that can be read. Every algorithm takes one.
 
     Calls on one graph from several threads take turns. To compute beside a writer, take a snapshot.
     """
 
-    def __init__(
-        self, native: _native.Graph, ids: Ids, column_types: dict[str, Element] | None = None
-    ) -> None:
+    def __init__(self, native: _native.Graph, ids: Ids) -> None:
         self._native = native
         self._ids = ids
-        self._column_types = _column_types(native) | (column_types or {})
         # The library runs without the GIL, and has no locks of its own.
         self._lock = threading.RLock()
 
@@ -88,9 +77,10 @@ class GraphView:
         return None if name == "none" else np.dtype(name)
 
     @property
-    def column_types(self) -> dict[str, np.dtype[Any]]:
-        """The type of each column of values that the edges carry."""
-        return {name: np.dtype(element.name) for name, element in self._column_types.items()}
+    def column_types(self) -> dict[str, np.dtype[Any] | ExtensionDtype]:
+        """The type of each column of values that the edges carry, as `to_pandas` gives it."""
+        with self._lock:
+            return {spec.name: _columns.dtype_of(spec) for spec in self._native.columns}
 
     @property
     def num_vertices(self) -> int:
@@ -133,7 +123,7 @@ class GraphView:
         It costs 8 bytes a vertex, and the lists that have changed since.
         """
         with self._lock:
-            return GraphView(self._native.snapshot(), self._ids, self._column_types)
+            return GraphView(self._native.snapshot(), self._ids)
 
     def validate(self) -> None:
         """Checks the graph's own structures, and raises RuntimeError if they are damaged."""
@@ -167,10 +157,7 @@ class GraphView:
                 Array(sources, self._ids),
                 Array(targets, self._ids),
                 None if weights is None else Array(weights),
-                {
-                    name: Array(self._native.column(name, element))
-                    for name, element in self._column_types.items()
-                },
+                {spec.name: self._column(spec) for spec in self._native.columns},
             )
 
     def to_csr(self) -> Csr:
@@ -180,13 +167,17 @@ class GraphView:
         return Csr(Array(offsets), Array(targets), None if weights is None else Array(weights))
 
     def to_pandas(self) -> pd.DataFrame:
-        """A row for each edge: ``source``, ``target``, and any ``weight`` and further columns."""
+        """A row for each edge: ``source``, ``target``, and any ``weight`` and further columns.
+
+        The frame's ``attrs`` tell `from_pandas` the direction, and which those columns are.
+        """
         arcs = self.to_coo()
         frame = arcs.to_pandas()
-        if self.directed:
-            return frame
-        forward = arcs.sources.positions.to_numpy() <= arcs.targets.positions.to_numpy()
-        return frame[forward].reset_index(drop=True)
+        if not self.directed:
+            forward = arcs.sources.positions.to_numpy() <= arcs.targets.positions.to_numpy()
+            frame = frame[forward].reset_index(drop=True)
+        frame.attrs["vespid"] = {"directed": self.directed, "columns": list(arcs.columns)}
+        return frame
 
     def to_scipy(self) -> scipy.sparse.csr_array[Any]:
         """The adjacency matrix, with rows and columns in the order of ``ids``."""
@@ -208,6 +199,8 @@ class GraphView:
         copy: networkx.Graph[Any] = networkx.DiGraph() if self.directed else networkx.Graph()
         copy.add_nodes_from(vertices.tolist())
         names = frame.columns[2:]
+        if names.has_duplicates:
+            raise ValueError("the weights and the column 'weight' would be one attribute")
         copy.add_edges_from(
             (source, target, dict(zip(names, values, strict=True)))
             for source, target, *values in frame.itertuples(index=False, name=None)
@@ -225,6 +218,9 @@ class GraphView:
         )
 
     # The rest serves the package's other modules, which hold the lock while they use it.
+
+    def _column(self, spec: _native.ColumnSpec) -> Array:
+        return _columns.decode(spec, self._native.column(spec.name, _columns.element_of(spec)))
 
     def _vertex_set(self) -> VertexSet:
         native = self._native

@@ -24,9 +24,11 @@ struct time_array {
   const void* values = nullptr;
   std::uint32_t width = 0;
   time_span::number_kind kind{};
+  bool are_dates = false;
 
   VESPID_DEVICE moment operator[](std::uint64_t i) const {
     const std::uint64_t bits = read_bits(values, width, i);
+    if (are_dates && bits == sign_bit) return never;  // As NaN, no_date is before no time.
     if (kind == time_span::number_kind::unsigned_integer) return bits;
     if (kind == time_span::number_kind::signed_integer) {
       return bits ^ std::uint64_t{1} << (8 * width - 1);
