@@ -58,12 +58,11 @@ command convert_command() {
       .operands = {"IN", "OUT"},
       .summary = "Write a graph in another format",
       .description =
-          "Reads IN and writes OUT, in the format that its name says: .graph (METIS), .gr "
-          "(DIMACS),\n"
-          ".mtx, .txt, .tsv or .csv (edges), .adj, .e (Graphalytics), .updates or .vespid. A "
-          "further\n"
-          ".gz, .bz2, .xz or .zst compresses it. A notice tells of whatever OUT cannot hold; a\n"
-          ".vespid file holds everything, and is the quickest to read.\n",
+          "Reads IN and writes OUT, in the format that its name says: .graph (METIS), .mtx,\n"
+          ".gr (DIMACS), .txt, .tsv or .csv (edges), .adj, .e (Graphalytics), .updates, .graphml,\n"
+          ".gml, .net (Pajek), .sif or .vespid. A further .gz, .bz2, .xz or .zst compresses it.\n"
+          "A notice tells of whatever OUT cannot hold; a .vespid file holds everything, and is\n"
+          "the quickest to read.\n",
       .examples =
           "  vespid convert friendster.txt.gz friendster.vespid\n"
           "  vespid convert roads.gr roads.graph --undirected --drop-loops\n",

@@ -52,6 +52,7 @@ class jaccard_analysis final : public analysis {
 
   [[nodiscard]] const edge_list* row_pairs() const override { return &pairs_; }
   [[nodiscard]] std::string_view column_name() const override { return "jaccard"; }
+  [[nodiscard]] std::string_view real_column() const override { return "jaccard"; }
   [[nodiscard]] std::string cell(vertex_id row, const vertex_labels& /*labels*/) const override {
     return number_cell(similarity_[row]);
   }

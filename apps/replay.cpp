@@ -9,6 +9,7 @@
 #include "support/input.hpp"
 #include "support/replay_usage.hpp"
 #include "support/result.hpp"
+#include "support/result_graph.hpp"
 #include "support/scores.hpp"
 #include "support/settings.hpp"
 #include "support/status_line.hpp"
@@ -57,7 +58,8 @@ replay_options replay_options_from(const arguments& given, const analysis_list& 
   };
   options.building.in_edges = !jobs.empty();
   // Weights cost time and memory, so they are kept only if something can tell.
-  const bool needs_weights = std::ranges::any_of(jobs, &analysis::uses_weights) ||
+  const bool needs_weights = wants_result_graph(given) ||
+                             std::ranges::any_of(jobs, &analysis::uses_weights) ||
                              given.has("step") || given.has("checkpoint");
   if (!needs_weights) options.building.weights = weight_type::none;
   return options;
@@ -208,6 +210,7 @@ class tracked_replay {
     summarize_jobs();
     for (const auto& job : jobs_) job->fetch();
     const graph& g = replay_.current();
+    if (wants_result_graph(given_)) return write_result_graph(file, g, replay_.labels(), jobs_);
     std::vector<vertex_id> erased;
     if (g.num_vertices() < g.id_bound()) erased = export_graph(g).erased;
     write_csv(file, replay_.labels(), erased, jobs_);
@@ -294,8 +297,9 @@ command replay_command() {
           "  vespid replay year.txt.gz --track triangles --checkpoint year.checkpoint --resume\n",
       .groups = {own, checkpoints, tracking, bfs_option_group(), cluster_option_group(),
                  reading_options(),
-                 reworded(result_options(), "o,output",
-                          "Write a CSV file with each vertex's id and value"),
+                 reworded(
+                     result_options(), "o,output",
+                     "Write each vertex's values as CSV, or with the graph as .graphml or .gml"),
                  machine_options()},
       .run = run_replay};
 }

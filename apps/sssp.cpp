@@ -116,6 +116,7 @@ class sssp_analysis final : public analysis {
   [[nodiscard]] std::string_view column_name() const override {
     return options_.parents ? "distance,parent" : "distance";
   }
+  [[nodiscard]] std::string_view real_column() const override { return "distance"; }
   [[nodiscard]] std::string cell(vertex_id v, const vertex_labels& labels) const override {
     if (distance_.empty() || std::isinf(distance_[v])) return options_.parents ? "," : "";
     return number_cell(distance_[v]) +

@@ -61,6 +61,7 @@ class triangles_analysis final : public analysis {
   }
 
   [[nodiscard]] std::string_view column_name() const override { return "triangles,clustering"; }
+  [[nodiscard]] std::string_view real_column() const override { return "clustering"; }
   [[nodiscard]] std::string cell(vertex_id v, const vertex_labels& /*labels*/) const override {
     return std::to_string(triangles_[v]) + ',' + number_cell(coefficient_[v]);
   }

@@ -21,16 +21,18 @@ endmacro()
 
 option(VESPID_COMPRESSION "Read and write gzip, bzip2, xz and zstd if their libraries are found" ON)
 option(VESPID_ARCHIVES "Read zip and tar archives if libarchive is found" ON)
-foreach(package ZLIB BZip2 LibLZMA LibArchive)
+option(VESPID_GRAPHML "Read GraphML if Expat is found" ON)
+foreach(package ZLIB BZip2 LibLZMA LibArchive EXPAT)
   find_package(${package} QUIET)
 endforeach()
 find_package(zstd CONFIG QUIET)
 vespid_optional(COMPRESSION io compression
   ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA zstd::libzstd_shared)
 vespid_optional(ARCHIVES io archive LibArchive::LibArchive)
+vespid_optional(GRAPHML formats graphml EXPAT::EXPAT)
 
-set(formats adjacency detect dimacs edge_list format_rules graphalytics matrix_market metis native records
-            updates)
+set(formats adjacency attribute_writers attributed_edges detect dimacs edge_list format_rules gml
+            graphalytics markup matrix_market metis named_vertices native pajek records sif updates)
 list(TRANSFORM formats REPLACE ".+" "detail/formats/\\0.cpp")
 set(tables attribute_dict column_names opening_comments record_parser table_head table_layout)
 list(TRANSFORM tables REPLACE ".+" "detail/tables/\\0.cpp")

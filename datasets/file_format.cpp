@@ -27,6 +27,10 @@ constexpr auto known_formats = std::to_array<known_format>({
     {.name = "graphalytics", .extensions = ".e"},
     {.name = "updates", .extensions = ".updates"},
     {.name = "vespid", .extensions = ".vespid"},
+    {.name = "graphml", .extensions = ".graphml"},
+    {.name = "gml", .extensions = ".gml"},
+    {.name = "pajek", .extensions = ".net .paj"},
+    {.name = "sif", .extensions = ".sif"},
 });
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The kinds of graph file. docs/formats.md says how each is read and written.
+// The kinds of graph file. docs/formats.md and docs/exchange.md say how each is read and written.
 #pragma once
 
 #include <cstdint>
@@ -17,6 +17,10 @@ enum class file_format : std::uint8_t {
   graphalytics,
   updates,
   vespid,
+  graphml,
+  gml,
+  pajek,
+  sif,
 };
 
 /// The enumerator's own name.

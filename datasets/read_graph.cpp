@@ -24,6 +24,14 @@ graph_data read_as(file_format format, detail::text_file& file, const read_optio
       return detail::read_graphalytics(file, options);
     case file_format::updates:
       return detail::read_updates(file, options);
+    case file_format::graphml:
+      return detail::read_graphml(file, options);
+    case file_format::gml:
+      return detail::read_gml(file, options);
+    case file_format::pajek:
+      return detail::read_pajek(file, options);
+    case file_format::sif:
+      return detail::read_sif(file, options);
     default:
       return detail::read_edge_list(file, options);
   }

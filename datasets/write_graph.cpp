@@ -39,7 +39,8 @@ bool suits_shortest_paths(const edge_list& edges) {
   return edges.directed && edges.duplicates.value_or(on_duplicate::least) == on_duplicate::least;
 }
 
-void write_as(file_format format, graph_output& out, const graph_data& data) {
+void write_as(file_format format, graph_output& out, const graph_data& data,
+              const write_options& options) {
   switch (format) {
     case file_format::metis:
       return detail::write_metis(out, renumbered(out, data));
@@ -57,22 +58,49 @@ void write_as(file_format format, graph_output& out, const graph_data& data) {
       return detail::write_updates(out, merged(out, data), data.labels);
     case file_format::vespid:
       return detail::write_native(out, data);
+    case file_format::graphml:
+      return detail::write_graphml(out, data, options.vertex_attributes);
+    case file_format::gml:
+      return detail::write_gml(out, data, options.vertex_attributes);
+    case file_format::pajek:
+      return detail::write_pajek(out, data);
+    case file_format::sif:
+      return detail::write_sif(out, data);
+  }
+}
+
+bool has_attributes(file_format format) {
+  return format == file_format::graphml || format == file_format::gml;
+}
+
+void check_attributes(file_format format, const graph_output& out, const graph_data& data,
+                      const write_options& options) {
+  for (const auto& [values, missing] : options.vertex_attributes) {
+    if (!has_attributes(format)) out.refuse("only GraphML and GML hold attributes of vertices");
+    if (values.size() != data.labels.size() ||
+        (!missing.empty() && missing.size() != values.size())) {
+      out.refuse(fmt::format("the attribute {} has not one value for each vertex",
+                             detail::quote(values.spec.name)));
+    }
+    if (!detail::is_as_its_spec_says(values))
+      out.refuse("an attribute's values are not of its type");
   }
 }
 
 void note_losses(file_format format, graph_output& out, const graph_data& data) {
   if (format == file_format::vespid) return;
-  if (!data.times.empty() && format != file_format::edges) {
+  const bool keeps_columns = format == file_format::edges || has_attributes(format);
+  if (!data.times.empty() && !keeps_columns) {
     out.note("the edges' times are lost; an edge list or a .vespid file keeps them");
   }
-  if (!data.columns.empty() && format != file_format::edges) {
+  if (!data.columns.empty() && !keeps_columns && format != file_format::sif) {
     out.note("the edges' own columns are lost; an edge list or a .vespid file keeps them");
   }
   if (data.labels.numbers()) {
     out.note(
         "ids that are numbers and ids that are texts look alike; a .vespid file tells them apart");
   }
-  if (!data.erased.empty() && format != file_format::edges) {
+  if (!data.erased.empty() && !keeps_columns && format != file_format::sif) {
     out.note("erased vertices become vertices without edges; a .vespid file tells them apart");
   }
 }
@@ -90,8 +118,9 @@ std::vector<std::string> write_graph(const std::filesystem::path& file, const gr
     throw invalid_input(fmt::format("cannot write {}: {}", file.string(), flaw));
   }
   graph_output out(file);
+  check_attributes(*format, out, data, options);
   note_losses(*format, out, data);
-  write_as(*format, out, data);
+  write_as(*format, out, data, options);
   out.commit();
   return out.take_notices();
 }

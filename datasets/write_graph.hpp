@@ -10,8 +10,15 @@
 
 namespace vespid {
 
+/// A named value for each vertex, such as a result.
+struct vertex_attribute {
+  edge_column values;
+  std::vector<bool> missing;  ///< Empty, or whether each vertex goes without its value.
+};
+
 struct write_options {
-  std::optional<file_format> format;  ///< Unset: as the file's extension says.
+  std::optional<file_format> format;                ///< Unset: as the file's extension says.
+  std::vector<vertex_attribute> vertex_attributes;  ///< Only GraphML and GML can have any.
 };
 
 /// The file "-" is standard output, and a name that ends in .gz, .bz2, .xz or .zst is compressed.

@@ -10,6 +10,7 @@
 #include "edge_model.hpp"
 #include "input.hpp"
 #include "result.hpp"
+#include "result_graph.hpp"
 #include "settings.hpp"
 
 namespace vespid::app {
@@ -48,6 +49,7 @@ weight_meaning meaning_for(const analysis_list& jobs) {
 void analyse_file(const arguments& given, std::unique_ptr<analysis> job) {
   const read_options reading = read_options_from(given);
   const graph_options building = graph_options_from(given);
+  const bool writes_graph = wants_result_graph(given);
   check_csv_output(given);
   if (std::ranges::count(inputs_of(given), "-") + (given.text("start") == "-" ? 1 : 0) > 1) {
     throw usage_error("only one file can come from standard input");
@@ -82,11 +84,13 @@ void analyse_file(const arguments& given, std::unique_ptr<analysis> job) {
     all.emplace_back("verified", true);
   }
   if (const auto file = given.text("output")) {
-    if (job->row_pairs() != nullptr) {
-      write_pairs(*file, data.labels, *job);
+    analysis_list jobs;
+    jobs.push_back(std::move(job));
+    if (writes_graph) {
+      write_result_graph(*file, g, data.labels, jobs);
+    } else if (jobs[0]->row_pairs() != nullptr) {
+      write_pairs(*file, data.labels, *jobs[0]);
     } else {
-      analysis_list jobs;
-      jobs.push_back(std::move(job));
       write_csv(*file, data.labels, data.erased, jobs);
     }
     clock.lap("write");

@@ -55,6 +55,8 @@ class analysis {
   /// Throws error unless a serial method agrees, on the graph's `edges`, each once and in order.
   virtual void verify(const graph& g, const edge_list& edges) const = 0;
   [[nodiscard]] virtual std::string_view column_name() const = 0;
+  /// The one of those columns that holds real numbers, if any.
+  [[nodiscard]] virtual std::string_view real_column() const { return ""; }
   /// Null if -o has a row for each vertex. Else it has one for each of these pairs.
   [[nodiscard]] virtual const edge_list* row_pairs() const { return nullptr; }
   /// A row's value, as a CSV cell.

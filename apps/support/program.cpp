@@ -22,9 +22,9 @@ void print_overview(const program& self) {
   fmt::print("{}\n\nUsage:\n  {} COMMAND FILE [options]\n\nCommands:\n", self.purpose, self.name);
   for (const command& next : self.commands) fmt::print("  {:13}{}\n", next.name, next.summary);
   fmt::print(
-      "\nA FILE is METIS, DIMACS, Matrix Market, an edge list (SNAP, KONECT, CSV) or the like, "
-      "plain\n"
-      "or compressed. Its contents say which, and - is standard input.\n\n"
+      "\nA FILE is METIS, DIMACS, Matrix Market, GraphML, an edge list (SNAP, KONECT, CSV) or the "
+      "like,\n"
+      "plain, compressed or in an archive. Its contents say which, and - is standard input.\n\n"
       "To begin:\n{0}\n"
       "'{1} COMMAND --help' explains a command, and '{1} --version' lists the devices.\n",
       self.first_steps, self.name);

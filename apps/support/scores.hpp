@@ -18,6 +18,7 @@ class scoring_analysis : public analysis {
   explicit scoring_analysis(const arguments& given)
       : listed_(given.whole_number("top").value_or(10)) {}
 
+  [[nodiscard]] std::string_view real_column() const override { return column_name(); }
   [[nodiscard]] std::string cell(vertex_id v, const vertex_labels& labels) const override;
 
  protected:

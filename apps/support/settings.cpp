@@ -51,7 +51,8 @@ option_group reading_options() {
   return {
       "Reading",
       {{"format", "NAME",
-        "metis, dimacs, mtx, edges, adjacency, graphalytics, updates or vespid (default: found "
+        "metis, dimacs, mtx, edges, adjacency, graphalytics, updates, vespid, graphml, gml, pajek "
+        "or sif (default: found "
         "from the contents)"},
        {"member", "NAME",
         "Which file of a zip or tar archive to read (default: the only graph in it)"},
@@ -83,7 +84,8 @@ option_group result_options() {
   return {"Result",
           {json_option,
            {"o,output", "FILE",
-            "Write a CSV file with each vertex's id and value; - is standard output"},
+            "Write each vertex's value as CSV, or with the graph as .graphml or .gml; - is "
+            "standard output"},
            {"verify", "", "Check the result by a plain serial method, and fail if it is wrong"}}};
 }
 

@@ -17,6 +17,8 @@ weight_type weight_type_of(const edge_list& edges) {
                                                                    : weight_type::float64;
 }
 
+}  // namespace
+
 bool is_as_its_spec_says(const edge_column& column) {
   const column_spec& spec = column.spec;
   const column_spec bare{.width = spec.width, .type = spec.type};
@@ -26,8 +28,6 @@ bool is_as_its_spec_says(const edge_column& column) {
          std::ranges::all_of(std::get<std::vector<std::uint32_t>>(column.values),
                              [&](std::uint32_t code) { return code <= spec.categories.size(); });
 }
-
-}  // namespace
 
 bool holds_times(const edge_column& column) {
   const column_type type = column.spec.type;

@@ -143,6 +143,8 @@ inline vertex_id other_end(const edge_list& edges, std::size_t edge, vertex_id v
 
 /// Whether each of its values is a number or a date.
 bool holds_times(const edge_column& column);
+/// Whether the values are of the column's type, and its codes among its categories.
+bool is_as_its_spec_says(const edge_column& column);
 /// The first rule of graph_data that is broken, in words; empty if there is none.
 std::string flaw_in(const graph_data& data);
 

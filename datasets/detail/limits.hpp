@@ -12,6 +12,8 @@ inline constexpr std::size_t longest_quoted_field = std::size_t{1} << 20;
 inline constexpr std::size_t longest_label = std::size_t{1} << 16;
 /// As many as a spreadsheet has.
 inline constexpr std::size_t most_columns = std::size_t{1} << 14;
+/// Of XML elements. GraphML needs about ten, and two more for each graph inside a graph.
+inline constexpr std::size_t deepest_nesting = 1000;
 /// A file that unpacks to itself would never end.
 inline constexpr std::size_t most_compressions = 3;
 /// An archive from a pipe is held in memory up to this size, so that it can be listed first.

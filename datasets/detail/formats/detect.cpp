@@ -1,9 +1,10 @@
-// Matrix Market files, DIMACS files and update streams give themselves away in one line. METIS
+// Most formats give themselves away in their first lines. METIS
 // files and edge lists are both rows of numbers, and are told apart by whether the first row's
 // counts fit the rest.
 
 #include <vespid/datasets/detail/formats/detect.hpp>
 
+#include <array>
 #include <optional>
 
 #include <vespid/datasets/detail/formats/formats.hpp>
@@ -172,17 +173,37 @@ void warn_of_doubts(text_file& file, const shape& seen, std::optional<file_forma
   }
 }
 
-file_format detect_format(text_file& file, bool has_columns) {
+// Their edges' values have names, which --columns and --keep may give.
+std::optional<file_format> exchange_format(const lines& head, std::optional<file_format> named,
+                                           const read_options& options) {
+  if (starts_graphml(head.rest())) return file_format::graphml;
+  if (starts_pajek(head)) return file_format::pajek;
+  const bool is_cut_gml =
+      named == file_format::gml && is_one_of(fields(head.rest()).next(), "creator");
+  if (starts_gml(head.rest()) || is_cut_gml) return file_format::gml;
+  const bool is_table = !options.columns.empty() || options.separator || options.header ||
+                        options.named_columns.contains(column_role::source);
+  if (!is_table && starts_sif(head, named == file_format::sif)) return file_format::sif;
+  return std::nullopt;
+}
+
+bool uses_columns(file_format format) {
+  using enum file_format;
+  return std::ranges::count(std::array{edges, graphalytics, graphml, gml, pajek, sif}, format) > 0;
+}
+
+file_format detect_format(text_file& file, const read_options& options) {
   const byte_source& source = file.source();
   const std::optional<file_format> named = format_by_extension(source.path());
   refuse_foreign_text(file.head().rest(), source.path(), source.name());
+  if (const auto exchanged = exchange_format(file.head(), named, options)) return *exchanged;
   if (const auto announced = format_announced(file.head())) return *announced;
   if (is_broken_dimacs(file.head(), named == file_format::dimacs)) return file_format::dimacs;
   if (named == file_format::graphalytics &&
       (graphalytics_companion(source, ".v") || !source.can_open_beside())) {
     return *named;
   }
-  if (has_columns) return file_format::edges;
+  if (options.mention_columns()) return file_format::edges;
   if (is_n_triples(file.head())) {
     file.fail(0, "it is RDF triples; --columns src,_,dst joins their subjects to their objects");
   }
@@ -209,9 +230,8 @@ file_format detect_format(text_file& file, bool has_columns) {
 
 file_format choose_format(text_file& file, const read_options& options) {
   note_member(file, options);
-  const bool has_columns = options.mention_columns();
-  const file_format format = options.format ? *options.format : detect_format(file, has_columns);
-  if (has_columns && format != file_format::edges && format != file_format::graphalytics) {
+  const file_format format = options.format ? *options.format : detect_format(file, options);
+  if (options.mention_columns() && !uses_columns(format)) {
     file.note(0, "--columns is for edge lists, and is not used on this {} file",
               format_name(format));
   }

@@ -1,4 +1,5 @@
-// Each format's reader and writer. docs/formats.md has the rules that they follow.
+// Each format's reader and writer. docs/formats.md and docs/exchange.md have the rules that they
+// follow.
 //
 // A reader gives the edges and the labels, and says whether the file calls itself directed.
 #pragma once
@@ -7,6 +8,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -16,6 +18,7 @@
 #include <vespid/datasets/detail/text/text_file.hpp>
 #include <vespid/datasets/graph_data.hpp>
 #include <vespid/datasets/read_options.hpp>
+#include <vespid/datasets/write_graph.hpp>
 
 namespace vespid::detail {
 
@@ -29,10 +32,19 @@ graph_data read_edge_list(text_file& file, const read_options& options);
 graph_data read_adjacency(text_file& file, const read_options& options);
 graph_data read_graphalytics(text_file& file, const read_options& options);
 graph_data read_updates(text_file& file, const read_options& options);
+graph_data read_graphml(text_file& file, const read_options& options);
+graph_data read_gml(text_file& file, const read_options& options);
+graph_data read_pajek(text_file& file, const read_options& options);
+graph_data read_sif(text_file& file, const read_options& options);
 /// A native file or a checkpoint, to its end.
 graph_data read_native(byte_source& source, const read_options& options);
 /// The graph of a native file, which may be followed by more.
 graph_data read_stored_graph(byte_source& source, edge_share share = {});
+
+// Whether a file's head is that of the format. Without its name, SIF takes a usual interaction.
+bool starts_gml(std::string_view head);
+bool starts_pajek(lines head);
+bool starts_sif(lines head, bool named_so);
 
 /// Some collections write the banner with one %.
 inline bool starts_matrix_market(std::string_view word) {
@@ -98,6 +110,12 @@ void write_edge_list(graph_output& out, const graph_data& data);
 void write_adjacency(graph_output& out, const edge_list& edges, const vertex_labels& labels);
 void write_graphalytics(graph_output& out, const edge_list& edges, const vertex_labels& labels);
 void write_updates(graph_output& out, const edge_list& edges, const vertex_labels& labels);
+void write_graphml(graph_output& out, const graph_data& data,
+                   std::span<const vertex_attribute> attributes);
+void write_gml(graph_output& out, const graph_data& data,
+               std::span<const vertex_attribute> attributes);
+void write_pajek(graph_output& out, const graph_data& data);
+void write_sif(graph_output& out, const graph_data& data);
 void write_native(graph_output& out, const graph_data& data);
 
 /// Each label as it is written in a row.

@@ -38,6 +38,28 @@ bool opens_with(std::string_view text, std::string_view lower) {
   return is_word(text.substr(0, lower.size()), lower);
 }
 
+constexpr std::string_view unseen_root = "?";
+
+// The name of the first element if the text starts as XML or HTML does, else nothing.
+std::string_view markup_root(std::string_view head) {
+  head = after_space(head);
+  const bool declares = head.starts_with("<?xml") || head.starts_with("<!");
+  while (head.starts_with("<?") || head.starts_with("<!") || (declares && head.starts_with(']'))) {
+    // The declarations inside a document type are passed one by one.
+    const std::size_t end = std::min(head.find_first_of("[>"), head.size() - 1);
+    head = head.starts_with("<!--") ? after(head, "-->") : after_space(head.substr(end + 1));
+  }
+  if (!head.starts_with('<')) return declares ? unseen_root : "";
+  const std::string_view tag = head.substr(1, head.find('>') - 1);
+  const std::string_view name = tag.substr(0, tag.find_first_of(" \t\r\n/"));
+  // Ids in angle brackets, as in RDF, have no attributes and are never closed.
+  const bool is_element = declares || tag.find("=\"") != std::string_view::npos ||
+                          tag.find("='") != std::string_view::npos ||
+                          is_one_of(name, "html graphml") ||
+                          head.find(fmt::format("</{}>", name)) != std::string_view::npos;
+  return is_element ? name.substr(name.find(':') + 1) : "";
+}
+
 // Ids such as {GUID} and [[Page]] start as JSON does, but do not go on so.
 bool is_json(std::string_view text) {
   if (text.starts_with('{')) {
@@ -70,7 +92,7 @@ bool is_html(std::string_view text) {
 }
 bool is_gexf(std::string_view text) { return markup_root(text) == "gexf"; }
 bool is_other_xml(std::string_view text) {
-  return !markup_root(text).empty() && markup_root(text) != "graphml";
+  return !markup_root(text).empty() && !starts_graphml(text);
 }
 bool is_server_error(std::string_view text) {
   return opens_with(text, "404: not found") || opens_with(text, "404 not found") ||
@@ -246,23 +268,9 @@ void refuse_foreign_output(const std::filesystem::path& file) {
   }
 }
 
-std::string_view markup_root(std::string_view head) {
-  head = after_space(head);
-  const bool declares = head.starts_with("<?xml") || head.starts_with("<!");
-  while (head.starts_with("<?") || head.starts_with("<!") || (declares && head.starts_with(']'))) {
-    // The declarations inside a document type are passed one by one.
-    const std::size_t end = std::min(head.find_first_of("[>"), head.size() - 1);
-    head = head.starts_with("<!--") ? after(head, "-->") : after_space(head.substr(end + 1));
-  }
-  if (!head.starts_with('<')) return declares ? "?" : "";
-  const std::string_view tag = head.substr(1, head.find('>') - 1);
-  const std::string_view name = tag.substr(0, tag.find_first_of(" \t\r\n/"));
-  // Ids in angle brackets, as in RDF, have no attributes and are never closed.
-  const bool is_element = declares || tag.find("=\"") != std::string_view::npos ||
-                          tag.find("='") != std::string_view::npos ||
-                          is_one_of(name, "html graphml") ||
-                          head.find(fmt::format("</{}>", name)) != std::string_view::npos;
-  return is_element ? name.substr(name.find(':') + 1) : "";
+bool starts_graphml(std::string_view head) {
+  const std::string_view root = markup_root(head);
+  return root == "graphml" || root == unseen_root;
 }
 
 }  // namespace vespid::detail

@@ -23,7 +23,7 @@ void refuse_foreign_text(std::string_view head, const std::filesystem::path& fil
 /// Throws invalid_input if a file of this name would be taken for an archive or a foreign format.
 void refuse_foreign_output(const std::filesystem::path& file);
 
-/// The name of the first element if the text starts as XML or HTML does, else nothing.
-std::string_view markup_root(std::string_view head);
+/// Whether it is the one kind of XML that is not foreign, or may yet turn out to be.
+bool starts_graphml(std::string_view head);
 
 }  // namespace vespid::detail

@@ -9,7 +9,8 @@ add_library(vespid_fuzz_reader OBJECT fuzz_reader.cpp)
 target_include_directories(vespid_fuzz_reader PRIVATE ../../support)
 target_link_libraries(vespid_fuzz_reader PUBLIC vespid PRIVATE vespid_flags)
 
-foreach(parser metis dimacs mtx edges adjacency graphalytics updates vespid checkpoint table detection replay)
+foreach(parser metis dimacs mtx edges adjacency graphalytics updates vespid graphml gml pajek sif
+               archive checkpoint table detection replay)
   set(target vespid-fuzz-${parser})
   add_executable(${target})
   target_link_libraries(${target} PRIVATE vespid_fuzz_reader)

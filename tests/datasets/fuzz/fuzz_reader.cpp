@@ -12,9 +12,11 @@
 #include <vespid/datasets/read_graph.hpp>
 #include <vespid/datasets/read_table.hpp>
 #include <vespid/datasets/update_reader.hpp>
+#include <vespid/datasets/write_graph.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
 #include <vespid/parallel/error.hpp>
 
+#include "../archives.hpp"
 #include "scratch_folder.hpp"
 
 namespace vespid::test {
@@ -32,8 +34,13 @@ read_options options_from(unsigned bits) {
   if ((bits & 128) != 0 && !options.columns.empty()) {
     options.columns.insert(options.columns.begin(), column_role::sign);
   }
-  const bool is_format = parser != "detection" && parser != "replay" && parser != "checkpoint";
+  const bool is_format =
+      parser != "detection" && parser != "replay" && parser != "checkpoint" && parser != "archive";
   if (is_format) options.format = format_named(parser);
+  if (options.format >= file_format::graphml && !options.columns.empty()) {
+    options.columns.clear();
+    options.keep = {(bits & 128) != 0 ? "value" : "time"};
+  }
   return options;
 }
 
@@ -71,6 +78,31 @@ std::string binary_file(std::string_view bytes) {
          with_checksums("\x89VESPID\n", bytes.substr(std::min(end + 1, bytes.size())));
 }
 
+// The parts are names and contents in turn. The last one, if alone, overwrites the archive's end.
+std::string archive_file(unsigned bits, std::string_view bytes) {
+  members files;
+  while (bytes.find('\xFE') != std::string_view::npos) {
+    const std::string_view name = take_part(bytes);
+    files.emplace_back(name, take_part(bytes));
+  }
+  std::string archive = (bits & 64) != 0 ? zip_of(files) : tar_of(files);
+  const std::size_t damaged = std::min(bytes.size(), archive.size());
+  return archive.replace(archive.size() - damaged, damaged, bytes);
+}
+
+// Whatever text the ids hold, what is written must read back with as many vertices and edges.
+void write_back(const graph_data& data, const scratch_folder& folder) {
+  write_graph(folder / "output", data, {.format = data.format});
+  try {
+    const graph_data back = read_graph(folder / "output", {.format = data.format});
+    if (back.labels.size() != data.labels.size()) std::abort();
+    if (back.edges.sources.size() != data.edges.sources.size()) std::abort();
+  } catch (const invalid_input& problem) {
+    // Spelling out an id's control characters can take it past the limit.
+    if (std::string_view(problem.what()).find("limit") == std::string_view::npos) std::abort();
+  }
+}
+
 void read_numbers(const std::string& file, unsigned bits) {
   table_options options;
   if ((bits & 1) != 0) options.header = (bits & 2) != 0;
@@ -99,7 +131,9 @@ void read(unsigned bits, std::string_view bytes) {
     folder.write("input.properties", take_part(bytes));
   }
   const bool frame = (parser == "vespid" || parser == "checkpoint") && (bits & 32) == 0;
-  const std::string file = folder.write("input.e", frame ? binary_file(bytes) : std::string(bytes));
+  std::string contents = frame ? binary_file(bytes) : std::string(bytes);
+  if (parser == "archive" && (bits & 32) == 0) contents = archive_file(bits, bytes);
+  const std::string file = folder.write("input.e", contents);
   if (parser == "replay") return replay(file, bits);
   if (parser == "table") return read_numbers(file, bits);
 
@@ -108,6 +142,7 @@ void read(unsigned bits, std::string_view bytes) {
   for (vertex_id v = 0; v < std::min<vertex_id>(data.labels.size(), 100); ++v) {
     if (data.labels.find(data.labels[v]) != v) std::abort();
   }
+  if (data.format >= file_format::graphml) write_back(data, folder);
 }
 
 }  // namespace
