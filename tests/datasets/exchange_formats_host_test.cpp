@@ -161,6 +161,7 @@ TEST(gml_file, is_read_in_each_dialect) {
       {"graph [ " + two + two + "]", "two nodes have the id '1'"},
       {"graph [ node [ id 1 graph [ ] ] ]", "nested graph"},
       {"graph [ ] graph [ ]", "more than one graph"},
+      {"graph [ edge\xC2\xA0[ source 1 target 2 ] ]", "expected a key"},
       {"graph [ node [ id ] ]", "has no value"},
   });
 }
@@ -365,6 +366,7 @@ TEST(own_tools, would_accept_whatever_is_written) {
   EXPECT_THAT(refusal("", "g.graph"), HasSubstr("at least one edge"));
   EXPECT_THAT(refusal("1 1 1\n", "g.e"), HasSubstr("--drop-loops"));
   EXPECT_THAT(refusal("1 2 inf\n", "g.e"), HasSubstr("infinite"));
+  EXPECT_THAT(refusal("1 2 inf\n", "g.net"), HasSubstr("infinite"));
   EXPECT_EQ(folder.file_count(), 0);
   EXPECT_THAT(write_graph(folder / "g.e", path_through({"a", "b"})),
               Contains(HasSubstr("ids are lost")));

@@ -261,6 +261,8 @@ TEST(foreign_format, is_named_in_its_refusal) {
       {"\xFF\xFE\0\0a\0\0\0"s, "UTF-32"},
       {"\n<!DOCTYPE html>\n<html lang=en>", "HTML"},
       {"<HTML>\n<p>Moved away", "HTML"},
+      {"a\0 \0b\0\n\0"s, "UTF-16"},
+      {"ccopy_reg\n_reconstructor\n", "pickle"},
       {"404: Not Found", "download"},
       {"version https://git-lfs.github.com/spec/v1\noid sha256:4d\nsize 12\n", "git lfs pull"},
       {R"({"directed": false, "nodes": [], "links": []})", "JSON"},

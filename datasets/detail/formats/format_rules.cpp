@@ -12,6 +12,13 @@ void refuse_loops(const graph_output& out, const edge_list& edges, std::string_v
   out.refuse(fmt::format("{} allows no loops; --drop-loops leaves them out", format));
 }
 
+void refuse_infinities(const graph_output& out, const edge_list& edges, std::string_view format) {
+  visit_array(edges.weights, [&](const auto& weights) {
+    if (std::ranges::none_of(weights, [](double weight) { return std::isinf(weight); })) return;
+    out.refuse(fmt::format("{} allows no infinite weights; GraphML and Matrix Market do", format));
+  });
+}
+
 void refuse_weights(const graph_output& out, const edge_list& edges, std::string_view format,
                     std::int64_t least, std::int64_t most) {
   visit_array(edges.weights, [&](const auto& weights) {

@@ -98,6 +98,7 @@ class graph_output : public output_file {
 
 // What a format's own tools would refuse or misread is not written. `format` is its name in words.
 void refuse_loops(const graph_output& out, const edge_list& edges, std::string_view format);
+void refuse_infinities(const graph_output& out, const edge_list& edges, std::string_view format);
 /// Unless every weight is a whole number in the range.
 void refuse_weights(const graph_output& out, const edge_list& edges, std::string_view format,
                     std::int64_t least, std::int64_t most);

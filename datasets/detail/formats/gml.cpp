@@ -107,7 +107,8 @@ class gml_reader {
   void read_pairs(std::string_view end, Use use) {
     for (std::string key; (key = tokens_.next()) != end;) {
       if (key.empty()) fail_as_cut_off();
-      if (key.find_first_of("[]\"") == 0 || is_digit(key[0])) {
+      // A no-break space from a web page would make `edge` an unknown key, and lose the edge.
+      if (key.find_first_of("[]\"") == 0 || is_digit(key[0]) || key.find("\xC2\xA0") != npos) {
         fail(fmt::format("expected a key, but found {}", quote(key)));
       }
       const std::string value = tokens_.next();

@@ -144,10 +144,9 @@ void write_graphalytics(graph_output& out, const edge_list& edges, const vertex_
     out.refuse("Graphalytics is three plain files, so the name must end in .e");
   }
   refuse_loops(out, edges, "Graphalytics");
+  refuse_infinities(out, edges, "Graphalytics");
   const text_list cells = graphalytics_ids(out, labels);
   for (std::size_t i = 0; i < edges.sources.size(); ++i) {
-    if (std::isinf(weight_at(edges, i).value_or(1)))
-      out.refuse("Graphalytics allows no infinite weights");
     out.print("{} {}", cells[edges.sources[i]], cells[edges.targets[i]]);
     out.print_value(' ', weight_at(edges, i));
     out.write("\n");

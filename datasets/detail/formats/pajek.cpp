@@ -222,6 +222,7 @@ graph_data read_pajek(text_file& file, const read_options& options) {
 
 void write_pajek(graph_output& out, const graph_data& data) {
   const edge_list& edges = data.edges;
+  refuse_infinities(out, edges, "Pajek");
   out.print("*Vertices {}\n", edges.num_vertices);
   for (vertex_id v = 0; v < edges.num_vertices; ++v) {
     out.print("{} \"{}\"\n", v + 1, pajek_escaped(data.labels[v]));

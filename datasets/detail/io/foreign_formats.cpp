@@ -155,6 +155,7 @@ constexpr auto foreign_formats = std::to_array<foreign_format>({
     {"a Python pickle", "", by_loader, "\x80\x03"},
     {"a Python pickle", "", by_loader, "\x80\x04"},
     {"a Python pickle", "", by_loader, "\x80\x05"},
+    {"a Python pickle", "", by_loader, "", "", "ccopy_reg\n"},
     {"an SQLite database", ".sqlite .sqlite3", "export its edges with sqlite3 -header -csv",
      "SQLite format 3"},
     {"an Excel workbook", ".xlsx .xlsm", sheet_as_csv, "", "xl/workbook.xml"},
@@ -219,6 +220,13 @@ void refuse_foreign_bytes(std::string_view start, std::string_view name) {
   // PAR1 and ORC1 are also genes, so a signature of letters needs a byte that text does not have.
   const auto is_control = [](unsigned char c) { return c < '\t' || (c > '\r' && c < ' '); };
   const auto is_letter = [](char c) { return c >= ' ' && c <= '~'; };
+  // UTF-16 without its byte-order mark has a zero beside each letter of ASCII.
+  const auto is_wide = [&](std::size_t letter) {
+    return start.size() >= 6 && std::ranges::all_of(std::array{0, 2, 4}, [&](std::size_t at) {
+             return is_letter(start[at + letter]) && start[at + 1 - letter] == '\0';
+           });
+  };
+  if (is_wide(0) || is_wide(1)) start = "\xFF\xFE";
   const bool is_binary = std::ranges::any_of(start, is_control);
   refuse_first_that(name, [&](const foreign_format& format) {
     return !format.signature.empty() && start.starts_with(format.signature) &&
