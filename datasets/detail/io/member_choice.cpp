@@ -73,7 +73,7 @@ void drop_companions(std::vector<std::string>& names) {
   std::erase_if(names, [&](const std::string& name) { return goes_with(name, graph); });
 }
 
-std::string listed(std::span<const std::string> names) {
+std::string member_list(std::span<const std::string> names) {
   constexpr std::size_t most = 20;
   std::string list;
   for (const std::string& name : names.first(std::min(names.size(), most))) {
@@ -113,16 +113,16 @@ std::string choose_member(std::span<const std::string> names, std::string_view w
       refuse(fmt::format("it holds {} more than once; unpack it first", shown_name(fitting[0])));
     }
     refuse(fmt::format("several of its files could be the graph: {}; name one, as in --member {}",
-                       listed(fitting), shown_name(fitting.front())));
+                       member_list(fitting), shown_name(fitting.front())));
   }
   const std::vector<std::string> files = those_that(std::not_fn(is_litter));
   if (files.empty()) refuse("the archive holds no files");
   if (!wanted.empty()) {
-    refuse(fmt::format("it has no member {}, but {}", quote(wanted), listed(files)));
+    refuse(fmt::format("it has no member {}, but {}", quote(wanted), member_list(files)));
   }
   if (files.size() > 1) {
     refuse(fmt::format("none of its files seems to be a graph: {}; --member names one all the same",
-                       listed(files)));
+                       member_list(files)));
   }
   return files.front();
 }
