@@ -93,6 +93,9 @@ std::string archive_file(unsigned bits, std::string_view bytes) {
 // Whatever text the ids hold, what is written must read back with as many vertices and edges.
 void write_back(const graph_data& data, const scratch_folder& folder) {
   write_graph(folder / "output", data, {.format = data.format});
+  // A SIF file starts with an id, which may be some other format's signature.
+  if (data.format == file_format::sif)
+    folder.write("output", '\n' + contents_of(folder / "output"));
   try {
     const graph_data back = read_graph(folder / "output", {.format = data.format});
     if (back.labels.size() != data.labels.size()) std::abort();
