@@ -142,8 +142,8 @@ TEST_F(replay_program_on_cpu, says_if_its_source_never_appeared) {
 
 TEST_F(replay_program_on_cpu, says_if_an_option_cannot_do_what_was_meant) {
   folder.write("ms", "src dst time\n1 2 1700000000000\n2 3 1700000900000\n");
-  EXPECT_THAT(run("ms --step 1d").err, HasSubstr("--step 1d takes the times for seconds"));
-  EXPECT_THAT(run("ms --window 1d").err, HasSubstr("--window 1d takes the times for seconds"));
+  EXPECT_THAT(run("ms --step 1d").err, HasSubstr("--time-unit ms"));
+  EXPECT_THAT(run("ms --window 1d").err, HasSubstr("--time-unit ms"));
   EXPECT_THAT(run("ms --strong --track bfs").err, HasSubstr("nothing without --track components"));
   EXPECT_EQ(run("ms --step 86400000 --source 1 --track sssp").err, "");
 }

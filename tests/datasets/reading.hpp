@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include <set>
+#include <sstream>
 #include <string>
 #include <string_view>
 
@@ -25,7 +26,7 @@ inline std::string describe(const graph_data& data) {
     text += fmt::format("{}{}{}{}", i == 0 ? "" : " ", data.labels[edges.sources[i]],
                         edges.directed ? '>' : '-', data.labels[edges.targets[i]]);
     if (const auto weight = detail::weight_at(edges, i)) text += fmt::format(":{}", *weight);
-    if (!data.times.empty()) text += fmt::format("@{}", data.times[i]);
+    if (!data.times.empty()) text += '@' + time_text(data.times[i]);
   }
   for (const vertex_id v : detail::isolated_vertices(edges)) text += " |" + data.labels[v];
   return text;
@@ -40,6 +41,16 @@ std::string error_of(Action action) {
     return problem.what();
   }
   return "(no error)";
+}
+
+/// Options with such columns as "src,dst,time" or "src=payer,dst=payee".
+inline read_options with_columns(const std::string& list) {
+  std::vector<std::string> items;
+  std::istringstream in(list);
+  for (std::string item; std::getline(in, item, ',');) items.push_back(item);
+  read_options options;
+  options.set_columns(items);
+  return options;
 }
 
 inline graph_data read_text(std::string_view text, const read_options& options = {},

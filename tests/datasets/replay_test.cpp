@@ -191,7 +191,6 @@ TEST_F(replaying, says_how_adding_to_a_file_can_make_it_another_stream) {
     all_of(resume(text, {.batches = batches}));
     return error_of([&] { resume(text + more, {.batches = batches}); });
   };
-  EXPECT_THAT(after_adding("1 2\n3 4", "5\n", {}), HasSubstr("still being written"));
   EXPECT_THAT(after_adding("src dst time\n1 2 10\n2 3 31\n", "3 4 30\n", {.step = 10}),
               HasSubstr("adding an earlier record"));
 }

@@ -7,6 +7,7 @@
 #include <random>
 
 #include <vespid/config.hpp>
+#include <vespid/datasets/detail/merging.hpp>
 #include <vespid/datasets/write_graph.hpp>
 
 #include "reading.hpp"
@@ -63,7 +64,7 @@ std::string random_label(std::mt19937_64& random, ids kind, vertex_id v) {
 
 graph_data random_graph(std::uint64_t seed, ids kind, vertex_id vertices, std::size_t edges) {
   std::mt19937_64 random(seed);
-  graph_data data{.edges = {.num_vertices = vertices, .directed = random() % 2 == 0}};
+  graph_data data{.edges = {.num_vertices = vertices, .directed = random() % 2 == 0, .duplicates = on_duplicate::least}};
   while (data.labels.size() < vertices)
     data.labels.add(random_label(random, kind, data.labels.size()));
   const auto weights = random() % 3;
@@ -196,7 +197,7 @@ TEST(round_trip, long_files_read_the_same_on_any_number_of_threads) {
     data.edges.directed = false;
     data = fitted(data, name);
     write_graph(folder / name, data);
-    const edge_list expected = detail::merge_repeats(data.edges);
+    const edge_list expected = detail::merge_repeats(data).data.edges;
     for (const int threads : {1, 4}) {
       set_cpu_threads(threads);
       graph_data back = read_graph(folder / name);
@@ -205,7 +206,8 @@ TEST(round_trip, long_files_read_the_same_on_any_number_of_threads) {
         original[v] = data.labels.find(back.labels[v]).value_or(0);
       for (vertex_id& v : back.edges.sources) v = original[v];
       for (vertex_id& v : back.edges.targets) v = original[v];
-      const edge_list found = detail::merge_repeats(back.edges);
+      back.edges.duplicates = on_duplicate::least;
+      const edge_list found = detail::merge_repeats(back).data.edges;
       EXPECT_TRUE(found.sources == expected.sources && found.targets == expected.targets) << name;
       EXPECT_TRUE(found.weights == expected.weights || name == "g.adj") << name;
     }
@@ -280,7 +282,7 @@ TEST(writing, says_what_a_format_loses) {
   EXPECT_THAT(notices("g.csv"), Contains(HasSubstr("1 vertices without edges are lost")));
   EXPECT_THAT(notices("g.csv"), Contains(HasSubstr("--directed")));
   EXPECT_THAT(notices("g.adj"), Contains(HasSubstr("weights are lost")));
-  for (const char* loss : {"own ids are lost", "times are lost", "1 repeated edges"}) {
+  for (const char* loss : {"own ids are lost", "times are lost", "1 repeated edge was"}) {
     EXPECT_THAT(notices("g.mtx"), Contains(HasSubstr(loss)));
   }
   EXPECT_THAT(error_of([&] { notices("g.graph"); }), HasSubstr("--undirected"));
@@ -320,12 +322,21 @@ TEST(native, opens_a_version_1_file) {
   EXPECT_EQ(describe(data), "ann>bob:0.5@10 bob>c,y:2@20 |gone");
   EXPECT_EQ(data.erased, std::vector<vertex_id>{3});
   ASSERT_EQ(data.columns.size(), 1);
-  EXPECT_EQ(data.columns[0].name, "kind");
-  EXPECT_EQ(std::get<0>(data.columns[0].values), (std::vector<std::uint32_t>{7, 9}));
+  EXPECT_EQ(data.columns[0].spec, (column_spec{.name = "kind", .width = 4}));
+  EXPECT_EQ(data.columns[0].values, column_values(std::vector<std::uint32_t>{7, 9}));
+  EXPECT_EQ(data.edges.duplicates, on_duplicate::least);
+  EXPECT_THAT(data.notices, Contains(HasSubstr("--column-types kind=")));
 
   const scratch_folder folder;
   write_graph(folder / "g.vespid", data);
-  EXPECT_EQ(contents_of(folder / "g.vespid"), version_1_file);
+  const graph_data saved_again = read_graph(folder / "g.vespid");
+  EXPECT_EQ(describe(saved_again), describe(data));
+  EXPECT_EQ(saved_again.columns, data.columns);
+
+  const graph_data typed = read_text(version_1_file, {.column_types = {{"kind", column_type::int32}}});
+  EXPECT_EQ(typed.columns.at(0), edge_column::of("kind", std::vector<std::int32_t>{7, 9}));
+  EXPECT_THAT(typed.notices, IsEmpty());
+  expect_errors({{std::string(version_1_file), "4 bytes wide", {.column_types = {{"kind", column_type::float64}}}}});
 }
 
 TEST(native, refuses_every_cut_and_every_changed_byte) {

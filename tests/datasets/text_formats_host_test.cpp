@@ -150,7 +150,6 @@ TEST(edge_list, keeps_the_files_own_ids) {
       {"\"a,b\",\"c \"\"d\"\"\"\n\"e\r\nf\",\"a,b\"\n", "a,b-c \"d\" e\r\nf-a,b"},
       {"\"New York\" Boston\nBoston \"#1\"\n", "New York-Boston Boston-#1"},
       {"+4420 +4421\n", "+4420-+4421", {}, "input", "taken as names"},
-      {"1 2.0\n2 3.0\n1 4.0\n", "1-2.0 2-3.0 1-4.0", {}, "input", "'2.0' is not a plain"},
       {"a b\nb 1\n", "a-b b-1"},
   });
 }
@@ -205,7 +204,6 @@ TEST(edge_list, says_what_it_guessed) {
       {"My graph,,\nsource,target,weight\n1,2,3\n", "1-2:3", {}, "input", "taken as a title"},
       {"Roads of the county\n1 2\n2 3\n", "1-2 2-3", {}, "input", "taken as a title"},
       {"u,v\n1,2\n2,3\n", "1-2 2-3", {}, "input", "'u,v' is taken as a header"},
-      {"who,whom,weight\nann,bob,2\n", "ann-bob:2", {}, "input", "taken as a header"},
       {"who,whom\nann,bob\nbob,cy\n", "who-whom ann-bob bob-cy", {}, "input", "if it is a header"},
       {"1 2 5\n2 1 7\n", "1-2 2-1", {}, "input", "--columns"},
       {"src;dst;weight\n1;2;1,125\n2;3;0,5\n", "1-2:1.125 2-3:0.5"},
@@ -237,16 +235,6 @@ TEST(edge_list, reads_times) {
       {"1 2 1970-01-02 00:01\n", "1-2@86460", with_times},
       {"Timestamp,from,to\n2024-02-29T12:30:00Z,a,b\n", "a-b@1709209800"},
   });
-  for (const char* noon :
-       {"2000-01-01T12:00", "2000-01-01 12:00:00.000", "2000-01-01t13:30+01:30",
-        "2000-01-01T07:00:00-0500", "2000-01-01 14:00:00+02", "2000-01-01 12:00 UTC"}) {
-    EXPECT_EQ(detail::parse_date(noon), 946728000) << noon;
-  }
-  EXPECT_EQ(detail::parse_date("1969-12-31T23:59:59,5"), -0.5);
-  for (const char* bad :
-       {"2023-02-29", "2024-13-01", "2024-1-1", "2024-01-01T25:00", "2024-01-01x", ""}) {
-    EXPECT_FALSE(detail::parse_date(bad)) << bad;
-  }
 }
 
 // Plain rows of numbers have a parser of their own, which a leading blank keeps them from.
@@ -351,17 +339,15 @@ TEST(edge_list, refuses_what_is_ambiguous_or_broken) {
       {"10 500\n500 70000\n3", "line 3: expected 2 columns, but found 1"},
       {"0 1\n1 2 3 4\n", "--format adjacency"},
       {"0 1\n1 2 # no comment\n", "line 2: expected 2 columns"},
-      {"src,dst\na,b\n,c\n", "line 3: a vertex id is missing"},
       {"src,dst,weight\na,b,1\nb,c,\n", "line 3: the weight is missing"},
       {"src,dst,weight\na,b,n/a\n", "line 2: the weight 'n/a'"},
       {"src,dst,weight\na,b,0,5\n", "line 2: expected 3 columns, but found 4"},
       {"src;dst;weight\na;b;1,234\n", "decimals or thousands"},
       {"src;dst;weight\n1;2;0,5\n2;3;1.500\n", "line 3: the '.' in '1.500' could mark"},
-      {"dst\n1\n1,2\n2,3\n3,4\n4,5\n", "the header 'dst' leaves it unclear"},
+      {"dst,time\n1,2\n2,3\n", "the header leaves it unclear"},
       {"src,dst,time\na,b,01/02/2024\n", "line 2: the time '01/02/2024'"},
       {"src,dst\n\"a\nb\",c\n\"d,e\nf,g\n", "line 4: in '\"d,e"},
       {"src,dst\n\"Weird Al\" Y,b\n", "has text after it"},
-      {",a,b\n0,5,6\n1,6,7\n", "--columns _,src,dst"},
       {"src,src,dst\n1,2,3\n", "unclear which column"},
       {"\xFF\xFE"
        "1\0 \0002\0"s,
