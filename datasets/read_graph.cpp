@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include <vespid/datasets/detail/columns/column_builder.hpp>
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/formats/detect.hpp>
 #include <vespid/datasets/detail/formats/formats.hpp>
@@ -46,6 +47,19 @@ graph_data read_text(detail::byte_source& source, const read_options& options) {
   return data;
 }
 
+void apply_time_options(const read_options& options, edge_column& times) {
+  if (times.empty()) return;
+  if (detail::named_type(options, time_column) == column_type::float64) {
+    std::vector<double> reals(times.size());
+    for (std::size_t i = 0; i < reals.size(); ++i) reals[i] = static_cast<double>(times[i]);
+    const bool were_dates = times.spec.type == column_type::date;
+    const std::optional<time_unit> unit = were_dates ? time_unit::s : times.spec.unit;
+    times = edge_column::of(times.spec.name, std::move(reals));
+    times.spec.unit = unit;
+  }
+  if (!times.spec.unit) times.spec.unit = options.time_unit;
+}
+
 // An option that a format cannot follow must not pass for one that it has followed.
 void require_what_was_asked(const detail::byte_source& source, const read_options& options,
                             const graph_data& data) {
@@ -59,6 +73,16 @@ void require_what_was_asked(const detail::byte_source& source, const read_option
       refuse(fmt::format("no column is called {}", detail::quote(name)));
     }
   }
+  const auto require_type = [&](const edge_column& column) {
+    const column_spec& spec = column.spec;
+    const column_type named = detail::named_type(options, spec.name).value_or(spec.type);
+    if (named == spec.type || column.empty()) return;
+    refuse(fmt::format("its column {} is {} bytes wide and holds {}, so not {}",
+                       detail::quote(spec.name), spec.width, type_name(spec.type),
+                       type_name(named)));
+  };
+  require_type(data.times);
+  std::ranges::for_each(data.columns, require_type);
   const vertex_labels& labels = data.labels;
   const bool has_sides = labels.size() == 0 ||
                          (labels[0].starts_with('L') && labels[labels.size() - 1].starts_with('R'));
@@ -89,6 +113,7 @@ graph_data detail::read_graph(byte_source& source, const read_options& options) 
   // A format's rule is about its weights: rows without any are counted only on request.
   if (!has_weights(data.edges)) data.edges.duplicates.reset();
   if (options.duplicates) data.edges.duplicates = options.duplicates;
+  apply_time_options(options, data.times);
   require_what_was_asked(source, options, data);
   if (options.drop_loops) detail::keep_edges_if(data, std::not_equal_to<>());
   return data;

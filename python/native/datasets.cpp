@@ -1,11 +1,13 @@
 // Files, their labels, generators and replay.
 
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/variant.h>
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
+#include <cmath>
 
+#include <vespid/datasets/detail/merging.hpp>
 #include <vespid/datasets/generate.hpp>
 #include <vespid/datasets/read_graph.hpp>
 #include <vespid/datasets/read_table.hpp>
@@ -46,6 +48,8 @@ void bind_labels(nb::module_& module) {
       .def(nb::init<std::uint32_t, vertex_id>())
       .def("__len__", &vertex_labels::size)
       .def_prop_ro("numeric", &vertex_labels::numeric)
+      .def_prop_ro("listed_numbers", &vertex_labels::numbers)
+      .def("set_numbers", &vertex_labels::set_numbers)
       .def("numbers", &numbers_of)
       .def("texts",
            [](const vertex_labels& labels, const array& ids) {
@@ -62,73 +66,60 @@ void bind_labels(nb::module_& module) {
       });
 }
 
-auto column_widths(const graph_data& data) {
-  std::vector<std::pair<std::string, std::size_t>> widths;
-  widths.reserve(data.columns.size());
-  for (const auto& [name, values] : data.columns) {
-    widths.emplace_back(name, values.index() == 0 ? 4 : 8);
-  }
-  return widths;
+// The times are the last. An array does not say whether it has a sign, but its spec does.
+std::vector<std::pair<column_spec, array>> columns_of(const graph_data& data) {
+  std::vector<std::pair<column_spec, array>> columns;
+  const auto add = [&](const edge_column& column) {
+    std::visit([&](const auto& values) { columns.emplace_back(column.spec, values); },
+               column.values);
+  };
+  std::ranges::for_each(data.columns, add);
+  if (!data.times.empty()) add(data.times);
+  return columns;
 }
 
-// A graph keeps no times, but it can keep a column of them.
-void times_to_column(graph_data& data) {
-  if (data.times.empty()) return;
-  std::vector<std::uint64_t> bits(data.times.size());
-  std::ranges::transform(data.times, bits.begin(),
-                         [](double time) { return std::bit_cast<std::uint64_t>(time); });
-  data.columns.push_back({.name = "time", .values = std::move(bits)});
-  data.times = {};
-}
-
-void column_to_times(graph_data& data) {
-  const auto column = std::ranges::find(data.columns, "time", &edge_column::name);
-  if (column == data.columns.end()) return;
-  for (const std::uint64_t bits : std::get<std::vector<std::uint64_t>>(column->values)) {
-    data.times.push_back(std::bit_cast<double>(bits));
-  }
-  data.columns.erase(column);
-}
-
-void make_read_options(read_options* self, const std::optional<std::string>& format,
-                       std::optional<bool> directed, std::vector<column_role> columns,
-                       std::optional<char> separator, bool unweighted, bool drop_loops,
-                       std::optional<std::uint64_t> max_isolated) {
-  new (self) read_options{.format = format ? std::optional(format_named(*format)) : std::nullopt,
-                          .directed = directed,
-                          .columns = std::move(columns),
-                          .separator = separator,
-                          .unweighted = unweighted,
-                          .drop_loops = drop_loops,
-                          .max_isolated = max_isolated.value_or(read_options().max_isolated),
-                          .progress = check_signals};
+void bind_read_options(nb::module_& module) {
+  nb::class_<read_options>(module, "ReadOptions")
+      .def("__init__",
+           [](read_options* self) { new (self) read_options{.progress = check_signals}; })
+      .def("set_format",
+           [](read_options& self, const std::string& name) { self.format = format_named(name); })
+      .def("set_columns", [](read_options& self,
+                             const std::vector<std::string>& items) { self.set_columns(items); })
+      .def("set_column_type",
+           [](read_options& self, const column_spec& spec) {
+             self.column_types[spec.name] = spec.type;
+           })
+      .def("for_another_file", &read_options::for_another_file)
+      .def_rw("directed", &read_options::directed)
+      .def_rw("separator", &read_options::separator)
+      .def_rw("unweighted", &read_options::unweighted)
+      .def_rw("drop_loops", &read_options::drop_loops)
+      .def_rw("max_isolated", &read_options::max_isolated)
+      .def_rw("member", &read_options::member)
+      .def_rw("keep", &read_options::keep)
+      .def_rw("header", &read_options::header)
+      .def_rw("bipartite", &read_options::bipartite)
+      .def_rw("duplicates", &read_options::duplicates)
+      .def_rw("time_unit", &read_options::time_unit)
+      .def_rw("time_format", &read_options::time_format);
 }
 
 void bind_files(nb::module_& module) {
-  nb::enum_<column_role>(module, "ColumnRole")
-      .value("source", column_role::source)
-      .value("target", column_role::target)
-      .value("weight", column_role::weight)
-      .value("time", column_role::time)
-      .value("skip", column_role::skip)
-      .value("sign", column_role::sign);
-  nb::class_<read_options>(module, "ReadOptions")
-      .def("__init__", &make_read_options, "format"_a.none(), "directed"_a.none(), "columns"_a,
-           "separator"_a.none(), "unweighted"_a, "drop_loops"_a, "max_isolated"_a.none());
-
   nb::class_<graph_data>(module, "GraphData")
       .def_prop_ro("notices", [](const graph_data& data) { return decode_all(data.notices); })
       .def_prop_ro("weighted",
                    [](const graph_data& data) { return data.edges.weights.index() > 0; })
-      .def_prop_ro("columns", &column_widths)
+      .def("columns", &columns_of)
       .def("labels", [](const graph_data& data) { return data.labels; })
       .def("records",
            [](const graph_data& data) {
              return std::tuple(array(data.edges.sources), array(data.edges.targets),
-                               array::if_any(data.edges.weights), array(data.times));
+                               array::if_any(data.edges.weights));
            })
-      .def("times_to_column", &times_to_column, without_gil)
-      .def("column_to_times", &column_to_times, without_gil)
+      .def(
+          "merged", [](const graph_data& data) { return detail::merge_repeats(data).data; },
+          without_gil)
       .def("build", &build_graph, without_gil);
 
   module.def("read_graph", &read_graph, without_gil);
@@ -180,20 +171,34 @@ void bind_generators(nb::module_& module) {
       without_gil);
 }
 
+// A whole time keeps all its digits.
+std::variant<std::monostate, std::int64_t, double> end_of(const replay_step& step) {
+  if (!step.batch.end_of_step) return {};
+  const exact_time end = *step.batch.end_of_step;
+  if (end != std::floor(end) || std::abs(end) >= 0x1p63) return static_cast<double>(end);
+  return static_cast<std::int64_t>(end);
+}
+
 void bind_replay(nb::module_& module) {
+  nb::enum_<weight_meaning>(module, "WeightMeaning")
+      .value("unknown", weight_meaning::unknown)
+      .value("lengths", weight_meaning::lengths)
+      .value("strengths", weight_meaning::strengths)
+      .value("both", weight_meaning::both);
   nb::class_<replay_step>(module, "Step")
       .def_prop_ro("number", [](const replay_step& step) { return step.batch.number; })
-      .def_prop_ro("end", [](const replay_step& step) { return step.batch.end_of_step; })
+      .def_prop_ro("end", &end_of)
       .def_prop_ro("changes", [](const replay_step& step) { return step.made; })
       .def_prop_ro("read_time", [](const replay_step& step) { return step.wait_time.count(); })
       .def_prop_ro("update_time", [](const replay_step& step) { return step.update_time.count(); })
       .def_ro("idle", &replay_step::idle);
   nb::class_<player>(module, "Replay")
-      .def(nb::init<const path&, const read_options&, std::size_t, std::optional<double>,
-                    std::optional<double>, const graph_options&, const std::optional<path>&,
-                    std::optional<double>, bool, const graph_data*>(),
+      .def(nb::init<const path&, const read_options&, std::size_t, std::optional<time_length>,
+                    std::optional<time_length>, const graph_options&, const std::optional<path>&,
+                    std::optional<double>, bool, const graph_data*, weight_meaning>(),
            "stream"_a, "reading"_a, "size"_a, "step"_a.none(), "window"_a.none(), "building"_a,
-           "checkpoint"_a.none(), "interval"_a.none(), "resume"_a, "start"_a.none(), without_gil)
+           "checkpoint"_a.none(), "interval"_a.none(), "resume"_a, "start"_a.none(), "weights"_a,
+           without_gil)
       .def("next", &player::next, without_gil)
       .def(
           "save", [](player& self) { self.run.save(); }, without_gil)
@@ -220,6 +225,7 @@ void bind_replay(nb::module_& module) {
 
 void bind_datasets(nb::module_& module) {
   bind_labels(module);
+  bind_read_options(module);
   bind_files(module);
   bind_generators(module);
   bind_replay(module);

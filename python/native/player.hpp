@@ -16,9 +16,10 @@ using std::filesystem::path;
 class player {
  public:
   player(const path& stream, const read_options& reading, std::size_t size,
-         std::optional<double> step, std::optional<double> window, const graph_options& building,
-         const std::optional<path>& checkpoint, std::optional<double> interval, bool resume,
-         const graph_data* start)
+         std::optional<time_length> step, std::optional<time_length> window,
+         const graph_options& building, const std::optional<path>& checkpoint,
+         std::optional<double> interval, bool resume, const graph_data* start,
+         weight_meaning weights)
       : run(stream,
             {.reading = reading,
              .batches = {.size = size, .step = step, .window = window},
@@ -28,7 +29,8 @@ class player {
                  interval ? std::optional(std::chrono::duration<double>(*interval)) : std::nullopt,
              .resume = resume,
              .notes = [this] { return replay_notes{{note_name, note}}; },
-             .should_stop = [this] { return interrupted(); }},
+             .should_stop = [this] { return interrupted(); },
+             .weights = weights},
             start != nullptr ? std::optional(*start) : std::nullopt) {
     const replay_notes& saved = run.saved_notes();
     if (const auto found = saved.find(note_name); found != saved.end()) note = found->second;

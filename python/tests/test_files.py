@@ -35,7 +35,7 @@ def test_a_native_file_keeps_columns_and_erased_vertices(tmp_path):
     graph = vespid.Graph([0, 1], [1, 2], columns={"cost": [0.5, 1.5]}, numbered=True, directed=True)
     graph.erase_vertices([0])
     vespid.write_graph(graph, tmp_path / "g.vespid")
-    back = vespid.read_graph(tmp_path / "g.vespid", column_types={"cost": float}, numbered=True)
+    back = vespid.read_graph(tmp_path / "g.vespid", numbered=True)
     assert (back.vertices.tolist(), edges_of(back)) == ([1, 2], [(1, 2, 1.5)])
     with pytest.raises(ValueError, match="8 bytes wide"):
         vespid.read_graph(tmp_path / "g.vespid", column_types={"cost": "float32"})

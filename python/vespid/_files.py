@@ -6,16 +6,16 @@ import errno
 import os
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal, TypeAlias, TypedDict
 
 import pandas as pd
 
-from . import _checks, _columns, _inputs, _native
+from . import _checks, _columns, _inputs, _native, _times
 from ._arrays import Array, Edges
-from ._graph import Graph, Storage, StorageOptions
-from ._ids import NUMBERS, Texts
+from ._graph import Graph, OnDuplicate, Storage, StorageOptions, duplicates_rule, naming_repeats
+from ._ids import NUMBERS, ids_of_file
 from ._native import Element
 from ._view import GraphView, reading
 
@@ -27,8 +27,6 @@ Format: TypeAlias = Literal[
     "metis", "dimacs", "mtx", "edges", "adjacency", "graphalytics", "updates", "vespid"
 ]
 
-_SHORT_ROLES = {"src": "source", "dst": "target", "_": "skip"}
-
 
 class Notice(UserWarning):
     """Something that a user should know about how a file was read or written."""
@@ -39,8 +37,15 @@ class ReadOptions(TypedDict, total=False):
 
     format: Format | None
     directed: bool | None
-    columns: str | Iterable[str]
+    member: str | None
+    columns: str | Iterable[str] | Mapping[str, str]
+    keep: str | Iterable[str]
+    header: bool | None
     separator: str | None
+    bipartite: bool
+    time_unit: _times.Unit | None
+    time_format: str | None
+    duplicates: OnDuplicate | None
     unweighted: bool
     drop_loops: bool
     max_isolated: int | None
@@ -52,20 +57,29 @@ class FileOptions(ReadOptions, StorageOptions, total=False):
 
 def _as_arguments(message: str) -> str:
     """The library's messages name the program's options, which are arguments here."""
-    message = re.sub(
-        r"--(format|columns) ([\w,]*,\w+|metis|edges|adjacency|updates)", r"\1='\2'", message
-    )
+    valued = {
+        "format": "metis|edges|adjacency|updates",
+        "columns": r"\w+[,=][\w,=]*\w",
+        "duplicates": "sum|least|replace|keep",
+        "time-unit": "[dhms]|[mun]s",
+        "time-format": r"%[^ ,]*",
+    }
+    for option, values in valued.items():
+        argument = option.replace("-", "_")
+        message = re.sub(rf"--{option} ({values})\b", rf"{argument}='\1'", message)
     message = re.sub(r"--max-isolated (\d+)", r"max_isolated=\1", message)
-    for option, argument in {
-        "--columns": "`columns`",
-        "--separator": "`separator`",
+    message = re.sub(r"--column-types (.+?)=(\w+)", r"column_types={'\1': '\2'}", message)
+    for flag, argument in {
         "--directed": "directed=True",
         "--undirected": "directed=False",
         "--unweighted": "unweighted=True",
+        "--bipartite": "bipartite=True",
         "--header": "header=True",
+        "--no-header": "header=False",
     }.items():
-        message = message.replace(option, argument)
-    return message
+        message = message.replace(flag, argument)
+    others = "columns|separator|keep|member|duplicates|time-unit|time-format"
+    return re.sub(rf"--({others})\b", lambda found: f"`{found[1].replace('-', '_')}`", message)
 
 
 def notify(notices: Iterable[str]) -> None:
@@ -78,6 +92,8 @@ def file_errors() -> Iterator[None]:
     """Raises FileNotFoundError and its like, where the library can only name the cause."""
     try:
         yield
+    except _native.RepeatedEdge:
+        raise
     except ValueError as problem:
         raise ValueError(_as_arguments(str(problem))) from None
     except RuntimeError as problem:
@@ -104,34 +120,51 @@ def read_options(
     *,
     format: Format | None = None,
     directed: bool | None = None,
-    columns: str | Iterable[str] = (),
+    member: str | None = None,
+    columns: str | Iterable[str] | Mapping[str, str] = (),
+    keep: str | Iterable[str] = (),
+    header: bool | None = None,
     separator: str | None = None,
+    bipartite: bool = False,
+    time_unit: _times.Unit | None = None,
+    time_format: str | None = None,
+    duplicates: OnDuplicate | None = None,
     unweighted: bool = False,
     drop_loops: bool = False,
     max_isolated: int | None = None,
 ) -> _native.ReadOptions:
-    return _native.ReadOptions(
-        _format(format),
-        _checks.optional_flag("directed", directed),
-        [
-            _checks.choice("each of columns", _SHORT_ROLES.get(role, role), _native.ColumnRole)
-            for role in _checks.names("columns", columns)
-        ],
-        _checks.character("separator", separator),
-        _checks.flag("unweighted", unweighted),
-        _checks.flag("drop_loops", drop_loops),
-        _checks.optional_whole("max_isolated", max_isolated, _checks.UINT64_MAX),
-    )
+    options = _native.ReadOptions()
+    if format is not None:
+        options.set_format(_checks.instance("format", format, str))
+    if isinstance(columns, Mapping):
+        columns = [f"{role}={name}" for role, name in columns.items()]
+    options.set_columns(_checks.names("columns", columns))
+    options.directed = _checks.optional_flag("directed", directed)
+    options.member = _checks.instance("member", "" if member is None else member, str)
+    options.keep = _checks.names("keep", keep)
+    options.header = _checks.optional_flag("header", header)
+    options.separator = _checks.character("separator", separator)
+    options.bipartite = _checks.flag("bipartite", bipartite)
+    options.time_unit = _times.optional_unit("time_unit", time_unit)
+    if time_format is not None:
+        options.time_format = _checks.instance("time_format", time_format, str)
+    options.duplicates = duplicates_rule(duplicates)
+    options.unweighted = _checks.flag("unweighted", unweighted)
+    options.drop_loops = _checks.flag("drop_loops", drop_loops)
+    if max_isolated is not None:
+        options.max_isolated = _checks.whole("max_isolated", max_isolated, _checks.UINT64_MAX)
+    return options
 
 
 def split(options: FileOptions) -> tuple[_native.ReadOptions, Storage]:
     if unknown := options.keys() - FileOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     stored = StorageOptions.__annotations__
-    return (
-        read_options(**{key: value for key, value in options.items() if key not in stored}),  # type: ignore[arg-type]
-        Storage(**{key: value for key, value in options.items() if key in stored}),  # type: ignore[arg-type]
-    )
+    how = read_options(**{key: value for key, value in options.items() if key not in stored})  # type: ignore[arg-type]
+    storage = Storage(**{key: value for key, value in options.items() if key in stored})  # type: ignore[arg-type]
+    for spec in storage.columns.values():
+        how.set_column_type(spec)
+    return how, storage
 
 
 def read_data(path: FilePath, options: _native.ReadOptions) -> _native.GraphData:
@@ -142,59 +175,63 @@ def read_data(path: FilePath, options: _native.ReadOptions) -> _native.GraphData
 def read_graph(path: FilePath, *, numbered: bool = False, **options: Unpack[FileOptions]) -> Graph:
     """The graph in a file of any format, plain or compressed, under the file's own ids.
 
-    Those are integers if all can be, and else strings. Where the file repeats an edge, the least
-    weight is kept. Times become the column ``time``. Whatever deserves a look is a `Notice`.
+    Those are integers if all can be, and else strings; a ``.vespid`` file knows which they were.
+    Times become the column ``time``. Whatever deserves a look is a `Notice`.
 
     Args:
         numbered: If True, the ids are dropped and the vertices numbered from 0, in order of id.
         format: None finds it from the contents.
         directed: None is as the file says, and else undirected.
-        columns: The role of each column of an edge list, such as ``"src,dst,_,time"``.
-            A ``sign`` column has + to insert an edge, and - to erase it.
-        separator: What lies between those columns. A space stands for any blanks.
+        member: Which file of a zip or tar archive to read, if it has several graphs.
+        columns: The roles of a table's columns: by the header's names, as in
+            ``"src=payer,dst=payee,weight=amount"`` or a dict, or in order, as in
+            ``"src,dst,_,time"``. A ``sign`` says whether a row inserts its edge or erases it.
+        keep: The names of further columns to read.
+        header: Whether the first row names the columns. None finds that from its words.
+        separator: What lies between the columns. A space stands for any blanks.
+        bipartite: Keeps the two ends' ids apart, as ``"L1"`` and ``"R1"``.
+        time_unit: What times that are plain numbers count.
+        time_format: How dates are written, as `datetime.strptime` has it.
+        duplicates: How rows that repeat a pair become one edge; see `Graph`. None is as the format
+            says. Where it says nothing, a pair that repeats with weights is an error.
         unweighted, drop_loops: Leave out weights, or loops.
         max_isolated: How many vertices a header may declare beyond those that edges could touch.
-        column_types: What the columns of a ``.vespid`` file hold. It knows only their widths, so
-            they are taken for signed integers, and ``time`` for float64.
+        column_types: The types of kept columns, where their cells should not decide, and of the
+            columns of a ``.vespid`` file of version 1, which knows only their widths.
         in_edges, weight_type, max_memory, device: As for `Graph`. Weights are float64 by default.
     """
     how, storage = split(options)
     data = read_data(path, how)
     notify(data.notices)
-    data.times_to_column()
     if data.weighted and storage.weights is None:
         storage.weights = Element.float64
     elif storage.weights is Element.float32 and (weights := data.records()[2]) is not None:
         _native.convert(weights, Element.float32, "weights")
-    specs = []
-    for name, width in data.columns:
-        default = "int32" if width == 4 else "float64" if name == "time" else "int64"
-        specs.append(spec := storage.columns.pop(name, None) or _columns.spec_of(name, default))
-        if spec.width != width:
-            raise ValueError(
-                f"the file's column {name!r} is {width} bytes wide, so not {spec.type.name}"
-            )
-    ids = NUMBERS if _checks.flag("numbered", numbered) else Texts(data.labels())
-    native = data.build(storage.options(None))
-    for spec in specs:
-        native.redefine(spec)
-    return Graph._around(native, ids)
+    is_numbered = _checks.flag("numbered", numbered)
+    ids = ids_of_file(data.labels())
+    with naming_repeats(ids):
+        native = data.build(storage.options(None))
+    return Graph._around(native, NUMBERS if is_numbered else ids)
 
 
-def read_edges(path: FilePath, **options: Unpack[ReadOptions]) -> pd.DataFrame:
-    """The records of a graph file, repeats included, with the options of `read_graph`.
+def read_edges(path: FilePath, **options: Unpack[FileOptions]) -> pd.DataFrame:
+    """The records of a graph file, with the options of `read_graph`.
 
-    The frame has the columns ``source`` and ``target``, and any ``weight`` and ``time``.
+    The frame has the columns ``source`` and ``target``, and any ``weight``, kept columns and
+    ``time``. Rows that repeat a pair stay apart, unless `duplicates` is given.
     """
-    data = read_data(path, read_options(**options))
+    how, _ = split(options)
+    data = read_data(path, how)
     notify(data.notices)
-    ids = Texts(data.labels())
-    sources, targets, weights, times = data.records()
+    if how.duplicates is not None:
+        data = data.merged()
+    ids = ids_of_file(data.labels())
+    sources, targets, weights = data.records()
     return Edges(
         Array(sources, ids),
         Array(targets, ids),
         None if weights is None else Array(weights),
-        {"time": Array(times)} if len(times) > 0 else {},
+        {spec.name: _columns.decode(spec, values) for spec, values in data.columns()},
     ).to_pandas()
 
 
@@ -210,8 +247,6 @@ def write_graph(graph: GraphView, path: FilePath, *, format: Format | None = Non
     ``.vespid`` holds everything; what another format cannot hold is a `Notice`.
     """
     data = export(graph)
-    if graph.column_types.get("time") == "float64":
-        data.column_to_times()
     with file_errors():
         notices = _native.write_graph(file_name("path", path), data, _format(format))
     notify(notices)

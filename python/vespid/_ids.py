@@ -225,20 +225,34 @@ class Objects(OwnIds):
         return np.fromiter(items, np.int64 if self._all_int64 else object, len(positions))
 
     def to_text(self, count: int) -> _native.Labels:
-        texts = Texts(_native.Labels(0, 0))
-        texts.add(map(texts._admit, self._items[:count]))
-        if len(texts) != count:
-            raise ValueError("two ids would be the same in a file, as 1 and '1' are")
-        return texts.labels
+        return _labels_of(self._items[:count])
+
+
+def _labels_of(items: list[Any]) -> _native.Labels:
+    """They say which ids are integers, if a reader could not tell."""
+    labels = _native.Labels(0, 0)
+    for item in items:
+        labels.add(Texts.checked(item))
+    if len(labels) != len(items):
+        raise ValueError("two ids would be the same in a file, as 1 and '1' are")
+    numbers = [place for place, item in enumerate(items) if not isinstance(item, str)]
+    if labels.numeric or numbers:
+        labels.set_numbers(numbers)
+    return labels
 
 
 class Texts(OwnIds):
-    """A file's ids, in the library's compact table. Integers if all can be, else strings."""
+    """A file's ids, in the library's compact table.
+
+    They are integers if all can be, and else strings, unless the table lists its integers.
+    """
 
     _LONGEST = 65_536
 
     def __init__(self, labels: _native.Labels) -> None:
         self.labels = labels
+        listed = labels.listed_numbers
+        self._numbers = None if listed is None else set(listed)
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -251,21 +265,39 @@ class Texts(OwnIds):
 
     def add(self, new: Iterable[Any]) -> None:
         for item in new:
-            self.labels.add(str(item).encode(errors="surrogateescape"))
+            # The first name must not turn the integers before it into strings.
+            if (
+                self._numbers is None
+                and isinstance(item, str)
+                and self.labels.numeric
+                and len(self)
+            ):
+                self._numbers = set(range(len(self)))
+            position = self.labels.add(str(item).encode(errors="surrogateescape"))
+            if self._numbers is not None and isinstance(item, int):
+                self._numbers.add(position)
 
     def _find(self, items: list[Any]) -> Iterable[int]:
         return (self.labels.find(self._text(item) or b"") for item in items)
 
-    def _admit(self, item: Any) -> Hashable:
-        text = self._text(item)
+    @classmethod
+    def checked(cls, item: Any) -> bytes:
+        text = cls._text(item)
         if text is None:
             raise _checks.wrong_type("an id in a file", item, "an integer or a string")
-        if not 0 < len(text) <= self._LONGEST or 0 in text:
-            raise ValueError(f"an id in a file has 1 to {self._LONGEST} bytes, and none is zero")
+        if not 0 < len(text) <= cls._LONGEST or 0 in text:
+            raise ValueError(f"an id in a file has 1 to {cls._LONGEST} bytes, and none is zero")
+        return text
+
+    def _admit(self, item: Any) -> Hashable:
+        text = self.checked(item)
         return int(text) if re.fullmatch(rb"0|-?[1-9]\d{0,99}", text) else str(item)
 
     def take(self, positions: NDArray[Any]) -> NDArray[Any]:
         wanted = _borrow(positions)
+        if self._numbers is not None:
+            texts = zip(positions.tolist(), self.labels.texts(wanted), strict=True)
+            return _objects([int(text) if at in self._numbers else text for at, text in texts])
         if not self.labels.numeric:
             return _objects(self.labels.texts(wanted))
         if (numbers := self.labels.numbers(wanted)) is not None:
@@ -273,8 +305,16 @@ class Texts(OwnIds):
         return _objects([int(text) for text in self.labels.texts(wanted)])
 
     def to_text(self, count: int) -> _native.Labels:
-        if count == len(self):
+        if count == len(self) and self._numbers is None:
             return self.labels
-        prefix = Texts(_native.Labels(0, 0))
-        prefix.add(self.labels.texts(_borrow(np.arange(count))))
-        return prefix.labels
+        return _labels_of(self.take(np.arange(count)).tolist())
+
+
+def ids_of_file(labels: _native.Labels) -> OwnIds:
+    """Ids that a file tells apart by type are kept as objects, so that new ones keep theirs too."""
+    texts = Texts(labels)
+    if labels.listed_numbers is None:
+        return texts
+    objects = Objects()
+    objects.add(texts.take(np.arange(len(texts))).tolist())
+    return objects

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import json
 import time
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from . import _checks, _files, _native
+from . import _checks, _files, _native, _times
 from ._files import FileOptions, FilePath
-from ._graph import Changes
-from ._ids import Texts
+from ._graph import Changes, naming_repeats
+from ._ids import NUMBERS, Texts
 from ._trackers import TRACKERS, Facts, Follower
 from ._view import GraphView
 
@@ -37,7 +37,8 @@ class Replay(Iterator[Facts]):
         stream: An update stream, or any edge list. ``"-"`` is standard input.
         graph: A file or a graph to start from. A graph is copied as if through a file.
         batch: Records in a batch; 10,000 by default.
-        step: Go in order of time, with so much of it in a batch.
+        step: Go in order of time, with so much of it in a batch: a number in the times' own
+            unit, a timedelta, or such as ``"7d"``.
         window: Erase the edges that were last seen more than this before a batch's end.
         track: Any of bfs, sssp, components, pagerank, triangles, cores and cluster. A dict gives
             each the arguments of its `vespid.incremental` class, as ``{"cluster": {"seed": 3}}``.
@@ -46,7 +47,9 @@ class Replay(Iterator[Facts]):
             end, on an error and on Ctrl-C. Unless resuming, it must not exist.
         checkpoint_interval: None is five seconds, or longer if saving is slow.
         resume: Go on from the checkpoint, if there is one.
-        options: Those of `read_graph`. `format`, `columns` and `separator` are the stream's alone.
+        options: Those of `read_graph`. The format and all that describes a table are the stream's
+            alone. Without `duplicates`, rows that have no signs keep the least weight of their
+            pair if sssp is tracked, and else add up.
 
     Attributes:
         graph: The graph as of the last batch. Any algorithm can read it between batches.
@@ -59,8 +62,8 @@ class Replay(Iterator[Facts]):
         graph: FilePath | GraphView | None = None,
         *,
         batch: int | None = None,
-        step: float | timedelta | None = None,
-        window: float | timedelta | None = None,
+        step: float | timedelta | str | None = None,
+        window: float | timedelta | str | None = None,
         track: str | Iterable[str] | Mapping[str, Mapping[str, Any]] = (),
         source: Hashable | None = None,
         checkpoint: FilePath | None = None,
@@ -77,21 +80,24 @@ class Replay(Iterator[Facts]):
         if unknown := self._arguments.keys() - TRACKERS.keys():
             raise ValueError(f"cannot track {min(unknown)!r}; the names are {', '.join(TRACKERS)}")
         reading, storage = _files.split(options)
-        start = _read_start(graph, options)
-        with _files.file_errors():
+        start = _read_start(graph, reading)
+        start_ids = NUMBERS if start is None else Texts(start.labels())
+        with naming_repeats(start_ids), _files.file_errors():
             self._native = _native.Replay(
                 _files.file_name("stream", stream),
                 reading,
                 10_000 if batch is None else _checks.whole("batch", batch),
-                _checks.optional_duration("step", step),
-                _checks.optional_duration("window", window),
+                None if step is None else _times.length("step", step),
+                None if window is None else _times.length("window", window),
                 storage.options(None),
                 None if checkpoint is None else _files.file_name("checkpoint", checkpoint),
                 _checks.optional_duration("checkpoint_interval", checkpoint_interval),
                 _checks.flag("resume", resume),
                 start,
+                _meaning_for(self._arguments),
             )
-        _files.notify(self._native.notices)
+        self._notices_given = 0
+        _files.notify(self._new_notices())
         if "sssp" in self._arguments and self._native.has_unread_columns:
             raise ValueError("an unread column may hold weights; give columns, or unweighted=True")
 
@@ -130,18 +136,30 @@ class Replay(Iterator[Facts]):
 
     def __next__(self) -> Facts:
         with self.graph._lock:
-            try:
-                while (step := self._advance()) is not None:
-                    self.changes = Changes(step.changes, self._ids)
-                    times = self._follow(self.changes)
-                    if not step.idle:
-                        return self._record(step, times)
-            except KeyboardInterrupt:
-                # Some may have missed this batch, so all begin afresh with the next.
-                self._followers.clear()
-                self.save()
-                raise
-        raise StopIteration
+            facts = self._next_facts()
+            _files.notify(self._new_notices())
+        if facts is None:
+            raise StopIteration
+        return facts
+
+    def _new_notices(self) -> list[str]:
+        notices = self._native.notices[self._notices_given :]
+        self._notices_given += len(notices)
+        return notices
+
+    def _next_facts(self) -> Facts | None:
+        try:
+            while (step := self._advance()) is not None:
+                self.changes = Changes(step.changes, self._ids)
+                times = self._follow(self.changes)
+                if not step.idle:
+                    return self._record(step, times)
+        except KeyboardInterrupt:
+            # Some may have missed this batch, so all begin afresh with the next.
+            self._followers.clear()
+            self.save()
+            raise
+        return None
 
     def _advance(self) -> _native.Step | None:
         with _files.file_errors():
@@ -199,17 +217,18 @@ class Replay(Iterator[Facts]):
         }
 
 
+def _meaning_for(tracked: Collection[str]) -> _native.WeightMeaning:
+    has_strengths = "pagerank" in tracked or "cluster" in tracked
+    if "sssp" in tracked:
+        return _native.WeightMeaning["both" if has_strengths else "lengths"]
+    return _native.WeightMeaning["strengths" if has_strengths else "unknown"]
+
+
 def _read_start(
-    graph: FilePath | GraphView | None, options: FileOptions
+    graph: FilePath | GraphView | None, of_stream: _native.ReadOptions
 ) -> _native.GraphData | None:
     if graph is None or isinstance(graph, GraphView):
         return None if graph is None else _files.export(graph)
-    how = _files.read_options(
-        directed=options.get("directed"),
-        unweighted=options.get("unweighted", False),
-        drop_loops=options.get("drop_loops", False),
-        max_isolated=options.get("max_isolated"),
-    )
-    data = _files.read_data(graph, how)
+    data = _files.read_data(graph, of_stream.for_another_file())
     _files.notify(data.notices)
     return data

@@ -33,7 +33,11 @@ def length(name: str, value: object) -> _native.TimeLength:
     if isinstance(value, timedelta | np.timedelta64):
         exact = pd.Timedelta(value)
         return _native.TimeLength(int(exact.to_numpy().astype(np.int64)), TimeUnit[exact.unit])
-    if isinstance(value, int | np.integer) and not isinstance(value, bool) and 0 < int(value) < 2**63:
+    if (
+        isinstance(value, int | np.integer)
+        and not isinstance(value, bool)
+        and 0 < int(value) < 2**63
+    ):
         return _native.TimeLength(int(value))
     return _native.TimeLength(_checks.real(name, value))
 

@@ -17,13 +17,17 @@ TEST(headers, decide_the_ends_in_any_case_and_however_joined) {
   for (const char* header :
        {"source,target", "SRC,DST", "sender,receiver", "Payer,Payee", "from_address,to_address",
         "FromNodeId,ToNodeId", "fromaccount,toaccount", "id_from,id_to", "Source Name,Target Name",
-        ":START_ID(Person),:END_ID(Person)", "start-node,end-node", "~from,~to", "#source,target"}) {
+        ":START_ID(Person),:END_ID(Person)", "start-node,end-node", "~from,~to",
+        "#source,target"}) {
     cases.push_back({fmt::format("{}\nann,bob\nbob,cy\n", header), "ann-bob bob-cy"});
   }
   expect_graphs(cases);
   expect_graphs({
       {"hash,nonce,from_address,to_address\n0xa1,0,0xaa,0xbb\n0xa2,1,0xaa,0xcc\n",
-       "0xaa-0xbb 0xaa-0xcc", {}, "input", "'hash', 'nonce'"},
+       "0xaa-0xbb 0xaa-0xcc",
+       {},
+       "input",
+       "'hash', 'nonce'"},
       {"to,from_date,from\nb,2024-01-01,a\n", "a-b", {}, "input", unread},
       {"src,dst,v\n1,2,9\n", "1-2", {}, "input", unread},
       {"#,source,target\n1,a,b\n", "a-b", {}, "input", unread},
@@ -124,15 +128,16 @@ TEST(rows, that_start_with_a_mark_are_data_among_names) {
       {"source,target\na,b\n# c,d\n", "a-b", {}, "input", comment},
       {"source,target\n1,2\n#3,4\n", "1-2", {}, "input", comment},
       {"a b\nb c\n#ai #ml\n", "a-b b-c", {}, "input", comment},
-      {"source,target\na,b\n#x,\"y,z\nb,c\n", "a-b b-c", {}, "input", comment},
+      {"source,target\n1,2\n#x,\"y,z\n2,3\n", "1-2 2-3", {}, "input", comment},
   });
 }
 
 TEST(rows, that_contradict_the_first_ones_get_the_file_refused) {
   std::string numbers;
   for (std::size_t i = 0; i <= detail::deciding_rows; ++i) numbers += fmt::format("{},7\n", i);
-  expect_errors({{"source,target\n" + numbers + "#ai,#ml\nann,bob\n", "would be an edge among names"},
-                 {"ann,bob\n" + numbers + "bob,5\n", "--header or --no-header"}});
+  expect_errors(
+      {{"source,target\n" + numbers + "#ai,#ml\nann,bob\n", "would be an edge among names"},
+       {"ann,bob\n" + numbers + "bob,5\n", "--header or --no-header"}});
 }
 
 TEST(rows, with_an_empty_end_are_left_out_and_counted) {
@@ -176,8 +181,13 @@ TEST(rows, may_end_in_the_dict_that_networkx_writes) {
   expect_graphs({
       {"1 2 {'weight': 5}\n2 3 {'weight': 1}\n", "1-2:5 2-3:1"},
       {"1 2 {}\n2 3 {}\n", "1-2 2-3"},
-      {"a,b,{}\nb,c,{'weight': np.float64(0.5), 'time2': [1, 2]}\n", "a-b:1 b-c:0.5", {}, "input", "'time2'"},
-      {"a b {'note': \"it's, {so}\", 'cost': 2}\n", "a-b:2", with_columns("weight=cost"), "input", unread},
+      {"a,b,{}\nb,c,{'weight': np.float64(0.5), 'time2': [1, 2]}\n",
+       "a-b:1 b-c:0.5",
+       {},
+       "input",
+       "'time2'"},
+      {"a b {'note': \"it's, {so}\", 'cost': 2}\n", "a-b:2", with_columns("weight=cost"), "input",
+       unread},
       {"a\tb\t{'time': '1970-01-02'}\n", "a-b@86400"},
   });
   expect_errors({{"1 2 {}\n2 3\n", "line 2: expected two ids and a dict"},
@@ -192,7 +202,11 @@ TEST(rows, erase_if_a_column_has_nothing_but_words_for_that) {
       {"add a b\nadd b c\nremove a b\n", "b-c |a", {}, "input", sign},
       {"op,src,dst,amount\n+,a,b,5\n-,a,b,\n", " |a |b", with_columns("weight=amount")},
       {"action,src,dst\nadd,a,b\nadd,a,b\n", "a-b a-b", {}, "input", unread},
-      {"action,src,dst\nadd,a,b\ndelete,a,b\nview,a,b\n", "a-b a-b a-b", {}, "input", "every row inserts"},
+      {"action,src,dst\nadd,a,b\ndelete,a,b\nview,a,b\n",
+       "a-b a-b a-b",
+       {},
+       "input",
+       "every row inserts"},
       {"action,src,dst\nadd,a,b\ndelete,a,b\n", "a-b a-b", with_columns("sign=_"), "input", unread},
   });
 }

@@ -61,7 +61,8 @@ TEST(repeated_rows, stay_apart_with_their_rule_where_a_format_can_hold_them) {
   const graph_data back = read_graph(folder / "g.vespid");
   EXPECT_EQ(describe(back), "1>2:5 1>2:3");
   EXPECT_EQ(back.edges.duplicates, least);
-  EXPECT_THAT(write_graph(folder / "g.updates", read_text(payments)), Contains(HasSubstr("the sum")));
+  EXPECT_THAT(write_graph(folder / "g.updates", read_text(payments)),
+              Contains(HasSubstr("the sum")));
   EXPECT_EQ(describe(read_graph(folder / "g.updates")), "a-b:7");
 }
 
@@ -104,9 +105,12 @@ TEST_F(replayed_rows, add_up_unless_they_are_lengths_and_say_which) {
   EXPECT_EQ(played("src dst weight\n1 2 5\n2 1 5\n", {}), "1-2:10");
   EXPECT_EQ(played("1 2\n2 1\n", {.reading = {.duplicates = sum}}), "1-2:2");
   EXPECT_EQ(played("src dst weight time\n1 2 5 0\n2 3 5 9\n1 2 6 20\n",
-                   {.batches = {.window = 5}, .weights = weight_meaning::both}).substr(0, 7), "batch 1");
+                   {.batches = {.window = 5}, .weights = weight_meaning::both})
+                .substr(0, 7),
+            "batch 1");
   EXPECT_EQ(played("src dst weight time\n1 2 5 0\n2 3 5 9\n1 2 6 20\n",
-                   {.batches = {.step = 8, .window = 2}, .weights = weight_meaning::both}), " |1 |2 |3");
+                   {.batches = {.step = 8, .window = 2}, .weights = weight_meaning::both}),
+            " |1 |2 |3");
 }
 
 TEST_F(replayed_rows, hold_a_checkpoint_to_its_rule_once_that_has_mattered) {
@@ -114,9 +118,12 @@ TEST_F(replayed_rows, hold_a_checkpoint_to_its_rule_once_that_has_mattered) {
   EXPECT_EQ(resumed(start, {.weights = weight_meaning::both}), "a-b:2");
   EXPECT_THAT(resumed(payments, {.weights = weight_meaning::both}), HasSubstr("--duplicates"));
   EXPECT_EQ(resumed(payments, {}), "a-b:7");
-  EXPECT_THAT(resumed(payments, {.reading = {.duplicates = least}}), HasSubstr("with --duplicates sum"));
+  EXPECT_THAT(resumed(payments, {.reading = {.duplicates = least}}),
+              HasSubstr("with --duplicates sum"));
   EXPECT_THAT(resumed(payments, {.weights = weight_meaning::lengths}), HasSubstr("does not suit"));
-  EXPECT_EQ(resumed(payments + "a,b,1\n", {.reading = {.duplicates = sum}, .weights = weight_meaning::lengths}), "a-b:8");
+  EXPECT_EQ(resumed(payments + "a,b,1\n",
+                    {.reading = {.duplicates = sum}, .weights = weight_meaning::lengths}),
+            "a-b:8");
 }
 
 TEST_F(replayed_rows, leave_their_edge_when_they_leave_the_window) {
@@ -128,7 +135,8 @@ TEST_F(replayed_rows, leave_their_edge_when_they_leave_the_window) {
   std::string text = "src dst weight time\n";
   for (int i = 0; i < (runs_slowly() ? 30 : 150); ++i) {
     const auto below = [&](int bound) { return static_cast<int>(random() % bound); };
-    const auto [u, v, weight, time] = rows.emplace_back(row{below(3), below(3), 1 + below(9), i / 2});
+    const auto [u, v, weight, time] =
+        rows.emplace_back(row{below(3), below(3), 1 + below(9), i / 2});
     text += fmt::format("{} {} {} {}\n", u, v, weight, time);
   }
   for (const on_duplicate rule : {sum, least, replace, keep}) {
@@ -162,7 +170,8 @@ TEST_F(replayed_rows, leave_their_edge_when_they_leave_the_window) {
       run.save();
     }
   }
-  EXPECT_EQ(played("src dst weight time\n1 2 1e18 0\n1 2 0.01 5\n3 4 1 11\n", {.batches = {.size = 1, .window = 10}}),
+  EXPECT_EQ(played("src dst weight time\n1 2 1e18 0\n1 2 0.01 5\n3 4 1 11\n",
+                   {.batches = {.size = 1, .window = 10}}),
             "1-2:0.01 3-4:1");
 }
 
@@ -181,23 +190,27 @@ TEST_F(replayed_rows, bring_their_kept_columns_into_the_graph_and_the_checkpoint
 
   test_pipe pipe;
   pipe.send("src,dst,fee\n1,2,1\n");
-  replay live(pipe.path(), {.reading = {.keep = {"fee"}}, .batches = {.size = 1}, .building = {.device = test_device()}});
+  replay live(pipe.path(), {.reading = {.keep = {"fee"}},
+                            .batches = {.size = 1},
+                            .building = {.device = test_device()}});
   pipe.send("2,3,0.5\n");
   EXPECT_TRUE(live.next());
   EXPECT_THAT(error_of([&] { live.next(); }), HasSubstr("--column-types fee="));
 }
 
 TEST_F(replayed_rows, are_read_as_a_whole_file_is) {
-  EXPECT_EQ(played("source,target\n1,2.0\n2,3.0\n3,\n3,1.0\n", {.batches = {.size = 1}}), "1-2 1-3 2-3");
+  EXPECT_EQ(played("source,target\n1,2.0\n2,3.0\n3,\n3,1.0\n", {.batches = {.size = 1}}),
+            "1-2 1-3 2-3");
   EXPECT_THAT(notices, testing::ElementsAre(HasSubstr("1 row has an empty end")));
   EXPECT_EQ(played("source,target\n#ai,#ml\n1.0,#ai\n", {}), "#ai-#ml #ai-1.0");
-  const std::string erased = "op,src,dst,time\ndelete,1,2,1700000000000000100\nadd,1,2,1700000000000000001\n";
+  const std::string erased =
+      "op,src,dst,time\ndelete,1,2,1700000000000000100\nadd,1,2,1700000000000000001\n";
   EXPECT_EQ(played(erased, {}), " |1 |2");
   EXPECT_EQ(played(erased, {.batches = {.step = 1000}}), " |1 |2");
 }
 
 TEST_F(replayed_rows, go_on_from_a_file_whose_last_line_was_unfinished) {
-  for (const batching_options batches : {batching_options{.size = 2}, {.step = 10}}) {
+  for (const batching_options& batches : {batching_options{.size = 2}, {.step = 10}}) {
     std::filesystem::remove(saved);
     const std::string start = "src dst time\n1 2 100\n2 3 111\n300 40 12";
     EXPECT_THAT(resumed(start, {.batches = batches}), HasSubstr("300-40"));

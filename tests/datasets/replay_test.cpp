@@ -90,10 +90,10 @@ TEST_F(replaying, a_window_takes_its_direction_from_the_start) {
 
 TEST_F(replaying, resumes_anywhere_as_if_it_had_never_stopped) {
   const std::string log = message_log(runs_slowly() ? 20 : 70, 3);
-  for (const batching_options batches : {batching_options{.size = 7},
-                                         {.size = 7, .window = 20},
-                                         {.step = 8},
-                                         {.step = 8, .window = 20}}) {
+  for (const batching_options& batches : {batching_options{.size = 7},
+                                          {.size = 7, .window = 20},
+                                          {.step = 8},
+                                          {.step = 8, .window = 20}}) {
     for (const bool on_pipe : {false, true}) {
       piped = on_pipe;
       const replay_options options{.reading = {.directed = piped, .drop_loops = piped},
@@ -124,7 +124,8 @@ TEST_F(replaying, completes_the_batch_in_which_a_pipe_broke_off) {
   piped = true;
   const std::string start = "src dst time\n1 2 10\n2 3 11\n3 4 20\n";
   const std::string rest = "4 55 21\n1 2 32\n";
-  for (const batching_options batches : {batching_options{.size = 2}, {.step = 10, .window = 10}}) {
+  for (const batching_options& batches :
+       {batching_options{.size = 2}, {.step = 10, .window = 10}}) {
     const history expected = all_of(open(start + rest, {.batches = batches}));
     for (const std::size_t length : {0, 3, 6, 7, 8}) {
       std::filesystem::remove(saved);

@@ -152,7 +152,7 @@ TEST(update_reader, reads_a_pipes_headings_as_a_files_however_slowly_they_come) 
 
 TEST(update_reader, says_if_a_first_batch_cannot_wait_to_tell_a_header) {
   const test_pipe pipe;
-  pipe.send("sender,receiver\n");
+  pipe.send("who,whom\n");
   EXPECT_THAT(update_reader(pipe.path(), {}, {.size = 1}).notices(),
               testing::ElementsAre(HasSubstr("if it is a header")));
 }

@@ -108,7 +108,6 @@ bool is_words_above_values(const sampled_row& top, row_span below) {
     };
     if (std::ranges::none_of(typical, has_value) || std::ranges::any_of(typical, has_text))
       continue;
-    if (i == 0 && top[0].empty() && width > 2) return true;  // pandas gives its index no name.
     if (has_value(top)) return false;
     if (top.cells.size() < width) return i == 0;
     has_word = has_word || !is_missing(top[i]);
@@ -118,6 +117,9 @@ bool is_words_above_values(const sampled_row& top, row_span below) {
 
 // Whether a row at the top is a title or a header, though it could be an edge.
 bool is_heading(const sampled_row& top, row_span below, const table_head& table) {
+  // pandas gives its index no name, and may number the other columns.
+  if (top[0].empty() && top.cells.size() > 2 && !below.empty() && is_value(below[0][0]))
+    return true;
   const auto marked_below = std::ranges::find_if(table.marked_rows, [&](const sampled_row& next) {
     return next.after.line_number() > top.after.line_number();
   });

@@ -178,7 +178,6 @@ class layout_finder {
     } else if (roles.empty()) {
       roles = {source, target};
     }
-    explained_columns_ = roles.size();
     roles.resize(std::max<std::size_t>(width, 2), skip);
     if (width == 2 && !table_.rows.empty()) {
       layout_.second_number = parse_number<std::uint64_t>(table_.rows[0][1]);
@@ -187,7 +186,7 @@ class layout_finder {
   }
 
   void apply_named_columns() {
-    if (table_.width == 0) return;
+    if (layout_.width == 0) return;
     column_roles& roles = layout_.columns;
     std::vector<std::size_t> taken;
     for (const auto& [role, name] : options_.named_columns) std::ranges::replace(roles, role, skip);
@@ -287,7 +286,7 @@ class layout_finder {
   }
 
   void keep(const std::string& name) {
-    if (table_.width == 0) return layout_.kept.push_back({.name = name, .column = 2});
+    if (layout_.width == 0) return layout_.kept.push_back({.name = name, .column = 2});
     const std::size_t column = column_called(name);
     const column_role role = column < layout_.columns.size() ? layout_.columns[column] : skip;
     if (std::ranges::count(layout_.kept, name, &kept_column::name) > 0) return;
@@ -319,8 +318,9 @@ class layout_finder {
 
   void note_unread_columns() {
     std::vector<std::string> unread;
+    // What KONECT or a list of roles skips is skipped on purpose.
     const std::size_t first =
-        options_.columns.empty() || table_.has_dicts ? explained_columns_ : options_.columns.size();
+        comments_.konect_weights && names_.empty() ? 4 : options_.columns.size();
     for (std::size_t i = first; i < layout_.width; ++i) {
       const bool is_read = (i < layout_.columns.size() && layout_.columns[i] != skip) ||
                            i == direction_column_ ||
@@ -382,8 +382,7 @@ class layout_finder {
   opening_comments comments_;
   table_head table_;
   record_layout layout_;
-  std::vector<std::string> names_;     // Empty without a header.
-  std::size_t explained_columns_ = 0;  // The format says what these first ones hold.
+  std::vector<std::string> names_;  // Empty without a header.
   std::optional<std::size_t> direction_column_;
 };
 
