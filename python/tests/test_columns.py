@@ -59,6 +59,20 @@ def test_texts_keep_every_character(container):
         assert graph.to_coo().columns["x"][2] == texts[2]
 
 
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ([1.5, None, np.nan], pd.Series([1.5, np.nan, np.nan])),
+        (pd.array([1.5, None, 2], "Float64"), pd.Series([1.5, np.nan, 2])),
+        ([2**63 + 1, 1, 0], pd.Series([2**63 + 1, 1, 0], dtype="uint64")),
+        (pd.Categorical([None] * 3), pd.Series(pd.Categorical([None] * 3, pd.Index([])))),
+        (np.array([1, 2, 3], "M8[10ms]"), pd.Series(np.array([10, 20, 30], "M8[ms]"))),
+    ],
+)
+def test_a_column_takes_the_type_that_holds_its_values(values, expected):
+    assert_series_equal(path_with(x=values).to_pandas()["x"], expected, check_names=False)
+
+
 def test_categories_grow_only_with_a_batch_that_succeeds():
     graph = vespid.Graph(column_types={"coin": "category", "day": "date"}, directed=True)
     graph.insert_edges([1, 2], [2, 3], [1, 1], columns={"coin": ["eur", "usd"]})
@@ -80,6 +94,8 @@ def test_categories_grow_only_with_a_batch_that_succeeds():
         ("date", np.array(["3000-01-01"], "datetime64[D]"), ValueError, "unit 'ns' cannot hold"),
         ("date", ["01/02/2024"], ValueError, "'01/02/2024', which is no date"),
         ("date", ["2024-02-30"], ValueError, "'2024-02-30', which is no date"),
+        ("date", np.array([1500], "datetime64[ps]"), ValueError, "finer than a nanosecond"),
+        ("date", ["1234.5"], ValueError, "'1234.5', which is no date"),
         ("date", ["now"], ValueError, "'now', which is no date"),
         ("date", [NANOSECONDS], ValueError, "too large to count seconds"),
         ("category", [7], TypeError, "must be a str, not int"),
@@ -124,6 +140,8 @@ def test_a_frames_weight_and_time_are_found_by_name_unless_they_have_another_use
     ]
     assert vespid.from_pandas(frame, columns=["weight"]).weight_type is None
     assert values_of(vespid.from_pandas(frame, time="n")) == [3]
+    with pytest.warns(vespid.Notice, match="'time' is left out"):
+        assert vespid.from_pandas(frame.assign(time=pd.Timedelta(1))).column_types == {}
     with pytest.raises(KeyError, match="no column 'weight'"):
         vespid.from_pandas(frame[["source", "target"]], weight="weight")
     with pytest.raises(ValueError, match="'noon', which is no date"):

@@ -4,6 +4,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.sparse
 
 import vespid
 
@@ -53,6 +54,9 @@ def test_repeats_without_weights_are_one_edge_unless_they_are_counted():
 def test_summed_weights_are_float64():
     graph = vespid.Graph([1, 1], [2, 2], np.array([2**24, 1], np.float32), duplicates="sum")
     assert rows_of(graph) == [(1, 2, 2**24 + 1)]
+    for entries in (np.array([100, 100], np.int8), np.array([2**24, 1], np.float32)):
+        matrix = scipy.sparse.coo_array((entries, ([0, 0], [1, 1])), shape=(2, 2))
+        assert rows_of(vespid.from_scipy(matrix)) == [(0, 1, sum(entries.tolist()))]
 
 
 def test_an_undirected_graph_takes_its_own_arcs_but_not_opposite_weights():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from datetime import date
 from typing import Any, TypeAlias
 
@@ -91,7 +92,10 @@ def encode_new(name: str, values: ArrayInput) -> Encoded:
     if isinstance(given, _native.Array):
         dtype = np.dtype(given.element.name)
         return encode(spec_of(name, np.int32 if dtype.itemsize < 4 else dtype), Array(given))
-    if _times.are_dates(given) or (name == TIME and _spell_dates(given)):
+    if name == TIME and given.notna().any() and not isinstance(given.dtype, pd.CategoricalDtype):
+        with contextlib.suppress(ValueError):
+            given = pd.Series(_times.dates(name, given))
+    if _times.are_dates(given):
         return encode(spec_of(name, "date"), given)
     return encode(spec_of(name, "category"), given)
 
@@ -105,11 +109,12 @@ def as_times(name: str, values: ArrayInput) -> ArrayInput:
 def encode_times(spec: ColumnSpec, name: str, values: ArrayInput, *, is_first: bool) -> Encoded:
     """For a window, whose first times choose among dates, whole numbers and reals.
 
-    Unless `spec` says that they are whole, the library is left to widen whole times for reals.
+    Times that are not whole go to the library as reals, and it decides whether to take them.
     """
     given = _read(name, values)
     is_open = spec.type is ColumnType.untyped
-    if is_open and is_first and spec.unit is None and isinstance(given, pd.Series):
+    may_be_dates = is_open and is_first and spec.unit is None
+    if may_be_dates and isinstance(given, pd.Series) and len(given) > 0:
         given = pd.Series(found := _times.dates(name, given))
         # Later dates may be finer than these, so the unit is the finest that holds their years.
         fits = ((found.year > pd.Timestamp.min.year) & (found.year < pd.Timestamp.max.year)).all()
@@ -161,34 +166,31 @@ def _read(name: str, values: ArrayInput) -> _native.Array | pd.Series[Any]:
     if isinstance(values.dtype, np.dtype) and values.dtype.kind in "biuf":
         # NaN is a value that a column of reals can hold.
         return _inputs.borrow(name, np.asarray(values))
+    if isinstance(values, np.ndarray) and values.dtype.kind == "M":
+        values = _times.in_pandas_unit(name, values)
     series = pd.Series(values, dtype=object if values.dtype == object else None)
     kinds = series.cat.categories if isinstance(series.dtype, pd.CategoricalDtype) else series
+    if kinds is not series and len(kinds) == 0:
+        return series
     if kinds.dtype.kind == "M":
         return series.astype(kinds.dtype)
-    if kinds.dtype.kind == "O" and (kinds.dtype != object or _has_no_numbers(kinds)):
+    if kinds.dtype.kind == "O" and not (kinds.dtype == object and _holds_numbers(series)):
         return series
+    if series.hasnans and any(isinstance(item, float) for item in series.tolist()):
+        return _inputs.borrow(name, series.to_numpy(object, na_value=np.nan))
     return _inputs.borrow(name, series)
 
 
-def _has_no_numbers(objects: pd.Series[Any] | pd.Index[Any]) -> bool:
-    """Missing values aside. NaN alone is a real, though, and no values at all are integers."""
-    present = objects.dropna()
-    if len(present) == 0:
-        return not all(isinstance(item, float) for item in objects)
-    return isinstance(next(iter(present)), str | date | np.datetime64)
+def _holds_numbers(objects: pd.Series[Any]) -> bool:
+    """As the first value that is not missing says. An empty list counts, and so does NaN alone."""
+    for item in objects:
+        if not pd.api.types.is_scalar(item) or not pd.isna(item):
+            return not isinstance(item, str | date | np.datetime64)
+    return objects.dtype == object and all(isinstance(item, float) for item in objects)
 
 
 def _as_series(given: _native.Array | pd.Series[Any]) -> pd.Series[Any]:
     return pd.Series(_inputs.to_numpy(given)) if isinstance(given, _native.Array) else given
-
-
-def _spell_dates(texts: pd.Series[Any]) -> bool:
-    try:
-        return not isinstance(texts.dtype, pd.CategoricalDtype) and bool(
-            _times.dates(TIME, texts).notna().any()
-        )
-    except ValueError:
-        return False
 
 
 def _admit(spec: ColumnSpec, texts: pd.Index[Any]) -> list[int]:

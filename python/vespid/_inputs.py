@@ -48,6 +48,8 @@ def _from_objects(name: str, objects: NDArray[Any]) -> NDArray[Any]:
         stranger = next(x for x in items if not isinstance(x, int | float | np.number | np.bool_))
         raise TypeError(f"{name} must hold numbers, not {type(stranger).__name__}")
     array = np.array(items)
+    if array.dtype.kind == "f" and all(isinstance(x, int | np.integer) and x >= 0 for x in items):
+        array = np.array(items, np.uint64)
     # NumPy finds one type for all, even if that rounds a large integer.
     if array.dtype == object or (
         array.dtype.kind == "f"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -11,6 +12,7 @@ import pandas as pd
 from . import _checks, _columns, _native
 from ._arrays import Array
 from ._columns import TIME
+from ._files import Notice
 from ._graph import Graph, OnDuplicate, StorageOptions
 from ._ids import Objects
 
@@ -64,7 +66,7 @@ def from_pandas(
     if weight is ...:
         weight = "weight" if "weight" in unused else None
     if time is ... and TIME in unused:
-        kept[TIME] = column(TIME)
+        kept |= _unasked_times(column(TIME))
     elif time is not ... and time is not None:
         if TIME in kept and time != TIME:
             raise ValueError(f"{time!r} becomes the column 'time', so columns cannot name that too")
@@ -81,6 +83,16 @@ def from_pandas(
         drop_loops=drop_loops,
         **storage,
     )
+
+
+def _unasked_times(values: pd.Series[Any]) -> dict[str, Array]:
+    """A column that only its name brought is no reason to refuse the frame."""
+    try:
+        return {TIME: _columns.decode(*_columns.encode_new(TIME, values))}
+    except (TypeError, ValueError) as problem:
+        message = f"the frame's column 'time' is left out, since {problem}; time=None says so"
+        warnings.warn(message, Notice, stacklevel=3)
+        return {}
 
 
 def from_scipy(
@@ -106,7 +118,13 @@ def from_scipy(
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise ValueError(f"the matrix must be square, not of shape {matrix.shape}")
     entries = scipy.sparse.coo_array(matrix, copy=True)
+    given = entries.data
+    # SciPy adds repeated entries in their own type, which may overflow or round.
+    if given.dtype.kind in "iuf":
+        entries.data = given.astype(np.promote_types(given.dtype, f"{given.dtype.kind}8"))
     entries.sum_duplicates()
+    if entries.nnz == len(given):
+        entries.data = entries.data.astype(given.dtype)
     weights = entries.data if weighted else None
     size = matrix.shape[0]
     graph = Graph(

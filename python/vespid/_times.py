@@ -19,7 +19,7 @@ Unit: TypeAlias = Literal["d", "h", "m", "s", "ms", "us", "ns"]
 NO_DATE = -(2**63)
 
 # A year and a month at least, since pandas would also take "1000" and "now" for dates.
-_STARTS_AS_DATE = re.compile(r"\s*\d{4}([-/.]\d|\d{4})")
+_STARTS_AS_DATE = re.compile(r"\s*\d{4}([-/]\d|\.\d\d?\.\d|\d{4})")
 _ENDS_IN_OFFSET = re.compile(r"[T ]\d.*(Z|[+-]\d\d(:?\d\d)?)\s*$")
 
 
@@ -31,7 +31,8 @@ def length(name: str, value: object) -> _native.TimeLength:
             raise ValueError(f"{name} must be a number and one of the units {units}, not {value!r}")
         return parsed
     if isinstance(value, timedelta | np.timedelta64):
-        exact = pd.Timedelta(value)
+        if pd.isna(exact := pd.Timedelta(value)):
+            raise ValueError(f"{name} is missing (NaT)")
         return _native.TimeLength(int(exact.to_numpy().astype(np.int64)), TimeUnit[exact.unit])
     if (
         isinstance(value, int | np.integer)
@@ -63,8 +64,17 @@ def are_dates(values: pd.Series[Any]) -> bool:
     """Whether its type is one of dates, or it holds objects of which all are dates or missing."""
     if values.dtype != object:
         return bool(values.dtype.kind == "M")
-    present = values.dropna()
-    return len(present) > 0 and all(isinstance(item, date | np.datetime64) for item in present)
+    is_date = [isinstance(item, date | np.datetime64) for item in values]
+    return any(is_date) and bool((values.isna() | np.array(is_date)).all())
+
+
+def in_pandas_unit(name: str, given: NDArray[np.datetime64]) -> NDArray[np.datetime64]:
+    """pandas would round dates that are finer than nanoseconds, and refuses such units as 10ms."""
+    unit = np.datetime_data(given.dtype)[0]
+    plain = given.astype(f"datetime64[{'ns' if unit in ('ps', 'fs', 'as') else unit}]", copy=False)
+    if plain is not given and ((plain != given) & ~np.isnat(given)).any():
+        raise ValueError(f"{name} has a date that is finer than a nanosecond")
+    return plain
 
 
 def dates(name: str, values: pd.Series[Any]) -> pd.DatetimeIndex:
@@ -73,16 +83,16 @@ def dates(name: str, values: pd.Series[Any]) -> pd.DatetimeIndex:
         return pd.DatetimeIndex(values)
     zones = set()
     for item in values.dropna().tolist():
-        if isinstance(item, date | np.datetime64):
-            zones.add(zone_name(getattr(item, "tzinfo", None)))
-        elif isinstance(item, str) and _STARTS_AS_DATE.match(item):
+        if isinstance(item, str) and _STARTS_AS_DATE.match(item):
             zones.add("UTC" if _ENDS_IN_OFFSET.search(item) else "")
+        elif isinstance(item, date | np.datetime64):
+            zones.add(zone_name(getattr(item, "tzinfo", None)))
         else:
             raise _no_date(name, item)
     found = pd.to_datetime(values.to_numpy(object), utc=True, format="ISO8601", errors="coerce")
     if (unread := found.isna() & values.notna().to_numpy()).any():
         raise _no_date(name, values.iloc[unread.argmax()])
-    return found.tz_convert((zones.pop() or None) if len(zones) == 1 else "UTC" if zones else None)
+    return found.tz_convert("UTC" if len(zones) > 1 else "".join(zones) or None)
 
 
 def _no_date(name: str, item: object) -> ValueError:
