@@ -1,6 +1,9 @@
 // insert/ and erase/: each round inserts a new unsorted batch from device memory into a directed
 // graph, and then erases it. Every case starts from a freshly built graph.
+//
+// sum/: each round adds the weights of a batch that has one edge over and over, or few repeats.
 #include <initializer_list>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -85,6 +88,24 @@ void measure(const update_case& test, outcome& result) {
   csr.expect_same_arcs(result, g);
 }
 
+void measure_sum(std::size_t batch_size, bool has_one_edge, outcome& result) {
+  const device gpu = device::cuda();
+  const pairs batch =
+      has_one_edge
+          ? pairs{{gpu, std::vector<vertex_id>(batch_size, 0)},
+                  {gpu, std::vector<vertex_id>(batch_size, 1)}}
+          : draw_pairs({.kind = graph_kind::urand, .seed = 1, .scale = 21, .count = batch_size});
+  const device_array<double> weights(gpu, std::vector(batch_size, 0.5));
+  graph g({.directed = true, .device = gpu});
+  const edge_batch rows{batch.sources, batch.targets, weights, {}, {}, on_duplicate::sum};
+  time_call(result.figure, [&] { return g.apply(rows); });
+
+  const std::vector<double> sums = std::get<device_array<double>>(g.to_csr().weights).to_host();
+  result.expect_equal("rows in the sums",
+                      static_cast<std::uint64_t>(2 * std::reduce(sums.begin(), sums.end())),
+                      rounds * batch_size);
+}
+
 struct target {
   std::size_t batch_size;
   double must;
@@ -115,6 +136,12 @@ void add_all() {
   }
   add_cases(update_kind::insert, kron25, graph_kind::urand, {{1'000, 0.065}, {1'000'000, 0.6}});
   add_cases(update_kind::insert, kron25, graph_kind::kron, {{1'000'000, 3.5}});
+  for (const std::size_t batch_size : {1'000, 1'000'000}) {
+    add_case("sum/one-edge/" + power_of_ten(batch_size), std::nullopt,
+             [=](outcome& result) { measure_sum(batch_size, true, result); });
+    add_case("sum/uniform/" + power_of_ten(batch_size), std::nullopt,
+             [=](outcome& result) { measure_sum(batch_size, false, result); });
+  }
 }
 
 const family updates(add_all);

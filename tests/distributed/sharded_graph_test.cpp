@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
 #include <random>
 
 #include <vespid/datasets/generate.hpp>
@@ -60,7 +61,7 @@ struct updates {
   std::vector<update_kind> kinds;
   std::vector<double> weights;
   std::vector<std::uint64_t> times;
-  on_duplicate duplicates = on_duplicate::replace;
+  std::optional<on_duplicate> duplicates;
   bool drop_loops = false;
 
   [[nodiscard]] edge_batch part(std::size_t first, std::size_t end) const {
@@ -97,11 +98,14 @@ class twins {
   /// Small ids are the more likely, so that there are hubs and repeats. Some weights are zero.
   updates draw(std::size_t count, vertex_id bound, bool erases) {
     updates batch{.duplicates = static_cast<on_duplicate>(below(4)), .drop_loops = below(4) == 0};
+    // A sum would count the rows, which a graph refuses once it has edges without weights.
+    const bool is_weighted = whole.weights() != weight_type::none;
+    if (!is_weighted && batch.duplicates == on_duplicate::sum) batch.duplicates.reset();
     for (std::size_t i = 0; i < count; ++i) {
       batch.sources.push_back(below(1 + below(bound)));
       batch.targets.push_back(below(bound));
       if (erases) batch.kinds.push_back(below(3) == 0 ? update_kind::erase : update_kind::insert);
-      if (whole.weights() != weight_type::none) batch.weights.push_back(0.1 * double(below(6)));
+      if (is_weighted) batch.weights.push_back(0.1 * double(below(6)));
       if (!whole.columns().empty()) batch.times.push_back(random());
     }
     return batch;
@@ -119,6 +123,14 @@ class twins {
 
   void apply(const updates& batch) {
     expect_changes(shards.apply(own_part(batch)), whole.apply(batch.part(0, batch.sources.size())));
+  }
+
+  /// Builds both afresh from the same rows.
+  void build(const updates& rows, const sharded_graph_options& options) {
+    shards = sharded_graph(ranks, own_part(rows), options);
+    whole =
+        graph(rows.part(0, rows.sources.size()),
+              {.directed = options.directed, .columns = options.columns, .device = test_device()});
   }
 
   void erase_vertices(const ids& vertices) {
@@ -393,6 +405,60 @@ TEST(sharded_algorithms, agree_on_the_corpus) {
       both.expect_same_paths({data.labels.find(row.source).value_or(0)});
       both.expect_same_ranks({.iterations = 3});
     }
+  });
+}
+
+TEST(sharded_repeats, merge_as_on_one_device) {
+  for_each_size([](const communicator& ranks) {
+    const sharded_graph_options timed{.weights = weight_type::float64, .columns = {{"time", 8}}};
+    twins both(ranks, timed);
+    for (int rule = 0; rule < 4; ++rule) {
+      updates rows = both.draw(6000, 3, false);
+      rows.duplicates = static_cast<on_duplicate>(rule);
+      both.build(rows, timed);
+      both.expect_same_graph();
+      EXPECT_EQ(both.shards.columns(), both.whole.columns());
+    }
+    twins counts(ranks, {});
+    counts.apply(
+        {.sources = {1, 2, 1, 3}, .targets = {2, 1, 2, 3}, .duplicates = on_duplicate::sum});
+    counts.expect_same_graph();
+    EXPECT_EQ(counts.shards.weights(), weight_type::float64);
+  });
+}
+
+TEST(sharded_repeats, without_a_rule_name_one_pair_on_all_ranks) {
+  for_each_size([](const communicator& ranks) {
+    twins both(ranks, {});
+    const auto refused_pair = [&](const updates& rows) {
+      try {
+        both.build(rows, {});
+        both.expect_same_graph();
+        return ids{};
+      } catch (const repeated_edge& problem) {
+        return ids{problem.source, problem.target};
+      }
+    };
+    const ids from{0, 1, 2, 5, 2};
+    const ids to{1, 0, 5, 2, 2};
+    EXPECT_EQ(refused_pair({from, to}), ids{});
+    EXPECT_EQ(refused_pair({from, to, {}, {3, 3, 4, 4, 7}}), ids{});
+    EXPECT_EQ(refused_pair({from, to, {}, {3, 3, 4, 4, 7}, {}, {}, true}), ids{});
+    EXPECT_EQ(refused_pair({from, to, {}, {3, 3, 4, 5, 7}}), (ids{2, 5}));
+    EXPECT_EQ(refused_pair({{0, 5, 2}, {1, 2, 5}, {}, {1, 1, 1}}), (ids{2, 5}));
+    EXPECT_EQ(refused_pair({{9, 0, 9}, {7, 1, 7}, {}, {1, 1, 1}}), (ids{7, 9}));
+  });
+}
+
+TEST(sharded_faults, a_code_needs_its_category_on_all_ranks) {
+  for_each_size([](const communicator& ranks) {
+    sharded_graph g(ranks, {.columns = {{.name = "coin", .type = column_type::category}}});
+    const ids codes{is_last(ranks) ? 1U : 0U};
+    expect_error([&] { g.apply({codes, codes, {}, {{"coin", codes}}}); }, "past its 0 categories");
+    const std::vector<std::string> own{std::to_string(ranks.rank())};
+    if (ranks.size() > 1) expect_error([&] { g.add_categories("coin", own); }, "must be the same");
+    g.add_categories("coin", std::vector<std::string>{"eur"});
+    EXPECT_EQ(g.apply({ids{0}, ids{1}, {}, {{"coin", codes}}}).inserted(), 1U);
   });
 }
 

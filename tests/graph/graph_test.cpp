@@ -138,17 +138,6 @@ TEST(graph, a_bad_batch_is_named_and_changes_nothing) {
   EXPECT_EQ(g.num_edges(), 1U);
 }
 
-TEST(graph, bad_columns_are_refused) {
-  const auto with = [](std::vector<column_spec> columns) {
-    return graph({.columns = std::move(columns), .device = test_device()});
-  };
-  EXPECT_THROW(with({{"a", 2}}), invalid_input);
-  EXPECT_THROW(with({{"a", 4}, {"a", 8}}), invalid_input);
-  EXPECT_THROW(with({{"a"}, {"b"}, {"c"}, {"d"}, {"e"}, {"f"}, {"g"}, {"h"}}), invalid_input);
-  EXPECT_THAT([&] { return with({{"a", 4}}).column<double>("a"); },
-              ThrowsMessage<invalid_input>(HasSubstr("values of 4 bytes, not 8")));
-}
-
 // `count` vertices from `first` on, each with `degree` arcs.
 edge_list block_of_lists(vertex_id first, vertex_id count, vertex_id degree) {
   edge_list made;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <chrono>
 #include <limits>
 #include <map>
 #include <numeric>
@@ -21,6 +22,7 @@ namespace {
 
 using ids = std::vector<vertex_id>;
 using times = std::vector<double>;
+using whole_times = std::vector<std::int64_t>;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
@@ -133,6 +135,62 @@ TEST(sliding_window, keeps_an_edge_for_its_length_from_its_latest_time) {
   EXPECT_EQ(made.changed(), 1U);
   EXPECT_EQ(made.inserted() + made.erased(), 0U);
   EXPECT_EQ(window.graph().num_vertices(), 9U);
+}
+
+graph_options with_times(column_type type, std::optional<time_unit> unit = {}) {
+  return {.directed = true, .columns = {{"time", 8, type, unit}}, .device = test_device()};
+}
+
+TEST(sliding_window, tells_nanoseconds_apart) {
+  constexpr std::int64_t start = 1'700'000'000'000'000'001;
+  sliding_window numbers(100, with_times(column_type::untyped));
+  sliding_window dates(std::chrono::nanoseconds(100), with_times(column_type::date));
+  for (sliding_window* window : {&numbers, &dates}) {
+    window->apply({ids{0, 1, 0}, ids{1, 2, 1}}, whole_times{start + 1, start, start - 1});
+    EXPECT_EQ(window->graph().column<std::int64_t>("time").to_host(),
+              (whole_times{start + 1, start}));
+    EXPECT_EQ(window->exact_now(), start + 1);
+    EXPECT_EQ(window->advance_to(start + 100).erased(), 0U);
+    EXPECT_EQ(window->advance_to(start + 101).erased_edges().sources.to_host(), ids{1});
+    EXPECT_THROW(window->apply({ids{0}, ids{1}}, times{1}), invalid_input);
+    EXPECT_THROW(window->apply({ids{0}, ids{1}}, whole_times{no_date}), invalid_input);
+    EXPECT_EQ(window->advance_to(start + 102).erased(), 1U);
+  }
+}
+
+TEST(sliding_window, measures_its_length_in_the_unit_of_its_times) {
+  const auto week = std::chrono::days(7);
+  const whole_times when{1'700'000'000'000, 1'700'086'400'000};
+  sliding_window unstated(week, {.device = test_device()});
+  EXPECT_THAT([&] { unstated.apply({ids{0, 1}, ids{1, 2}}, when); },
+              ThrowsMessage<invalid_input>(HasSubstr("taken for seconds")));
+  EXPECT_THROW(unstated.advance_to(2e11), invalid_input);
+  unstated.apply({ids{0, 1}, ids{1, 2}}, times{0, 604'800});
+  EXPECT_EQ(unstated.graph().num_edges(), 2U);
+  EXPECT_EQ(unstated.advance_to(604'801).erased(), 1U);
+
+  sliding_window stated(week, with_times(column_type::untyped, time_unit::ms));
+  EXPECT_EQ(stated.apply({ids{0, 1}, ids{1, 2}}, when).inserted(), 2U);
+  EXPECT_EQ(stated.length(), 604'800'000);
+  sliding_window dates(86'400, with_times(column_type::date, time_unit::ms));
+  EXPECT_EQ(dates.apply({ids{0, 1}, ids{1, 2}}, when).inserted(), 2U);
+  EXPECT_EQ(dates.advance_to(when[1] + 1).erased(), 1U);
+}
+
+TEST(sliding_window, turns_whole_times_into_reals_unless_they_were_asked_for) {
+  sliding_window window(2.5, {.device = test_device()});
+  window.apply({ids{0, 1, 2}, ids{1, 2, 3}}, whole_times{-3, -2, 0});
+  EXPECT_EQ(window.graph().num_edges(), 2U);
+  EXPECT_EQ(window.advance_to(0.5).erased(), 0U);
+  const changes made = window.apply({ids{4}, ids{4}}, times{0.75});
+  EXPECT_EQ(made.erased_edges().sources.to_host(), ids{1});
+  EXPECT_EQ(made.changed(), 0U);
+  EXPECT_EQ(window.graph().column<double>("time").to_host(), (times{0, 0, 0.75}));
+  EXPECT_THROW(window.apply({ids{0}, ids{1}}, whole_times{1}), invalid_input);
+
+  sliding_window whole(2.5, with_times(column_type::int64));
+  EXPECT_THAT([&] { whole.apply({ids{0}, ids{1}}, times{1}); },
+              ThrowsMessage<invalid_input>(HasSubstr("int64, not float64")));
 }
 
 TEST(sliding_window, resumes_from_a_graph_with_times) {

@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <optional>
 
 namespace vespid::test {
@@ -31,7 +33,9 @@ std::vector<graph_model::values> values_of(const graph& g, const weight_array& w
   if (const auto* wide = std::get_if<device_array<double>>(&weights)) fill(&values::weight, *wide);
   if (!g.columns().empty()) {
     fill(&values::tag, g.column<std::uint32_t>("tag"));
-    fill(&values::time, g.column<std::uint64_t>("time"));
+    const auto times = g.column<std::array<std::byte, 8>>("time").to_host();
+    for (std::size_t i = 0; i < all.size(); ++i)
+      all[i].time = std::bit_cast<std::uint64_t>(times[i]);
   }
   return all;
 }
