@@ -105,6 +105,24 @@ void bind_read_options(nb::module_& module) {
       .def_rw("time_format", &read_options::time_format);
 }
 
+// The vertices at `positions` have the values, and all others have none.
+vertex_attribute spread(const column_spec& spec, const array& values, const array& positions,
+                        vertex_id vertices) {
+  vertex_attribute attribute{edge_column::empty_of(spec), std::vector<bool>(vertices, true)};
+  const auto places = positions.to_vector<std::int64_t>();
+  std::visit(
+      [&]<class T>(std::vector<T>& all) {
+        const std::vector<T> given = values.to_vector<T>();
+        all.resize(vertices);
+        for (std::size_t i = 0; i < places.size(); ++i) {
+          all.at(places[i]) = given.at(i);
+          attribute.missing[places[i]] = false;
+        }
+      },
+      attribute.values.values);
+  return attribute;
+}
+
 void bind_files(nb::module_& module) {
   nb::class_<graph_data>(module, "GraphData")
       .def_prop_ro("notices", [](const graph_data& data) { return decode_all(data.notices); })
@@ -129,16 +147,22 @@ void bind_files(nb::module_& module) {
   });
   module.def(
       "write_graph",
-      [](const path& file, const graph_data& data, const std::optional<std::string>& format) {
+      [](const path& file, const graph_data& data, const std::optional<std::string>& format,
+         const std::vector<std::tuple<column_spec, array, array>>& attributes) {
         std::vector<std::string> notices;
         {
           const nb::gil_scoped_release release;
-          notices = write_graph(
-              file, data, {.format = format ? std::optional(format_named(*format)) : std::nullopt});
+          write_options options;
+          if (format) options.format = format_named(*format);
+          for (const auto& [spec, values, positions] : attributes) {
+            options.vertex_attributes.push_back(
+                spread(spec, values, positions, data.labels.size()));
+          }
+          notices = write_graph(file, data, options);
         }
         return decode_all(notices);
       },
-      "file"_a, "data"_a, "format"_a.none());
+      "file"_a, "data"_a, "format"_a.none(), "attributes"_a);
   module.def(
       "read_table",
       [](const path& file, std::vector<std::string> columns, std::optional<bool> header,

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias, TypedDict
 
 import pandas as pd
 
-from . import _checks, _columns, _inputs, _native, _times
+from . import _attributes, _checks, _columns, _inputs, _native, _times
 from ._arrays import Array, Edges
 from ._graph import Graph, OnDuplicate, Storage, StorageOptions, duplicates_rule, naming_repeats
 from ._ids import NUMBERS, ids_of_file
@@ -24,7 +24,18 @@ if TYPE_CHECKING:
 
 FilePath: TypeAlias = str | os.PathLike[str]
 Format: TypeAlias = Literal[
-    "metis", "dimacs", "mtx", "edges", "adjacency", "graphalytics", "updates", "vespid"
+    "metis",
+    "dimacs",
+    "mtx",
+    "edges",
+    "adjacency",
+    "graphalytics",
+    "updates",
+    "vespid",
+    "graphml",
+    "gml",
+    "pajek",
+    "sif",
 ]
 
 
@@ -240,15 +251,30 @@ def export(graph: GraphView) -> _native.GraphData:
         return _native.export_graph(native, graph._ids.to_text(native.id_bound))
 
 
-def write_graph(graph: GraphView, path: FilePath, *, format: Format | None = None) -> None:
+def write_graph(
+    graph: GraphView,
+    path: FilePath,
+    *,
+    format: Format | None = None,
+    attributes: Mapping[str, _attributes.VertexValues] | None = None,
+) -> None:
     """Writes a file, whole or not at all. Ids must be integers or strings.
 
     The format is found from the extension, which may be followed by .gz, .bz2, .xz or .zst.
     ``.vespid`` holds everything; what another format cannot hold is a `Notice`.
+
+    Args:
+        attributes: For GraphML or GML, named values for the vertices, as in
+            ``{"rank": result.rank}``. A result, a dict or a Series goes by vertex id, and may leave
+            vertices out. Any other array follows the order of ``graph.ids``.
     """
+    named = {} if attributes is None else attributes
+    if not isinstance(named, Mapping):
+        raise _checks.wrong_type("attributes", named, "a dict")
     data = export(graph)
+    encoded = [_attributes.encode(name, values, graph.ids) for name, values in named.items()]
     with file_errors():
-        notices = _native.write_graph(file_name("path", path), data, _format(format))
+        notices = _native.write_graph(file_name("path", path), data, _format(format), encoded)
     notify(notices)
 
 

@@ -1,0 +1,49 @@
+"""Values for a graph's vertices, on their way into a GraphML or GML file."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from . import _checks, _columns, _inputs, _native
+from ._arrays import VertexArray
+from ._inputs import ArrayInput
+
+#: By vertex id in a result, a mapping or a Series, and else in the order of ``Graph.ids``.
+VertexValues: TypeAlias = Mapping[Hashable, Any] | ArrayInput
+#: A column with the values that are there, and the position of each one's vertex.
+Attribute: TypeAlias = tuple[_native.ColumnSpec, _native.Array, _native.Array]
+
+
+def encode(name: str, values: VertexValues, ids: pd.Index[Any]) -> Attribute:
+    what = f"attribute {_checks.instance('the name of an attribute', name, str)!r}"
+    if isinstance(values, VertexArray):
+        values = values.to_pandas()
+    elif isinstance(values, Mapping):
+        values = pd.Series(list(values.values()), list(values), object)
+
+    if isinstance(values, pd.Series):
+        series, positions = values, ids.get_indexer(values.index)
+        if (positions < 0).any():
+            raise ValueError(f"{what} has {values.index[positions < 0][0]!r}, which is no vertex")
+        if not values.index.is_unique:
+            raise ValueError(f"{what} has a vertex twice")
+    else:
+        series, positions = _in_order(what, values), np.arange(len(ids))
+        if len(series) != len(ids):
+            raise ValueError(f"{what} has {len(series)} values, but the graph has {len(ids)} ids")
+
+    present = series.notna().to_numpy()
+    spec, stored = _columns.encode_new(name, series[present].infer_objects())
+    return spec, stored, _inputs.borrow(what, positions[present].astype(np.int64))
+
+
+def _in_order(what: str, values: ArrayInput) -> pd.Series[Any]:
+    if isinstance(values, list | tuple):
+        return pd.Series(values, dtype=object)
+    if isinstance(values, np.ndarray | pd.Index | pd.api.extensions.ExtensionArray):
+        return pd.Series(values)
+    return pd.Series(_inputs.to_numpy(_inputs.borrow(what, values)))
