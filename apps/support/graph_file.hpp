@@ -2,7 +2,6 @@
 #pragma once
 
 #include <vespid/datasets/detail/edge_arrays.hpp>
-#include <vespid/datasets/detail/io/foreign_formats.hpp>
 #include <vespid/datasets/write_graph.hpp>
 
 #include "result.hpp"
@@ -13,7 +12,7 @@ namespace vespid::app {
 /// The format that the option names, else the file's extension. Standard output gets an edge list.
 inline std::optional<file_format> output_format(const arguments& given, std::string_view option,
                                                 const std::string& file) {
-  detail::refuse_foreign_output(file);
+  check_output_name(file);
   if (const auto named = format_from(given, option)) return named;
   return file == "-" ? file_format::edges : detail::format_by_extension(file);
 }

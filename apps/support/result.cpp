@@ -2,6 +2,7 @@
 
 #include <vespid/datasets/detail/io/foreign_formats.hpp>
 #include <vespid/datasets/detail/io/output_file.hpp>
+#include <vespid/parallel/error.hpp>
 
 #include "graph_home.hpp"
 
@@ -16,12 +17,20 @@ facts facts_about(const graph& g) {
   return all;
 }
 
+void check_output_name(const std::string& file) {
+  try {
+    detail::refuse_foreign_output(file);
+  } catch (const invalid_input& problem) {
+    throw usage_error(problem.what());
+  }
+}
+
 void check_output(const arguments& given, const std::string& file) {
   if (file.empty()) throw usage_error("the name of the output file is empty");
   if (detail::is_standard_output(file) && given.has("json")) {
     throw usage_error("--json and the output file cannot both go to standard output");
   }
-  detail::refuse_foreign_output(file);
+  check_output_name(file);
   detail::output_file::check(file);
 }
 

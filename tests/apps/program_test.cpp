@@ -342,7 +342,7 @@ TEST_F(program_on_cpu, refuses_bad_usage_with_status_2) {
            {"replay g --batch 1 --step 1", "cannot go together"},
            {"replay g --step 1M", "30m"},
            {"replay g --track bfs,nothing", "--track takes"},
-           {"convert g out.png", "--to"},
+           {"convert g out.xyz", "--to"},
            {"generate ring out", "KIND is"},
            {"generate road out --scale 5", "even"},
            {"generate updates out", "needs --graph"}}) {
