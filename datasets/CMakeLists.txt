@@ -34,7 +34,8 @@ vespid_optional(GRAPHML formats graphml EXPAT::EXPAT)
 set(formats adjacency attribute_writers attributed_edges detect dimacs edge_list format_rules gml
             graphalytics markup matrix_market metis named_vertices native pajek records sif updates)
 list(TRANSFORM formats REPLACE ".+" "detail/formats/\\0.cpp")
-set(tables attribute_dict column_names opening_comments record_parser table_head table_layout)
+set(tables attribute_dict column_names headings opening_comments record_parser role_finder
+           table_head table_layout)
 list(TRANSFORM tables REPLACE ".+" "detail/tables/\\0.cpp")
 
 vespid_layer(datasets USES algorithms

@@ -1,27 +1,18 @@
 #include <vespid/datasets/detail/tables/table_head.hpp>
 
-#include <algorithm>
-#include <span>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <vespid/datasets/detail/columns/cells.hpp>
+#include <algorithm>
+
 #include <vespid/datasets/detail/limits.hpp>
 #include <vespid/datasets/detail/tables/attribute_dict.hpp>
-#include <vespid/datasets/detail/tables/column_names.hpp>
-#include <vespid/datasets/detail/tables/record_layout.hpp>
+#include <vespid/datasets/detail/tables/headings.hpp>
+#include <vespid/datasets/detail/text/dates.hpp>
+#include <vespid/datasets/detail/text/values.hpp>
 
 namespace vespid::detail {
 namespace {
-
-using row_span = std::span<const sampled_row>;
-
-sampled_row split(row cells, const lines& after) {
-  sampled_row found{.whole = cells, .after = after};
-  while (!cells.empty() && found.cells.size() <= most_columns) {
-    found.cells.push_back(trim(cells.next().text));
-  }
-  if (cells.malformed()) found.cells.clear();
-  return found;
-}
 
 void sample_rows(table_head& table, std::size_t count) {
   table.rows.clear();
@@ -29,147 +20,18 @@ void sample_rows(table_head& table, std::size_t count) {
   lines in = table.start;
   const auto set_aside = [&](const row& marked) {
     if (marked.may_be_data() && table.marked_rows.size() < count) {
-      table.marked_rows.push_back(split(marked, in));
+      table.marked_rows.emplace_back(marked, in);
     }
     return false;
   };
   while (table.rows.size() < count) {
     const std::optional<row> cells = in.next_row(table.separator, set_aside);
     if (!cells) break;
-    table.rows.push_back(split(*cells, in));
+    table.rows.emplace_back(*cells, in);
   }
 }
 
 bool is_number_or_date(std::string_view cell) { return is_number(cell) || is_date(cell); }
-
-// No header has such a cell: a number, a date, or digits and marks alone, as in $1,200.
-bool is_value(std::string_view cell) {
-  const auto is_no_letter = [](char c) { return is_ascii(c) && !is_letter(c); };
-  return is_number_or_date(cell) ||
-         (std::ranges::any_of(cell, is_digit) && std::ranges::all_of(cell, is_no_letter));
-}
-
-bool has_name(const sampled_row& next, std::string_view name) {
-  return std::ranges::any_of(next.cells,
-                             [&](auto cell) { return is_word(cell, lower_case(name)); });
-}
-
-// Whether the row has words for both ends, or a name that the options give a column.
-bool is_sure_header(const sampled_row& next, const read_options& options) {
-  const auto is_named = [&](std::string_view name) {
-    return !is_number(name) && has_name(next, name);
-  };
-  return names_both_ends(next.cells) || std::ranges::any_of(options.keep, is_named) ||
-         std::ranges::any_of(options.named_columns,
-                             [&](auto& one) { return is_named(one.second); });
-}
-
-// Only titles may be above it, and three rows as wide as it are none.
-std::optional<std::size_t> find_sure_header(row_span rows, const read_options& options) {
-  const auto width = [](const sampled_row& next) { return next.cells.size(); };
-  for (std::size_t i = 0; i < std::min(rows.size(), most_titles + 1); ++i) {
-    if (rows[i].starts_with_two_values()) break;
-    if (!is_sure_header(rows[i], options)) continue;
-    if (std::ranges::count(rows.first(i), width(rows[i]), width) < 3) return i;
-  }
-  return std::nullopt;
-}
-
-// Whether the cells that would be a row's ends, or ids of their series, are ends below it.
-bool occurs_again(const sampled_row& top, row_span below) {
-  const column_roles roles = roles_of(top.cells);
-  const bool has_ends = describes_an_edge(roles);
-  const std::size_t first = has_ends ? column_of(column_role::source, roles).value_or(0) : 0;
-  const std::size_t second = has_ends ? column_of(column_role::target, roles).value_or(1) : 1;
-  const auto is_like = [&](std::string_view id) {
-    return !id.empty() && (id == top[first] || id == top[second] ||
-                           (has_ends && continues_series(top[first], top[second], id)));
-  };
-  return std::ranges::any_of(below, [&](const sampled_row& next) {
-    return next.whole.text() != top.whole.text() && (is_like(next[first]) || is_like(next[second]));
-  });
-}
-
-// Whether the row has no value where the rows below have nothing else.
-bool is_words_above_values(const sampled_row& top, row_span below) {
-  if (below.empty() || top.cells.empty() || top.starts_with_two_values()) return false;
-  // The last row of a sample may be cut short, and the first few may be titles too.
-  const row_span typical =
-      below.subspan(below.size() / 2, std::clamp<std::size_t>(below.size() / 4, 1, 50));
-  const std::size_t width =
-      std::ranges::max(typical, {}, [](auto& r) { return r.cells.size(); }).cells.size();
-  if (width < 2) return false;
-  if (top.cells.size() == 1) return !is_value(top[0]);
-  bool has_word = false;
-  for (std::size_t i = 0; i < width; ++i) {
-    const auto has_value = [i](const sampled_row& next) { return is_value(next[i]); };
-    const auto has_text = [i](const sampled_row& next) {
-      return !is_value(next[i]) && !is_missing(next[i]);
-    };
-    if (std::ranges::none_of(typical, has_value) || std::ranges::any_of(typical, has_text))
-      continue;
-    if (has_value(top)) return false;
-    if (top.cells.size() < width) return i == 0;
-    has_word = has_word || !is_missing(top[i]);
-  }
-  return has_word;
-}
-
-// Whether a row at the top is a title or a header, though it could be an edge.
-bool is_heading(const sampled_row& top, row_span below, const table_head& table) {
-  // pandas gives its index no name, and may number the other columns.
-  if (top[0].empty() && top.cells.size() > 2 && !below.empty() && is_value(below[0][0]))
-    return true;
-  const auto marked_below = std::ranges::find_if(table.marked_rows, [&](const sampled_row& next) {
-    return next.after.line_number() > top.after.line_number();
-  });
-  if (occurs_again(top, below) || occurs_again(top, {marked_below, table.marked_rows.end()})) {
-    return false;
-  }
-  if (is_words_above_values(top, below)) return true;
-
-  const bool is_first = table.marked_rows.empty() || table.separator == blanks ||
-                        top.after.line_number() <= table.marked_rows[0].after.line_number();
-  const bool has_rows_below = !below.empty() || !table.marked_rows.empty();
-  if (!is_first || !has_rows_below || std::ranges::any_of(top.cells, is_value)) return false;
-  return describes_an_edge(roles_of(top.cells)) ||
-         std::ranges::count_if(top.cells, has_header_word) >= 2;
-}
-
-// Whether an opening comment, without its mark, names the columns. A sentence may have "from" and
-// "to" in it, but neither first nor side by side.
-bool is_header_in_comment(const sampled_row& words, const table_head& table,
-                          const read_options& options) {
-  if (!table.rows.empty() && !table.rows[0].whole.fits(words.cells.size())) return false;
-  if (options.header == true && !table.rows.empty() && table.rows[0].starts_with_two_values()) {
-    return true;
-  }
-  const column_roles roles = roles_of(words.cells);
-  const auto end = std::ranges::find_if(roles, is_end);
-  const bool is_sentence = table.separator == blanks && has_name(words, "to") &&
-                           end != roles.begin() && !(roles.end() - end > 1 && is_end(end[1]));
-  return !is_sentence && (is_sure_header(words, options) || describes_an_edge(roles));
-}
-
-// Takes the last such comment, as in `# source target weight`, and says whether there was one.
-bool take_header_in_comments(table_head& table, const read_options& options) {
-  lines in = table.start;
-  for (auto line = in.next_filled(); line && line->is_comment(); line = in.next_filled()) {
-    const sampled_row words = split(row(line->rest().substr(1), table.separator), in);
-    // With no blank after its mark, "#a,b" is a row like any other above names.
-    const bool may_be_edge = table.separator != blanks && row(line->rest(), blanks).may_be_data() &&
-                             !is_sure_header(words, options) && !table.rows.empty() &&
-                             !table.rows[0].starts_with_two_values();
-    if (may_be_edge
-            ? table.rows[0].whole.fits(words.cells.size()) && is_heading(words, table.rows, table)
-            : is_header_in_comment(words, table, options)) {
-      table.header = words;
-      table.header_is_guess = may_be_edge && !options.header;
-    }
-  }
-  if (table.header) table.start = table.header->after;
-  return table.header.has_value();
-}
 
 // How well a separator fits. Earlier members weigh more.
 struct fit {
@@ -190,10 +52,7 @@ fit fit_of(const lines& head, char separator, const read_options& options) {
   if (split_rows == 0) return {};
   const std::size_t width = rows[rows.size() / 2].cells.size();
   const bool splits_most_rows = 2 * split_rows >= std::ssize(rows);
-  const auto header = find_sure_header(rows, options);
-  return {.gives_header = (header && rows[*header].cells.size() >= 2) ||
-                          (splits_most_rows && take_header_in_comments(table, options) &&
-                           !table.header_is_guess),
+  return {.gives_header = has_sure_header(table, options),
           .splits_most_rows = splits_most_rows,
           .numeric_rows = count([](const sampled_row& next) {
             return is_number_or_date(next[0]) && is_number_or_date(next[1]);
@@ -216,7 +75,7 @@ void choose_separator(table_head& table, const read_options& options) {
   if (const std::string_view dict = dict_in(first); parse_dict(dict)) {
     const std::string_view ends(first.data(), dict.data());
     const char separator = stated.value_or(ends.back());
-    table.has_dicts = split(row(ends, separator), after).cells.size() == 2;
+    table.has_dicts = sampled_row(row(ends, separator), after).cells.size() == 2;
     if (table.has_dicts) stated = separator;
   }
   table.separator = stated.value_or(blanks);
@@ -235,40 +94,69 @@ void choose_separator(table_head& table, const read_options& options) {
   }
 }
 
-void take_headings(table_head& table, const read_options& options,
-                   std::optional<std::size_t> sign_column) {
-  const row_span rows(table.rows.begin(), std::ranges::find_if(table.rows, [&](const auto& next) {
-                        return sign_column && is_sign(next[*sign_column]);
-                      }));
-  const std::optional<std::size_t> sure = find_sure_header(rows, options);
-  if (!sure && take_header_in_comments(table, options)) return;
+void name_columns(table_head& table) {
+  if (!table.header) return;
+  std::string scratch;
+  for (row cells = table.header->whole; table.names.size() < table.header->cells.size();) {
+    table.names.emplace_back(trim(text_of(cells.next(), scratch)));
+  }
+}
 
-  const auto below = [&](std::size_t top) { return row_span(table.rows).subspan(top + 1); };
-  std::size_t count = sure ? *sure + 1 : 0;
-  bool has_header = sure.has_value();
-  for (; !sure && count < std::min(rows.size(), most_titles); ++count) {
-    // Below a header, only words above values can show that it was a title after all.
-    if (has_header && !is_words_above_values(rows[count], below(count))) break;
-    if (!is_heading(rows[count], below(count), table)) break;
-    has_header = below(count).empty() || below(count)[0].whole.fits(rows[count].cells.size());
+void name_dict_keys(table_head& table) {
+  std::vector<std::string> keys;
+  for (sampled_row& next : table.rows) {
+    next.cells.resize(2);
+    for (attribute& one :
+         parse_dict(dict_in(next.whole.text())).value_or(std::vector<attribute>())) {
+      const bool is_new = keys.size() < most_columns && std::ranges::count(keys, one.name) == 0;
+      if (is_new) keys.push_back(std::move(one.name));
+    }
   }
-  table.header_is_guess = has_header && !sure && !options.header;
-  if (options.header == true && !has_header && count < rows.size()) {
-    has_header = true;
-    ++count;
-  }
-  if (count == 0) return;
-  table.start = rows[count - 1].after;
-  if (has_header) table.header = rows[count - 1];
-  const row_span titles = rows.first(has_header ? count - 1 : count);
-  table.titles.assign(titles.begin(), titles.end());
-  table.rows.erase(table.rows.begin(), table.rows.begin() + static_cast<std::ptrdiff_t>(count));
+  table.names = {"source", "target"};
+  table.names.insert(table.names.end(), keys.begin(), keys.end());
 }
 
 }  // namespace
 
+bool is_value(std::string_view cell) {
+  const auto is_no_letter = [](char c) { return is_ascii(c) && !is_letter(c); };
+  return is_number_or_date(cell) ||
+         (std::ranges::any_of(cell, is_digit) && std::ranges::all_of(cell, is_no_letter));
+}
+
+sampled_row::sampled_row(row text, const lines& rest) : whole(text), after(rest) {
+  while (!text.empty() && cells.size() <= most_columns) cells.push_back(trim(text.next().text));
+  if (text.malformed()) cells.clear();
+}
+
 bool sampled_row::starts_with_two_values() const {
   return is_value((*this)[0]) && is_value((*this)[1]);
+}
+
+std::size_t table_head::column_called(const std::string& name) const {
+  std::vector<std::size_t> found;
+  for (const bool in_any_case : {false, true}) {
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if (in_any_case ? is_word(names[i], lower_case(name)) : names[i] == name) found.push_back(i);
+    }
+    if (found.size() == 1) return found[0];
+    if (!found.empty())
+      start.fail("several columns are called {}; give its number from 1", quote(name));
+  }
+  const std::size_t number = parse_number<std::size_t>(name).value_or(0);
+  if (number >= 1 && number <= width) return number - 1;
+  if (!names.empty()) start.fail("no column is called {}; they are {}", quote(name), listed(names));
+  start.fail("no header has a column called {}; the columns have the numbers 1 to {}", quote(name),
+             width);
+}
+
+std::string listed(std::span<const std::string> names) {
+  constexpr std::size_t most_shown = 40;
+  std::vector<std::string> shown;
+  for (const std::string& name : names.first(std::min(names.size(), most_shown))) {
+    shown.push_back(quote(name));
+  }
+  return fmt::format("{}{}", fmt::join(shown, ", "), names.size() > most_shown ? " and more" : "");
 }
 
 table_head read_table_head(lines head, const read_options& options,
@@ -285,7 +173,8 @@ table_head read_table_head(lines head, const read_options& options,
     if (rows.front().whole.fits(next.cells.size()))
       table.width = std::max(table.width, next.cells.size());
   }
-  if (table.header) table.width = table.header->cells.size();
+  table.has_dicts ? name_dict_keys(table) : name_columns(table);
+  if (!table.names.empty()) table.width = table.names.size();
   std::erase_if(table.marked_rows, [&](const sampled_row& next) {
     return next.after.line_number() <= table.start.lines_passed() ||
            !next.whole.fits(table.width) || (!table.header && table.separator == blanks);
