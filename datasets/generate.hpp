@@ -37,7 +37,7 @@ coo_arrays run_generate(backend<device_kind::cuda> on, graph_kind kind,
 }  // namespace detail
 
 /// The same graph, made on a device as it is drawn: in no order, and with repeats and loops. Build
-/// it with `drop_loops`, and with `num_vertices` at 2^scale.
+/// it with `drop_loops`, with `duplicates` at keep, and with `num_vertices` at 2^scale.
 inline coo_arrays generate_pairs(graph_kind kind, const generate_options& options = {},
                                  device where = device::automatic(), stream work = {}) {
   const std::uint64_t count = detail::pairs_to_draw(kind, options.scale);

@@ -100,7 +100,7 @@ TEST_F(program, keeps_directions_and_merges_repeats) {
   expect("info -", "1 2\n2 3\n3 1\n2 1\n", R"({"edges": 3, "max_degree": 2, "format": "edges"})");
   const outcome merged = run("info - --columns src,dst,weight --verify", "1 2 5\n2 1 7\n");
   EXPECT_THAT(merged.out, HasSubstr("edges         1\n"));
-  EXPECT_THAT(merged.err, HasSubstr("1 repeated edge was merged, keeping the least weight"));
+  EXPECT_THAT(merged.err, HasSubstr("1 repeated edge was merged, taking the sum"));
 }
 
 TEST_F(program, searches_from_the_source_that_the_user_means) {

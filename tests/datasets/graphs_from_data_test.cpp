@@ -56,7 +56,10 @@ void expect_answers(const graph& g, const known_graph& known) {
 
 graph build_from_pairs(graph_kind kind, const generate_options& options) {
   const coo_arrays pairs = generate_pairs(kind, options, test_device());
-  edge_batch batch{.sources = pairs.sources, .targets = pairs.targets, .drop_loops = true};
+  edge_batch batch{.sources = pairs.sources,
+                   .targets = pairs.targets,
+                   .duplicates = on_duplicate::keep,
+                   .drop_loops = true};
   if (options.weighted) batch.weights = std::get<device_array<float>>(pairs.weights);
   return graph(batch, {.num_vertices = vertex_id{1} << options.scale, .device = test_device()});
 }

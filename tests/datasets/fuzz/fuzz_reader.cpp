@@ -1,5 +1,6 @@
 // A libFuzzer target, for the parser that the program's name ends with. Whatever the bytes are,
-// reading them must give a sound graph or throw vespid::error. The first byte chooses options.
+// reading them must give a sound graph or throw vespid::error. The first byte chooses options, and
+// for a table the second does too.
 
 #include <fmt/core.h>
 
@@ -25,6 +26,20 @@ namespace {
 const std::string_view program = program_invocation_short_name;
 const std::string_view parser = program.substr(program.rfind('-') + 1);
 
+bool reads_tables() { return parser == "edges" || parser == "detection" || parser == "replay"; }
+
+void add_table_options(unsigned bits, read_options& options) {
+  if ((bits & 1) != 0) options.header = (bits & 2) != 0;
+  if ((bits & 4) != 0) options.keep = {"x", "3"};
+  if ((bits & 8) != 0)
+    options.named_columns = {{column_role::source, "a"}, {column_role::time, "t"}};
+  if ((bits & 16) != 0)
+    options.duplicates = (bits & 2) != 0 ? on_duplicate::sum : on_duplicate::least;
+  options.bipartite = (bits & 32) != 0;
+  if ((bits & 64) != 0) options.time_unit = time_unit::ms;
+  if ((bits & 128) != 0) options.time_format = "%d/%m/%y %H:%M:%S.%f%z";
+}
+
 read_options options_from(unsigned bits) {
   read_options options{
       .unweighted = (bits & 1) != 0, .drop_loops = (bits & 2) != 0, .max_isolated = 1000};
@@ -34,6 +49,7 @@ read_options options_from(unsigned bits) {
   if ((bits & 128) != 0 && !options.columns.empty()) {
     options.columns.insert(options.columns.begin(), column_role::sign);
   }
+  add_table_options(bits >> 8, options);
   const bool is_format =
       parser != "detection" && parser != "replay" && parser != "checkpoint" && parser != "archive";
   if (is_format) options.format = format_named(parser);
@@ -118,7 +134,7 @@ void read_numbers(const std::string& file, unsigned bits) {
 void replay(const std::string& file, unsigned bits) {
   batching_options batches{.size = 3};
   if ((bits & 32) != 0) batches.step = 2.5;
-  if ((bits & 64) != 0) batches.window = 7;
+  if ((bits & 64) != 0) batches.window = time_length(7, time_unit::s);
   update_reader reader(file, options_from(bits), batches);
   vertex_labels labels;
   std::uint64_t last = 0;
@@ -129,6 +145,10 @@ void replay(const std::string& file, unsigned bits) {
 
 void read(unsigned bits, std::string_view bytes) {
   static const scratch_folder folder;
+  if (reads_tables() && !bytes.empty()) {
+    bits |= static_cast<unsigned char>(bytes[0]) << 8U;
+    bytes.remove_prefix(1);
+  }
   if (parser == "graphalytics") {
     folder.write("input.v", take_part(bytes));
     folder.write("input.properties", take_part(bytes));
