@@ -137,7 +137,7 @@ void expect_latest(std::vector<T> times, T latest) {
   // Padding puts the times that matter within blocks that are folded apart.
   const std::size_t given = times.size();
   times.resize(100, times.back());
-  for (const std::size_t count : {given, times.size()}) {
+  for (const std::size_t count : {given, std::size_t{60}, times.size()}) {
     const ids from(count, 0);
     const ids to(count, 1);
     const std::span<const T> when = std::span(times).first(count);

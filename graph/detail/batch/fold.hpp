@@ -25,8 +25,8 @@ struct net_update {
   static constexpr std::uint32_t no_update = ~0U;
 
   double weight = 0;
-  std::uint64_t latest_time = 0;       ///< The bits of a value of the batch's `latest` column.
   std::uint32_t supplier = no_update;  ///< The update whose columns the arc takes.
+  std::uint32_t latest = no_update;    ///< That with the latest time, if the batch keeps those.
   bool erases = false;
   bool inserts = false;
   bool was_given_infinity = false;
@@ -44,8 +44,8 @@ class update_folder {
     if (!batch_.inserts(update)) return {.erases = true};
     const double weight = batch_.weight(update);
     return {.weight = rounded(weight),
-            .latest_time = time_at(batch_.columns[batch_.latest.column], update),
             .supplier = update,
+            .latest = update,
             .inserts = true,
             .was_given_infinity = std::isinf(weight)};
   }
@@ -59,39 +59,34 @@ class update_folder {
                    ? static_cast<const float*>(rows.values[0])[slot]
                    : static_cast<const double*>(rows.values[0])[slot];
     }
-    return {.weight = weight,
-            .latest_time = time_at(rows.values[first_own() + batch_.latest.column], slot),
-            .inserts = true,
-            .was_given_infinity = std::isinf(weight)};
+    return {.weight = weight, .inserts = true, .was_given_infinity = std::isinf(weight)};
   }
 
-  /// Associative, but for the rounding of sums.
-  [[nodiscard]] VESPID_DEVICE net_update combine(net_update earlier, net_update later) const {
-    if (later.erases || !earlier.inserts) {
-      later.erases = true;
-      return later;
+  /// Makes `net` what it and `later` come to. That is associative, but for the rounding of sums.
+  [[gnu::always_inline]] VESPID_DEVICE void append(net_update& net, const net_update& later) const {
+    if (later.erases || !net.inserts) {
+      net = later;
+      net.erases = true;
+      return;
     }
-    net_update both = earlier;
-    const column_type time_type = batch_.latest.type;
-    if (time_type != column_type::untyped &&
-        order_of(later.latest_time, time_type) > order_of(earlier.latest_time, time_type)) {
-      both.latest_time = later.latest_time;
+    if (batch_.latest.exists() &&
+        (net.latest == net_update::no_update || time_of(later.latest) > time_of(net.latest))) {
+      net.latest = later.latest;
     }
     const bool has_weights = batch_.given_weights != weight_type::none;
     if (batch_.duplicates == on_duplicate::sum) {
-      both.supplier = later.supplier;
-      both.weight += later.weight;
-      both.was_given_infinity |= later.was_given_infinity;
+      net.supplier = later.supplier;
+      net.weight += later.weight;
+      net.was_given_infinity |= later.was_given_infinity;
     } else if (batch_.duplicates == on_duplicate::replace ||
                (batch_.duplicates == on_duplicate::least && has_weights &&
-                later.weight < earlier.weight)) {
-      both.supplier = later.supplier;
+                later.weight < net.weight)) {
+      net.supplier = later.supplier;
       if (has_weights) {
-        both.weight = later.weight;
-        both.was_given_infinity = later.was_given_infinity;
+        net.weight = later.weight;
+        net.was_given_infinity = later.was_given_infinity;
       }
     }
-    return both;
   }
 
   /// A finite weight overflowed, or infinities of both signs were added.
@@ -113,7 +108,9 @@ class update_folder {
         bits = width == 4 ? same_bits<std::uint32_t>(static_cast<float>(net.weight))
                           : same_bits<std::uint64_t>(net.weight);
       } else if (batch_.latest.exists() && c - first_own() == batch_.latest.column) {
-        bits = net.latest_time;
+        if (net.erases || time_of(net.latest) > order_of(old, batch_.latest.type)) {
+          bits = read_bits(batch_.columns[batch_.latest.column], width, net.latest);
+        }
       } else if (const void* given = batch_.columns[c - first_own()];
                  given != nullptr && net.supplier != net_update::no_update) {
         bits = read_bits(given, width, net.supplier);
@@ -134,9 +131,10 @@ class update_folder {
     return layout_.weights == weight_type::float32 ? static_cast<float>(weight) : weight;
   }
 
-  [[nodiscard]] VESPID_DEVICE std::uint64_t time_at(const void* times, std::uint64_t index) const {
-    if (!batch_.latest.exists()) return 0;
-    return read_bits(times, layout_.widths[first_own() + batch_.latest.column], index);
+  [[nodiscard]] VESPID_DEVICE moment time_of(std::uint32_t update) const {
+    const auto [column, type] = batch_.latest;
+    return order_of(read_bits(batch_.columns[column], layout_.widths[first_own() + column], update),
+                    type);
   }
 
   const batch_view& batch_;

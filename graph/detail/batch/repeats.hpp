@@ -20,10 +20,9 @@ struct repeat_blocks {
   static constexpr unsigned level_bits = 5;
   static constexpr std::uint32_t fan_in = 1U << level_bits;
 
-  /// Enough for all levels, as a geometric series shows.
-  static std::size_t room_for(std::size_t keys) { return keys / (fan_in - 1); }
+  static std::size_t room_for(std::size_t keys) { return 2 * (keys / fan_in); }
 
-  net_update* folded = nullptr;      ///< Level 1, then level 2, and so on.
+  net_update* folded = nullptr;      ///< A level of n places lies from n up to 2n.
   std::uint32_t* longest = nullptr;  ///< The most keys of one run in whole blocks; starts as 0.
   bool last_decides = false;  ///< An arc's last update overrides the rest, so none is folded.
 };
@@ -60,15 +59,15 @@ class run_folder {
     }
   }
 
-  /// `net`, and then the updates of the run whose last key is at `last`.
-  [[nodiscard]] VESPID_DEVICE net_update fold_run(net_update net, std::uint32_t last) const {
+  /// Appends to `net` the updates of the run whose last key is at `last`.
+  VESPID_DEVICE void append_run(net_update& net, std::uint32_t last) const {
     std::uint32_t next = blocks_.last_decides ? last : start_of_run(last);
-    while (next <= last) {
+    while (last + 1 - next >= repeat_blocks::fan_in) {
       const unsigned level = (bit_width(last + 1 - next) - 1) / repeat_blocks::level_bits;
-      net = rules_.combine(net, block_at(level, next));
+      rules_.append(net, stored(level, next));
       next += 1U << bits_of(level);
     }
-    return net;
+    for (; next <= last; ++next) rules_.append(net, update_at(next));
   }
 
  private:
@@ -87,14 +86,12 @@ class run_folder {
   }
 
   [[nodiscard]] VESPID_DEVICE net_update& stored(unsigned level, std::uint32_t start) const {
-    std::size_t place = start >> bits_of(level);
-    for (unsigned lower = 1; lower < level; ++lower) place += sorted_.count >> bits_of(lower);
-    return blocks_.folded[place];
+    const auto places = static_cast<std::uint32_t>(sorted_.count) >> bits_of(level);
+    return blocks_.folded[places + (start >> bits_of(level))];
   }
 
-  /// A block of level 0 is one update.
-  [[nodiscard]] VESPID_DEVICE net_update block_at(unsigned level, std::uint32_t start) const {
-    return level == 0 ? rules_.of_update(sorted_.updates.current[start]) : stored(level, start);
+  [[nodiscard]] VESPID_DEVICE net_update update_at(std::uint32_t place) const {
+    return rules_.of_update(sorted_.updates.current[place]);
   }
 
   /// Folds the block that has this place, if there is one. It would hold the key at `probe`.
@@ -109,9 +106,12 @@ class run_folder {
     if (end > sorted_.count || keys[end - 1] != keys[probe]) return;
 
     const std::uint32_t part = length / repeat_blocks::fan_in;
-    net_update net = block_at(level - 1, start);
-    for (std::uint32_t next = start + part; next < end; next += part) {
-      net = rules_.combine(net, block_at(level - 1, next));
+    net_update net = level == 1 ? update_at(start) : stored(level - 1, start);
+    if (level == 1) {
+      for (std::uint32_t next = start + 1; next < end; ++next) rules_.append(net, update_at(next));
+    } else {
+      for (std::uint32_t next = start + part; next < end; next += part)
+        rules_.append(net, stored(level - 1, next));
     }
     stored(level, start) = net;
     const bool is_last = end + length > sorted_.count || keys[end + length - 1] != keys[probe];

@@ -76,6 +76,11 @@ VESPID_DEVICE inline void fold_repeats(grid all, const key_search& search) {
   run_folder(rules, search.sorted, search.repeats).fold_blocks(all);
 }
 
+inline void fold_repeats(const key_search& search) {
+  run_resident<char>(divide_up(search.sorted.count, repeat_blocks::fan_in * group::size),
+                     [=] VESPID_DEVICE(grid all, char&) { fold_repeats(all, search); });
+}
+
 /// Gives key `i` its verdict. The last key of each arc speaks for all of them.
 template <bool HasValues>
 VESPID_DEVICE std::uint8_t look_up(const key_search& search, std::size_t i) {
@@ -99,9 +104,8 @@ VESPID_DEVICE std::uint8_t look_up(const key_search& search, std::size_t i) {
     if (HasValues && stays) {
       const slot_id slot = was_there ? row.first_slot() + at : no_slot;
       const update_folder rules(batch, search.values.layout);
-      const net_update net =
-          run_folder(rules, sorted, search.repeats)
-              .fold_run(rules.of_slot(search.rows, slot), static_cast<std::uint32_t>(i));
+      net_update net = rules.of_slot(search.rows, slot);
+      run_folder(rules, sorted, search.repeats).append_run(net, static_cast<std::uint32_t>(i));
       if (rules.loses_weight(net)) report_fault(search.faults->sum, sorted.updates.current[i]);
       if (rules.write_values(net, search.rows, slot, search.values, i) && was_there)
         kind = change_kind::changed;
@@ -173,10 +177,7 @@ void search_keys(const key_search& search) {
   const std::size_t count = search.sorted.count;
   const std::size_t parts = divide_up(count, part_keys);
   change_tally* const tallies = search.parts;
-  if (HasValues && search.may_have_blocks()) {
-    run_resident<char>(divide_up(count, repeat_blocks::fan_in * group::size),
-                       [=] VESPID_DEVICE(grid all, char&) { fold_repeats(all, search); });
-  }
+  if (HasValues && search.may_have_blocks()) fold_repeats(search);
   for_each_group(parts, [=] VESPID_DEVICE(group lanes, std::size_t part) {
     const change_tally own = search_part<HasValues>(lanes, search, part * part_keys,
                                                     minimum{}((part + 1) * part_keys, count));
