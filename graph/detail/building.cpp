@@ -9,11 +9,12 @@ weight_type first_weights(const edge_batch& edges) {
 }
 
 void keep_latest_times(batch_view& part, const graph_shape& shape) {
-  for (std::uint8_t c = 0; c < shape.columns.size(); ++c) {
+  for (std::size_t c = 0; c < shape.columns.size(); ++c) {
     const column_spec& column = shape.columns[c];
     if (column.name != time_column || part.columns[c] == nullptr) continue;
     if (column.type == column_type::category) continue;
-    part.latest = {c, column.type == column_type::untyped ? part.column_types[c] : column.type};
+    const bool is_typed = column.type != column_type::untyped;
+    part.latest = {static_cast<std::uint8_t>(c), is_typed ? column.type : part.column_types[c]};
   }
 }
 
