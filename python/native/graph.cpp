@@ -222,7 +222,6 @@ void bind_queries(nb::class_<graph>& graphs) {
       .def_prop_ro("directed", &graph::directed)
       .def_prop_ro("weights", &graph::weights)
       .def_prop_ro("columns", [](const graph& g) { return g.columns(); })
-      .def("redefine", [](graph& g, const column_spec& spec) { spec_in(g, spec.name) = spec; })
       .def_prop_ro("id_bound", &graph::id_bound)
       .def_prop_ro("num_vertices", &graph::num_vertices)
       .def_prop_ro("num_edges", &graph::num_edges)
