@@ -23,8 +23,8 @@ struct edge_column {
   static edge_column empty_of(column_spec spec);
   /// A column of numbers.
   template <class T>
-  static edge_column of(std::string name, std::vector<T> numbers) {
-    return {.spec = {.name = std::move(name), .width = sizeof(T), .type = column_type_of<T>},
+  static edge_column of(const std::string& name, std::vector<T> numbers) {
+    return {.spec = {.name = name, .width = sizeof(T), .type = column_type_of<T>},
             .values = std::move(numbers)};
   }
 

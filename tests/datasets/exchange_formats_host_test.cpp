@@ -315,8 +315,8 @@ TEST(exchanging, writes_typed_attributes_of_the_vertices_that_remain) {
 
 TEST(exchanging, gives_each_share_other_edges_and_all_the_vertices) {
   const scratch_folder folder;
-  std::vector<std::string> labels;
-  for (int v = 0; v < 20'000; ++v) labels.push_back(fmt::format("v{}", v));
+  std::vector<std::string> labels(20'000);
+  for (std::size_t v = 0; v < labels.size(); ++v) labels[v] = fmt::format("v{}", v);
   write_graph(folder / "g.net", path_through(labels));
   std::size_t edges = 0;
   for (std::uint32_t index = 0; index < 2; ++index) {
@@ -345,8 +345,9 @@ TEST(exchanging, reads_public_files_with_their_counts) {
   if (VESPID_WITH_GRAPHML) {
     EXPECT_EQ(counts("karate_club.graphml"), "34 78 78 false");
   }
-  if (!VESPID_WITH_ARCHIVES || !VESPID_WITH_COMPRESSION) return;
+  if (!VESPID_WITH_ARCHIVES) return;
   EXPECT_EQ(counts("football.zip"), "115 613 613 false");
+  if (!VESPID_WITH_COMPRESSION) return;
   EXPECT_EQ(counts("20K_fanin200cycle200.tgz"), "19980 117036 120558 false");
 }
 

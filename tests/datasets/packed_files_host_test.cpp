@@ -50,8 +50,8 @@ std::string outcome_from_pipe(std::string_view bytes, const read_options& option
   return refusal == "(no error)" ? graph : refusal;
 }
 
-// NOLINTNEXTLINE(bugprone-command-processor): the other tools are what is tested against.
 bool succeeds(const std::string& command) {
+  // NOLINTNEXTLINE(bugprone-command-processor): the other tools are what is tested against.
   return std::system((command + " >/dev/null").c_str()) == 0;
 }
 

@@ -100,7 +100,7 @@ coder xz_coder(bool packs) {
 
 // `run` returns what zstd does: an error, or 0 at the end of a frame.
 template <class Run>
-coder zstd_coder_from(Run run) {
+coder zstd_coder_from(const Run& run) {
   return [run](std::string_view& in, std::span<char>& out, bool last) {
     ZSTD_inBuffer from{.src = in.data(), .size = in.size()};
     ZSTD_outBuffer to{.dst = out.data(), .size = out.size()};
