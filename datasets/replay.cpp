@@ -173,6 +173,16 @@ class replay::state {
     if (start.format == file_format::vespid && !start.times.empty()) {
       start.columns.push_back(std::exchange(start.times, {}));
     }
+    // The rows that a stream has gained since its checkpoint may call for a wider type.
+    for (const column_spec& kept : reader_.cutter().columns()) {
+      for (edge_column& saved : start.columns) {
+        const bool is_chosen =
+            stream_size_ > 0 || options_.reading.column_types.contains(kept.name);
+        if (!resumed_ || !is_chosen || saved.spec.name != kept.name || saved.spec.type == kept.type)
+          continue;
+        if (auto wider = detail::retyped(saved, kept)) saved = std::move(*wider);
+      }
+    }
     std::vector<column_spec> known = building.columns;
     std::erase_if(known, [](const column_spec& spec) { return spec.type == column_type::untyped; });
     for (const edge_column& column : start.columns) known.insert(known.begin(), column.spec);
@@ -193,8 +203,7 @@ class replay::state {
         detail::build_merging(keeper_, start, building, detail::rule_for(options_.weights));
     if (const std::uint64_t merged = resumed_ ? 0 : rows - keeper_.num_edges(built); merged > 0) {
       const bool has_weights = built.weights() != weight_type::none;
-      notices_.push_back(
-          detail::merge_notice(merged, has_weights ? rule : std::nullopt, !had_rule));
+      notices_.push_back(detail::merge_notice(merged, has_weights, rule, !had_rule));
     }
     return built;
   }

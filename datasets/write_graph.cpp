@@ -21,6 +21,14 @@ bool counts_from_one(const vertex_labels& labels) {
   return true;
 }
 
+// As "1.0" is, which comes back as 1.
+bool are_texts_of_whole_numbers(const vertex_labels& labels) {
+  for (vertex_id v = 0; !labels.numeric() && v < labels.size(); ++v) {
+    if (!detail::as_whole_id(labels[v])) return false;
+  }
+  return !labels.numeric();
+}
+
 // For the formats that have each edge once.
 edge_list merged(graph_output& out, const graph_data& data) {
   auto [simple, notice] = detail::merge_repeats(data);
@@ -96,7 +104,7 @@ void note_losses(file_format format, graph_output& out, const graph_data& data) 
   if (!data.columns.empty() && !keeps_columns && format != file_format::sif) {
     out.note("the edges' own columns are lost; an edge list or a .vespid file keeps them");
   }
-  if (data.labels.numbers()) {
+  if (data.labels.numbers() || are_texts_of_whole_numbers(data.labels)) {
     out.note(
         "ids that are numbers and ids that are texts look alike; a .vespid file tells them apart");
   }

@@ -19,7 +19,8 @@ graph build_input(graph_data& data, const graph_options& options, weight_meaning
   const bool had_rule = data.edges.duplicates.has_value();
   graph g = detail::build_merging(home(), data, options, detail::rule_for(weights));
   if (const std::uint64_t merged = home().edges_listed(data) - home().num_edges(g); merged > 0) {
-    print_notice(detail::merge_notice(merged, data.edges.duplicates, !had_rule));
+    print_notice(detail::merge_notice(merged, g.weights() != weight_type::none,
+                                      data.edges.duplicates, !had_rule));
   }
   return g;
 }

@@ -39,9 +39,13 @@ std::string how_merged(std::optional<on_duplicate> rule, bool was_chosen) {
   return fmt::format(", {}{}", words(*rule), was_chosen ? "; --duplicates gives another rule" : "");
 }
 
-std::string merge_notice(std::uint64_t rows, std::optional<on_duplicate> rule, bool was_chosen) {
+std::string merge_notice(std::uint64_t rows, bool has_weights, std::optional<on_duplicate> rule,
+                         bool was_chosen) {
+  const std::string how = rule ? how_merged(rule, was_chosen)
+                               : ", since every edge is listed from both ends with one weight; "
+                                 "--duplicates sum adds the two";
   return fmt::format("{} repeated edge{} merged{}", rows, rows == 1 ? " was" : "s were",
-                     how_merged(rule, was_chosen));
+                     has_weights ? how : "");
 }
 
 merged_rows merge_repeats(const graph_data& rows) {
@@ -57,7 +61,8 @@ merged_rows merge_repeats(const graph_data& rows) {
   }();
   merged_rows merged{.data = export_graph(simple, rows.labels)};
   if (const std::uint64_t repeats = rows.edges.sources.size() - simple.num_edges(); repeats > 0) {
-    merged.notice = merge_notice(repeats, rule, rule != rows.edges.duplicates);
+    merged.notice =
+        merge_notice(repeats, has_weights(merged.data.edges), rule, rule != rows.edges.duplicates);
   }
   return merged;
 }

@@ -34,8 +34,9 @@ graph build_merging(graph_keeper& keeper, graph_data& data, const graph_options&
 
 /// Such as ", and their weights added". `was_chosen` adds how to choose another rule.
 std::string how_merged(std::optional<on_duplicate> rule, bool was_chosen);
-/// Such as "2 repeated edges were merged", and then how_merged.
-std::string merge_notice(std::uint64_t rows, std::optional<on_duplicate> rule, bool was_chosen);
+/// Such as "2 repeated edges were merged", and then how. Weights without a rule were mirror images.
+std::string merge_notice(std::uint64_t rows, bool has_weights, std::optional<on_duplicate> rule,
+                         bool was_chosen);
 
 struct merged_rows {
   graph_data data;     ///< Each edge once, in order. Undirected ones have their smaller end first.

@@ -128,6 +128,7 @@ void bind_files(nb::module_& module) {
       .def_prop_ro("notices", [](const graph_data& data) { return decode_all(data.notices); })
       .def_prop_ro("weighted",
                    [](const graph_data& data) { return data.edges.weights.index() > 0; })
+      .def_prop_ro("directed", [](const graph_data& data) { return data.edges.directed; })
       .def("columns", &columns_of)
       .def("labels", [](const graph_data& data) { return data.labels; })
       .def("records",

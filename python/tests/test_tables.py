@@ -133,3 +133,9 @@ def test_dates_come_back_as_dates_or_on_request_as_seconds(tmp_path, program):
     seconds = vespid.read_edges(tmp_path / "g.csv", column_types={"time": "float64"}).time[0]
     assert seconds == 1661991600
     assert json.loads(program("info", tmp_path / "g.csv", "--json").stdout)["last_time"] == seconds
+
+
+def test_a_files_rows_make_the_files_graph(tmp_path):
+    (tmp_path / "g.txt").write_text("# Directed\n# source target fee\n1 2 0.5\n2 1 7\n")
+    rows = vespid.read_edges(tmp_path / "g.txt", keep="fee")
+    assert rows_of(vespid.from_pandas(rows)) == [(1, 2, 0.5), (2, 1, 7)]

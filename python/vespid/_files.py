@@ -229,7 +229,8 @@ def read_edges(path: FilePath, **options: Unpack[FileOptions]) -> pd.DataFrame:
     """The records of a graph file, with the options of `read_graph`.
 
     The frame has the columns ``source`` and ``target``, and any ``weight``, kept columns and
-    ``time``. Rows that repeat a pair stay apart, unless `duplicates` is given.
+    ``time``. Rows that repeat a pair stay apart, unless `duplicates` is given. Its ``attrs``
+    tell `from_pandas` the direction, and which the further columns are.
     """
     how, _ = split(options)
     data = read_data(path, how)
@@ -238,12 +239,15 @@ def read_edges(path: FilePath, **options: Unpack[FileOptions]) -> pd.DataFrame:
         data = data.merged()
     ids = ids_of_file(data.labels())
     sources, targets, weights = data.records()
-    return Edges(
+    columns = {spec.name: _columns.decode(spec, values) for spec, values in data.columns()}
+    frame = Edges(
         Array(sources, ids),
         Array(targets, ids),
         None if weights is None else Array(weights),
-        {spec.name: _columns.decode(spec, values) for spec, values in data.columns()},
+        columns,
     ).to_pandas()
+    frame.attrs["vespid"] = {"directed": data.directed, "columns": list(columns)}
+    return frame
 
 
 def export(graph: GraphView) -> _native.GraphData:

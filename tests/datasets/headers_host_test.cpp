@@ -71,6 +71,20 @@ TEST(headers, are_edges_if_their_words_are_numbers_or_ids) {
   });
 }
 
+TEST(headers, are_not_rows_whose_ids_are_a_headers_words) {
+  expect_graphs({
+      {"# source\ttarget\nfrom\tto\nto\tx\n", "from-to to-x"},
+      {"word1,word2,weight\nthe,cat,4\nfrom,to,3\n", "the-cat:4 from-to:3", {}, "input", guess},
+      {"the,cat\nfrom,to\nto,the\n", "the-cat from-to to-the"},
+      {"from to 3\nto x 2\n", "from-to to-x", {}, "input", unread},
+      {"# source target note\nann bob x\nbob cy note\n", "ann-bob bob-cy", {.keep = {"note"}}},
+      {"# Graph A B\n1 2 3\n", "1-2", {}, "input", unread},
+      {"To Email,From Email\nann,bob\n", "bob-ann", {}, "input", guess},
+      {"topic,who\n#ai,ann\n#ml,bob\n", "topic-who #ai-ann #ml-bob", {}, "input", "give --header"},
+  });
+  expect_errors({{"src;dst;weight\n1;2;1,234\n2;3;12.50\n3;4;0,5\n", "decimals or thousands"}});
+}
+
 TEST(headers, that_leave_a_doubt_are_refused_with_the_option_to_give) {
   const std::string option = "--columns src=NAME,dst=NAME";
   expect_errors({
@@ -140,6 +154,13 @@ TEST(rows, that_contradict_the_first_ones_get_the_file_refused) {
        {"ann,bob\n" + numbers + "bob,5\n", "--header or --no-header"}});
 }
 
+TEST(rows, may_erase_long_after_the_first_ones) {
+  std::string text = "source,target,op\n";
+  for (std::size_t i = 0; i <= detail::deciding_rows; ++i) text += fmt::format("{},7,add\n", i);
+  EXPECT_EQ(read_text(text + "0,7,delete\n").edges.sources.size(), detail::deciding_rows);
+  expect_errors({{text + "0,7,view\n", "--columns sign=_"}});
+}
+
 TEST(rows, with_an_empty_end_are_left_out_and_counted) {
   expect_graphs({
       {"from,to\na,b\nc,\nb,d\n", "a-b b-d", {}, "input", "1 row has an empty end"},
@@ -201,7 +222,7 @@ TEST(rows, erase_if_a_column_has_nothing_but_words_for_that) {
       {"src,dst,op\na,b,INSERT\nb,c,Insert\nb,a,Remove\n", "b-c |a", {}, "input", sign},
       {"add a b\nadd b c\nremove a b\n", "b-c |a", {}, "input", sign},
       {"op,src,dst,amount\n+,a,b,5\n-,a,b,\n", " |a |b", with_columns("weight=amount")},
-      {"action,src,dst\nadd,a,b\nadd,a,b\n", "a-b a-b", {}, "input", unread},
+      {"action,src,dst\nadd,a,b\nadd,a,b\n", "a-b", {}, "input", sign},
       {"action,src,dst\nadd,a,b\ndelete,a,b\nview,a,b\n",
        "a-b a-b a-b",
        {},

@@ -188,6 +188,11 @@ TEST_F(replayed_rows, bring_their_kept_columns_into_the_graph_and_the_checkpoint
   EXPECT_EQ(cells, "7.0 GBP 0.5 USD  USD ");
   EXPECT_THAT(resumed(start, {.batches = {.step = 1}}), HasSubstr("with --keep fee,unit"));
 
+  std::filesystem::remove(saved);
+  resumed("src,dst,fee\n1,2,1\n", {.reading = {.keep = {"fee"}}});
+  resumed("src,dst,fee\n1,2,1\n2,3,2.5\n", {.reading = {.keep = {"fee"}}});
+  EXPECT_EQ(read_graph(saved).columns.at(0), edge_column::of("fee", std::vector{1.0, 2.5}));
+
   test_pipe pipe;
   pipe.send("src,dst,fee\n1,2,1\n");
   replay live(pipe.path(), {.reading = {.keep = {"fee"}},
@@ -195,7 +200,7 @@ TEST_F(replayed_rows, bring_their_kept_columns_into_the_graph_and_the_checkpoint
                             .building = {.device = test_device()}});
   pipe.send("2,3,0.5\n");
   EXPECT_TRUE(live.next());
-  EXPECT_THAT(error_of([&] { live.next(); }), HasSubstr("--column-types fee="));
+  EXPECT_THAT(error_of([&] { live.next(); }), HasSubstr("--column-types fee=float64"));
 }
 
 TEST_F(replayed_rows, are_read_as_a_whole_file_is) {

@@ -25,17 +25,32 @@ column_values times_in(const std::vector<std::string>& cells, const read_options
 }
 
 TEST(dates, read_in_every_spelling_that_cannot_be_mistaken) {
-  for (const char* noon :
-       {"2000-03-05T12:00", "2000-03-05 12:00:00.000", "2000-03-05t13:30+01:30",
-        "2000-03-05T07:00:00-0500", "2000-03-05 14:00:00+02", "2000-03-05 12:00 UTC",
-        "2000/03/05 12:00", "2000.3.5 12:00", "20000305T120000Z", "20000305T1300+01", "2000-03-05T12",
-        "2000-065T12:00", "2000-W09-7T12:00", "5 March 2000 12:00 PM", "Mar 5, 2000, 12:00",
-        "05-MAR-2000 12:00", "Sun, 05 Mar 2000 12:00:00 GMT", "Sun Mar 05 12:00:00 +0000 2000",
-        "Sun Mar  5 12:00:00 2000", "05/Mar/2000:04:00:00 -0800", "2000-03-05 1:00 pm GMT+1"}) {
+  for (const char* noon : {"2000-03-05T12:00",
+                           "2000-03-05 12:00:00.000",
+                           "2000-03-05t13:30+01:30",
+                           "2000-03-05T07:00:00-0500",
+                           "2000-03-05 14:00:00+02",
+                           "2000-03-05 12:00 UTC",
+                           "2000/03/05 12:00",
+                           "2000.3.5 12:00",
+                           "20000305T120000Z",
+                           "20000305T1300+01",
+                           "2000-03-05T12",
+                           "2000-065T12:00",
+                           "2000-W09-7T12:00",
+                           "5 March 2000 12:00 PM",
+                           "Mar 5, 2000, 12:00",
+                           "05-MAR-2000 12:00",
+                           "Sun, 05 Mar 2000 12:00:00 GMT",
+                           "Sun Mar 05 12:00:00 +0000 2000",
+                           "Sun Mar  5 12:00:00 2000",
+                           "05/Mar/2000:04:00:00 -0800",
+                           "2000-03-05 1:00 pm GMT+1"}) {
     EXPECT_EQ(times_in({noon}), column_values(whole_numbers{952257600'000'000'000})) << noon;
   }
-  EXPECT_EQ(times_in({"1969-12-31T23:59:59,5", "1970-01-01T24:00", "1970-01-01T00:00:00.000000001"}),
-            column_values(whole_numbers{-500'000'000, 86400'000'000'000, 1}));
+  EXPECT_EQ(
+      times_in({"1969-12-31T23:59:59,5", "1970-01-01T24:00", "1970-01-01T00:00:00.000000001"}),
+      column_values(whole_numbers{-500'000'000, 86400'000'000'000, 1}));
   for (const char* bad : {"2023-02-29", "2024-13-01", "2024-01-01T25:00", "2024-01-01T24:59:59",
                           "2024-01-01x", "2024-01/01", "2023-366", "2023-W53-1", "1/2/24", "12:30",
                           "2024-01-01 13:00 pm", "2024-01-01 12:00 EST"}) {
@@ -72,6 +87,9 @@ TEST(times, take_the_first_type_that_holds_them_all) {
   EXPECT_THAT(read_text(table_of("time", {"1700000000000000001", "0.5"})).notices,
               ElementsAre(HasSubstr("rounded")));
 
+  EXPECT_THAT(read_text(table_of("time", {"1700000000.123456789", "1"})).notices,
+              ElementsAre(HasSubstr("rounded")));
+
   std::vector<std::string> many(60'000, "1700000000");
   many[40'000] = "0.5";
   const auto reals = std::get<std::vector<double>>(times_in(many));
@@ -81,7 +99,8 @@ TEST(times, take_the_first_type_that_holds_them_all) {
 
 TEST(times, order_insertions_and_erasures_to_the_nanosecond) {
   expect_graphs({
-      {"- 1 2 1700000000000000100\n+ 1 2 1700000000000000001\n", " |1 |2", with_columns("sign,src,dst,time")},
+      {"- 1 2 1700000000000000100\n+ 1 2 1700000000000000001\n", " |1 |2",
+       with_columns("sign,src,dst,time")},
       {"% sym dynamic\n1 2 -1 7\n1 2 +1 5\n2 3 -1 1\n2 3 +1 2\n", "2-3@2 |1"},
   });
 }
@@ -91,7 +110,8 @@ std::string days_in(const std::vector<std::string>& cells, const read_options& o
   const scratch_folder folder;
   int count = 0;
   const std::string problem = error_of([&] {
-    update_reader reader(folder.write("g", table_of("time", cells)), options, {.step = std::chrono::days(1)});
+    update_reader reader(folder.write("g", table_of("time", cells)), options,
+                         {.step = std::chrono::days(1)});
     vertex_labels labels;
     for (update_batch batch; reader.read(batch, labels);) ++count;
   });
@@ -101,7 +121,9 @@ std::string days_in(const std::vector<std::string>& cells, const read_options& o
 TEST(times, are_taken_for_seconds_only_if_they_look_like_nothing_else) {
   EXPECT_EQ(days_in({"1700000000", "1700000001", "1700086400"}), "2");
   EXPECT_THAT(days_in({"1700000000000", "1700086400000"}), HasSubstr("--time-unit ms"));
-  EXPECT_EQ(days_in({"1700000000000", "1700086399999", "1700086400000"}, {.time_unit = time_unit::ms}), "2");
+  EXPECT_EQ(
+      days_in({"1700000000000", "1700086399999", "1700086400000"}, {.time_unit = time_unit::ms}),
+      "2");
   EXPECT_THAT(days_in({"20240130", "20240201", "20240320"}), HasSubstr("--time-format %Y%m%d"));
   EXPECT_EQ(days_in({"20240130", "20240201", "20240320"}, {.time_format = "%Y%m%d"}), "3");
   EXPECT_THAT(days_in({"1998", "2004"}), HasSubstr("years"));
@@ -122,15 +144,19 @@ std::string kept(const graph_data& data) {
 }
 
 TEST(kept_columns, take_their_type_from_all_their_cells_and_keep_it_through_files) {
-  for (const auto& [cells, expected] : std::vector<std::pair<std::vector<std::string>, std::string>>{
+  for (const auto& [cells, expected] :
+       std::vector<std::pair<std::vector<std::string>, std::string>>{
            {{"1", "-9007199254740993"}, "int64: 1,-9007199254740993"},
            {{"1", "18446744073709551615"}, "uint64: 1,18446744073709551615"},
            {{"1", "0.5", "NA", ""}, "float64: 1.0,0.5,,"},
            {{"2.0", "3.0"}, "float64: 2.0,3.0"},
            {{"0,5", "1,250"}, "float64: 0.5,1.25"},
-           {{"2024-02-29", "", "2024-02-29 12:30:00.5"}, "date: 2024-02-29T00:00:00,,2024-02-29T12:30:00.500"},
+           {{"2024-02-29", "", "2024-02-29 12:30:00.5"},
+            "date: 2024-02-29T00:00:00,,2024-02-29T12:30:00.500"},
            {{"1500-01-01T01:00+01"}, "date: 1500-01-01T00:00:00Z"},
-           {{"1.50", "NA", "", "\"a;\"\"b\"", "=1+1", "1.50"}, "category: 1.50,NA,,a;\"b,=1+1,1.50"},
+           {{"1.50", "NA", "", "\"a;\"\"b\"", "=1+1", "1.50"},
+            "category: 1.50,NA,,a;\"b,=1+1,1.50"},
+           {{"2024-001", "4010-01"}, "category: 2024-001,4010-01"},
            {{"01234", "56789"}, "category: 01234,56789"}}) {
     const read_options keeping{.keep = {"x"}};
     const graph_data data = read_text(table_of("x", cells), keeping);
@@ -148,14 +174,16 @@ TEST(kept_columns, say_when_they_round_and_take_the_type_that_is_named) {
   const std::string wei = table_of("x", {"1", "100000000000000000001"});
   const graph_data rounded = read_text(wei, {.keep = {"x"}});
   EXPECT_EQ(kept(rounded), "float64: 1.0,1e+20");
-  EXPECT_THAT(rounded.notices, Contains(HasSubstr("fits neither int64 nor uint64")));
+  EXPECT_THAT(rounded.notices, Contains(HasSubstr("read as reals")));
   const auto as = [](column_type type) {
     return read_options{.keep = {"x"}, .column_types = {{"x", type}}};
   };
   EXPECT_EQ(kept(read_text(wei, as(column_type::category))), "category: 1,100000000000000000001");
-  expect_errors({{wei, "column 'x' has '100000000000000000001', which is no int32", as(column_type::int32)},
-                 {"src,dst,a,b,c,d,e,f,g,time\n1,2,1,1,1,1,1,1,1,1\n", "at most 7 columns",
-                  {.keep = {"a", "b", "c", "d", "e", "f", "g"}}}});
+  expect_errors(
+      {{wei, "column 'x' has '100000000000000000001', which is no int32", as(column_type::int32)},
+       {"src,dst,a,b,c,d,e,f,g,time\n1,2,1,1,1,1,1,1,1,1\n",
+        "at most 7 columns",
+        {.keep = {"a", "b", "c", "d", "e", "f", "g"}}}});
 }
 
 TEST(native, keeps_which_ids_are_texts) {

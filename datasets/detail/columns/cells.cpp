@@ -89,6 +89,18 @@ void push_bits(edge_column& column, std::uint64_t bits) {
              column.values);
 }
 
+std::optional<edge_column> retyped(const edge_column& column, const column_spec& spec) {
+  cell_parser parser(spec, {});
+  edge_column other = edge_column::empty_of(spec);
+  for (std::size_t row = 0; row < column.size(); ++row) {
+    const std::optional<std::uint64_t> bits = parser.bits_of(cell_text(column, row));
+    if (!bits) return std::nullopt;
+    push_bits(other, *bits);
+  }
+  other.spec.categories = parser.spec().categories;
+  return other;
+}
+
 std::string cell_text(const edge_column& column, std::size_t row) {
   const column_spec& spec = column.spec;
   if (spec.type == column_type::category) {

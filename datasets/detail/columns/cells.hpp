@@ -42,6 +42,9 @@ class cell_parser {
 
 void push_bits(edge_column& column, std::uint64_t bits);
 
+/// The same values in a column of another type. Nothing if that cannot hold them all.
+std::optional<edge_column> retyped(const edge_column& column, const column_spec& spec);
+
 /// What a cell_parser reads back as this value; empty for one that is missing. It is not quoted.
 std::string cell_text(const edge_column& column, std::size_t row);
 

@@ -24,12 +24,18 @@ bool is_code(std::string_view text) {
   return text.size() > 1 && text[0] == '0' && std::ranges::all_of(text, is_digit);
 }
 
+// 2024-117 is a date to ISO 8601, but far more often an invoice's number.
+bool is_numbered_by_year(std::string_view text) {
+  return text.size() <= 8 && text.find('-') == 4 && text.rfind('-') == 4;
+}
+
 // The types to try, best first. Dates past the years 1678 to 2262 need a longer unit.
 std::vector<column_spec> candidates(const text_list& cells, std::optional<column_type> named) {
   using enum column_type;
   std::vector<column_spec> specs{{.type = date, .unit = time_unit::ns},
                                  {.type = date, .unit = time_unit::us}};
   if (named) return named == date ? specs : std::vector<column_spec>{{.type = *named}};
+  if (any_cell(cells, is_numbered_by_year)) specs.clear();
   if (!any_cell(cells, is_code)) {
     specs.insert(specs.begin(), {{.type = int64}, {.type = uint64}, {.type = float64}});
   }
@@ -98,8 +104,9 @@ edge_column column_builder::finish(const std::string& name, std::optional<column
   };
   if (!type && column.spec.type == column_type::float64 && any_cell(cells_, is_beyond_64_bits)) {
     file.note(0,
-              "column {} fits neither int64 nor uint64, so it is read as reals, which keep about "
-              "16 digits; the type category keeps them all",
+              "column {} has large whole numbers, and gaps, fractions or one past 64 bits, so it "
+              "is read as "
+              "reals, which keep about 16 digits; the type category keeps them all",
               quote(name));
   }
   return column;

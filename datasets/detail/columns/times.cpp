@@ -10,6 +10,15 @@ namespace {
 std::optional<exact_time> number_in(const lines& in, std::string_view text) {
   if (const auto whole = parse_number<std::int64_t>(text)) return *whole;
   if (const auto large = parse_number<std::uint64_t>(text)) return *large;
+  // Seconds with nine decimals have more digits than a double.
+  if (const std::size_t point = text.find('.'); std::ssize(text) > longest_plain_real &&
+                                                point >= 8 && point < 11 &&
+                                                text.size() <= point + 10) {
+    const auto seconds = parse_number<std::uint64_t>(text.substr(0, point));
+    const auto decimals = parse_number<double>(text.substr(point));
+    if (seconds && decimals && text.find_first_of("eE") == npos)
+      return *seconds + static_cast<exact_time>(*decimals);
+  }
   std::optional<double> real = parse_number<double>(text);
   if (!real) real = parse_decimal_comma(in, text);
   return real && std::isfinite(*real) ? std::optional<exact_time>(*real) : std::nullopt;

@@ -13,6 +13,9 @@
 
 namespace vespid::detail {
 
+/// A double tells apart any two decimals of up to this many characters that Python would print.
+inline constexpr std::ptrdiff_t longest_plain_real = 18;
+
 struct row_time {
   exact_time ticks = 0;  ///< Nanoseconds in a column of dates, and else the file's own number.
   double rounded = 0;    ///< A number as it stands, or a date in seconds: what a digest takes in.

@@ -256,9 +256,9 @@ void batch_cutter::parse_kept_cells() {
       const column_spec& spec = cell_parsers_[k].spec();
       records_.file().fail(0,
                            "record {} has {} in column {}, which is no {} as those before it are; "
-                           "name the type, as in --column-types {}=category",
+                           "name the type, as in --column-types {}={}",
                            place_.records + 1, quote(text), quote(spec.name), type_name(spec.type),
-                           spec.name);
+                           spec.name, is_number(text) ? "float64" : "category");
     }
     taken_cells_.push_back(*bits);
   }

@@ -26,10 +26,12 @@ class stream_clock {
   void pass(exact_time time) { latest_ = std::max(latest_, time); }
 
   /// The k, from 0, of the step that holds `time`.
-  [[nodiscard]] exact_time step_of(exact_time time) const { return step_after(time, 0); }
+  [[nodiscard]] exact_time step_of(exact_time time) const {
+    return step_after(time, 0, last_step_);
+  }
   /// The k of the step at whose end a row of this time leaves the window.
   [[nodiscard]] exact_time step_of_expiry(exact_time time) const {
-    return step_after(time, window_);
+    return step_after(time, window_, last_expiry_);
   }
   /// Whether `time` is before the window that ends at the latest time.
   [[nodiscard]] bool is_behind_latest(exact_time time) const {
@@ -43,6 +45,12 @@ class stream_clock {
   [[nodiscard]] exact_time latest() const { return in_unit(latest_, tick_, plain_unit_); }
 
  private:
+  struct found_step {
+    exact_time from = 0;
+    exact_time until = 0;
+    exact_time step = 0;
+  };
+
   // How far rounding may have moved a sum of these: 0.3 is three steps of 0.1, though not in
   // binary. Whole numbers are exact.
   static exact_time rounding_slack(std::initializer_list<exact_time> terms) {
@@ -55,9 +63,16 @@ class stream_clock {
     return 2 * std::numeric_limits<double>::epsilon() * size;
   }
 
-  [[nodiscard]] exact_time step_after(exact_time time, exact_time later) const {
+  // Times come nearly in order, so most lie well inside the step that was found last.
+  exact_time step_after(exact_time time, exact_time later, found_step& last) const {
+    if (time >= last.from && time < last.until) return last.step;
     const exact_time first = first_.value_or(time);
-    return std::floor((time - first + later + rounding_slack({time, later, first, step_})) / step_);
+    const exact_time step =
+        std::floor((time - first + later + rounding_slack({time, later, first, step_})) / step_);
+    const exact_time from = first + (step * step_) - later;
+    const exact_time margin = 2 * rounding_slack({0.5, from, later, first, 2 * step_});
+    if (first_) last = {.from = from + margin, .until = from + step_ - margin, .step = step};
+    return step;
   }
 
   time_unit tick_;
@@ -65,6 +80,8 @@ class stream_clock {
   exact_time step_;
   exact_time window_;
   std::optional<exact_time> first_;
+  mutable found_step last_step_;
+  mutable found_step last_expiry_;
   exact_time latest_ = std::numeric_limits<exact_time>::lowest();
 };
 

@@ -112,6 +112,11 @@ column_roles roles_of(std::span<const std::string_view> names) {
     return worded_roles(names, false);
   }
   if (has_both_ends(roles)) return roles;
+  // Two columns are the ends anyway, and to_user,from_user says which is which.
+  if (names.size() == 2 && has_word(words_in(names[0]), target_words) &&
+      has_word(words_in(names[1]), source_words)) {
+    return {column_role::target, column_role::source};
+  }
   column_roles paired = roles;
   std::ranges::replace_if(paired, is_end, column_role::skip);
   mark_paired_names(names, paired);
@@ -139,7 +144,7 @@ bool continues_series(std::string_view first, std::string_view second, std::stri
 bool has_header_word(std::string_view name) {
   constexpr std::string_view others =
       "weight time timestamp date type label amount value user item subject object parent child "
-      "origin orig dest follower followee";
+      "origin orig dest follower followee tag hashtag";
   const std::string words = words_in(name);
   return std::ranges::none_of(name, is_digit) &&
          (has_word(words, source_words) || has_word(words, target_words) ||

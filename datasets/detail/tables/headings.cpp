@@ -25,17 +25,6 @@ bool is_sure_header(const sampled_row& next, const read_options& options) {
                              [&](auto& one) { return is_named(one.second); });
 }
 
-// Only titles may be above it, and three rows as wide as it are none.
-std::optional<std::size_t> find_sure_header(row_span rows, const read_options& options) {
-  const auto width = [](const sampled_row& next) { return next.cells.size(); };
-  for (std::size_t i = 0; i < std::min(rows.size(), most_titles + 1); ++i) {
-    if (rows[i].starts_with_two_values()) break;
-    if (!is_sure_header(rows[i], options)) continue;
-    if (std::ranges::count(rows.first(i), width(rows[i]), width) < 3) return i;
-  }
-  return std::nullopt;
-}
-
 // Whether the cells that would be a row's ends, or ids of their series, are ends below it.
 bool occurs_again(const sampled_row& top, row_span below) {
   const column_roles roles = roles_of(top.cells);
@@ -49,6 +38,26 @@ bool occurs_again(const sampled_row& top, row_span below) {
   return std::ranges::any_of(below, [&](const sampled_row& next) {
     return next.whole.text() != top.whole.text() && (is_like(next[first]) || is_like(next[second]));
   });
+}
+
+// Words such as "from" and "to" may also be ids, in a row that has values or rows like it above.
+std::optional<std::size_t> find_sure_header(row_span rows, const read_options& options) {
+  const auto found = std::ranges::find_if(
+      rows.first(std::min(rows.size(), most_titles + 1)), [&](const auto& next) {
+        return next.starts_with_two_values() || is_sure_header(next, options);
+      });
+  const auto at = static_cast<std::size_t>(found - rows.begin());
+  if (at > most_titles || at == rows.size() || found->starts_with_two_values()) return std::nullopt;
+
+  const bool has_value = std::ranges::any_of(found->cells, is_value);
+  const bool recurs = occurs_again(*found, rows.subspan(at + 1));
+  std::size_t rows_alike = 0;
+  for (const sampled_row& above : rows.first(at)) {
+    if (above.cells.size() != found->cells.size()) continue;
+    if (++rows_alike == 3 || has_value || recurs || describes_an_edge(roles_of(above.cells)))
+      return std::nullopt;
+  }
+  return has_value && recurs ? std::nullopt : std::optional(at);
 }
 
 // Whether the row has no value where the rows below have nothing else.
@@ -151,7 +160,12 @@ void take_headings(table_head& table, const read_options& options,
                         return sign_column && is_sign(next[*sign_column]);
                       }));
   const std::optional<std::size_t> sure = find_sure_header(rows, options);
-  if (!sure && take_header_in_comments(table, options)) return;
+  // A comment that surely names the ends leaves no room for another header.
+  if (table_head above = table; take_header_in_comments(above, options) &&
+                                (!sure || (above.header && names_both_ends(above.header->cells)))) {
+    table = std::move(above);
+    return;
+  }
 
   const auto below = [&](std::size_t top) { return row_span(table.rows).subspan(top + 1); };
   std::size_t count = sure ? *sure + 1 : 0;

@@ -54,13 +54,20 @@ class plain_row {
         if (!number(found.weight.emplace())) return false;
       } else if (role == column_role::time) {
         if (!time(found.time)) return false;
-      } else if (std::string_view unread;
-                 !name(unread) || (i == layout.direction_column &&
-                                   !is_word(unread, layout.directed ? "directed" : "undirected"))) {
+      } else if (!unread(i == layout.direction_column, layout.directed)) {
         return false;
       }
     }
     return true;
+  }
+
+  // A cell without a role may be empty.
+  bool unread(bool is_direction, bool directed) {
+    const bool is_empty =
+        separator_ != blanks && at_ != end_ && (*at_ == separator_ || *at_ == '\n');
+    std::string_view text;
+    if (!is_empty && !name(text)) return false;
+    return !is_direction || is_word(text, directed ? "directed" : "undirected");
   }
 
   bool update(const record_layout& layout, plain_record& found) {
@@ -156,7 +163,8 @@ class plain_row {
                .rounded = static_cast<double>(run.value)};
       return true;
     }
-    if (!number(value.rounded)) return false;
+    const char* const start = at_;
+    if (!number(value.rounded) || at_ - start > longest_plain_real) return false;
     value.ticks = value.rounded;
     return std::abs(value.rounded) < 0x1p53;
   }

@@ -10,13 +10,9 @@
 namespace vespid::detail {
 namespace {
 
-// Insertions alone make no sign, unless erasures may yet follow.
-bool holds_sign_words(const text_file& file, const table_head& table, std::size_t column) {
-  const auto is_sign_word = [](auto cell) {
-    return is_inserting_word(cell) || is_erasing_word(cell);
-  };
-  return table.all_cells(column, is_sign_word) &&
-         (may_go_on(file, table) || table.any_cell(column, is_erasing_word));
+bool holds_sign_words(const table_head& table, std::size_t column) {
+  return table.all_cells(
+      column, [](auto cell) { return is_inserting_word(cell) || is_erasing_word(cell); });
 }
 
 column_roles roles_by_words(const table_head& table) {
@@ -29,10 +25,10 @@ column_roles roles_by_words(const table_head& table) {
   return roles;
 }
 
-column_roles roles_by_place(const text_file& file, const table_head& table, column_roles roles) {
+column_roles roles_by_place(const table_head& table, column_roles roles) {
   using enum column_role;
   if (roles.empty()) roles = {source, target};
-  if (table.width >= 3 && holds_sign_words(file, table, 0)) roles = {skip, source, target};
+  if (table.width >= 3 && holds_sign_words(table, 0)) roles = {skip, source, target};
   roles.resize(std::max<std::size_t>(table.width, 2), skip);
   return roles;
 }
@@ -96,7 +92,7 @@ bool is_sign_column(text_file& file, const table_head& table, const read_options
   const std::string name = column < table.names.size() ? table.names[column] : "";
   if (std::ranges::count(options.keep, name) > 0) return false;
   const bool is_free = options.columns.empty();
-  if (is_free && holds_sign_words(file, table, column)) {
+  if (is_free && holds_sign_words(table, column)) {
     file.note(0, "column {} says whether a row inserts or erases; if not, give --columns sign=_",
               column + 1);
     return true;
@@ -125,8 +121,7 @@ column_roles find_roles(text_file& file, const table_head& table, const read_opt
     }
     note_other_ends(file, table, roles);
   } else {
-    roles = table.names.empty() ? roles_by_place(file, table, std::move(unnamed))
-                                : roles_by_words(table);
+    roles = table.names.empty() ? roles_by_place(table, std::move(unnamed)) : roles_by_words(table);
     if (table.width > 0) apply_named_columns(table, options, roles);
     if (roles.size() == 2) take_both_for_ends(roles);
     if (!describes_an_edge(roles)) refuse_header(table, roles);

@@ -71,10 +71,6 @@ struct table_head {
 /// A row with + or - in `sign_column` is a record, whatever its other cells look like.
 table_head read_table_head(lines head, const read_options& options,
                            std::optional<std::size_t> sign_column = {});
-/// Whether the file may have more rows than the head shows.
-inline bool may_go_on(const text_file& file, const table_head& table) {
-  return !file.head_is_whole_file() || table.rows.size() + table.titles.size() + 1 >= deciding_rows;
-}
 /// Names for a message.
 std::string listed(std::span<const std::string> names);
 /// Gives a notice of each thing in the head that is a guess.

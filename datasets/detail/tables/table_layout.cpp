@@ -43,8 +43,9 @@ void keep_column(const table_head& table, const std::string& name, record_layout
   const column_role role = layout.columns[column];
   if (!is_end(role) && is_word(name, role_name(role))) return;
   const bool has_times = layout.has(column_role::time);
-  if (name == time_column && has_times) {
-    table.start.fail("column 'time' cannot be kept beside the times, which take that name");
+  if ((name == time_column && has_times) || (name == "weight" && layout.has(column_role::weight))) {
+    table.start.fail("another column has the role {}, and takes that name; keep this one as {}",
+                     name, column + 1);
   }
   if (layout.kept.size() + (has_times ? 1 : 0) == max_columns) {
     table.start.fail("a graph has at most {} columns, and the times are one", max_columns);
@@ -92,7 +93,8 @@ void note_possible_header(text_file& file, const row_span rows) {
     };
     return is_number(cell) || is_sign(cell) || std::ranges::any_of(rows.subspan(1), has_it);
   };
-  if (rows[0].cells.size() < 2 || std::ranges::any_of(rows[0].cells, is_known)) return;
+  if (rows[0].cells.size() < 2 || fields(rows[0][0]).is_comment()) return;
+  if (std::ranges::any_of(rows[0].cells, is_known)) return;
   file.note(rows[0].after.line_number(), "{} is read as an edge; if it is a header, give --header",
             quote(rows[0].whole.text()));
 }
@@ -114,6 +116,8 @@ void learn_from_ids(table_head& table, record_layout& layout) {
   layout.takes_marks_for_comments_among_numbers = could_be_data && has_only_numbers;
   if (layout.marked_rows_are_data) {
     table.rows.insert(table.rows.end(), table.marked_rows.begin(), table.marked_rows.end());
+    std::ranges::sort(table.rows, {},
+                      [](const sampled_row& next) { return next.after.line_number(); });
   }
   layout.has_whole_ids = all_ids(as_whole_id);
 
@@ -126,9 +130,13 @@ void learn_from_ids(table_head& table, record_layout& layout) {
 }
 
 void learn_from_values(const table_head& table, record_layout& layout) {
-  // One weight such as "0,5" or "12,25" settles what a comma means in all of them.
+  // One weight such as "0,5" settles what a comma means in all, unless another is such as "0.5".
+  const auto has_point = [](std::string_view cell) {
+    return cell.find('.') != npos && is_number(cell) && !may_group_thousands(cell, '.');
+  };
   if (const auto column = column_of(column_role::weight, layout.columns)) {
-    layout.decimal_commas = table.any_cell(*column, is_surely_decimal_comma);
+    layout.decimal_commas =
+        table.any_cell(*column, is_surely_decimal_comma) && !table.any_cell(*column, has_point);
   }
   const std::optional<std::size_t> column = column_of(column_role::time, layout.columns);
   if (!column) return;
@@ -156,12 +164,12 @@ record_layout find_table_layout(text_file& file, const read_options& options,
   if (table.width > most_columns)
     table.start.fail("a table may have {} columns at most", most_columns);
   // A later dict may be the first to have a weight.
-  if (table.has_dicts && may_go_on(file, table) && std::ranges::count(table.names, "weight") == 0) {
+  const bool may_go_on = !file.head_is_whole_file() || table.rows.size() == deciding_rows;
+  if (table.has_dicts && may_go_on && std::ranges::count(table.names, "weight") == 0) {
     table.names.emplace_back("weight");
     ++table.width;
   }
   note_guesses(file, table);
-  if (table.names.empty() && !options.header) note_possible_header(file, table.rows);
 
   record_layout layout{
       .separator = table.separator,
@@ -195,6 +203,7 @@ record_layout find_table_layout(text_file& file, const read_options& options,
   if (layout.can_erase()) layout.duplicates = on_duplicate::replace;
   learn_from_ids(table, layout);
   learn_from_values(table, layout);
+  if (table.names.empty() && !options.header) note_possible_header(file, table.rows);
   file.start_at(table.start);
   file.expect_rows(layout.separator);
   return layout;
