@@ -37,6 +37,7 @@
 #include <vespid/datasets/update_reader.hpp>
 #include <vespid/datasets/write_graph.hpp>
 #include <vespid/graph/graph.hpp>
+#include <vespid/graph/ids/id_map.hpp>
 #include <vespid/graph/sliding_window.hpp>
 #include <vespid/parallel/capabilities.hpp>
 #include <vespid/parallel/device.hpp>

@@ -3,7 +3,7 @@ set(families bfs.cpp components.cpp sssp.cpp pagerank.cpp triangles.cpp cores.cp
   read.cpp)
 if(VESPID_WITH_CUDA)
   find_package(CUDAToolkit 12.8 REQUIRED)  # The baseline uses cub::DeviceMerge.
-  set(families updates.cpp build.cpp snapshot.cpp window.cpp ${families} sampling.cpp
+  set(families updates.cpp build.cpp ids.cpp snapshot.cpp window.cpp ${families} sampling.cpp
     leiden.cu kmeans.cu heap.cu queue.cu sort.cu)
 endif()
 

@@ -11,5 +11,5 @@ vespid_layer(parallel
   SOURCES capabilities.cpp device.cpp detail/runtime.cpp detail/cpu/memory_hints.cpp
           detail/cpu/runtime.cpp
   CPU detail/cpu/sort.cpp
-  CUDA detail/cuda/runtime.cpp detail/cuda/sort.cu
+  CUDA detail/cuda/runtime.cpp detail/cuda/sort.cu detail/cuda/upload.cpp
   LIBRARIES ${libraries})

@@ -1,0 +1,297 @@
+// The id map's work on the device. A proposal takes four steps:
+//
+//   1. Every row looks its id up in the map. A batch without new ids ends here.
+//   2. The rows that missed meet in an index of their own, where the first row of each id wins.
+//   3. The winners are put in order, and their ids are written behind the map's last.
+//   4. The other rows take their winner's position.
+//
+// The winners and their order follow from the rows alone, so scheduling changes no position.
+#include <algorithm>
+#include <limits>
+#include <string>
+#include <utility>
+
+#include <vespid/graph/ids/detail/hash_index.hpp>
+#include <vespid/graph/ids/detail/sort_rows.hpp>
+#include <vespid/graph/ids/detail/store.hpp>
+#include <vespid/parallel/error.hpp>
+
+namespace vespid::detail::id_mapping {
+namespace {
+
+constexpr vertex_id absent = id_map::absent;
+
+/// Says whether an entry of `Ids`, a column or a batch's rows, has a given id.
+template <class Id, class Ids>
+struct has_id {
+  const Ids& ids;
+  Id wanted;
+
+  VESPID_DEVICE bool operator()(std::uint32_t entry) const {
+    return same(ids.template at<Id>(entry), wanted);
+  }
+};
+
+struct lookup_totals {
+  std::uint32_t misses = 0;  ///< Rows that insert an unknown id.
+  std::uint32_t first_miss = no_entry;
+  std::uint32_t first_invalid = no_entry;
+
+  friend VESPID_HOST_DEVICE lookup_totals operator+(lookup_totals a, lookup_totals b) {
+    return {a.misses + b.misses, minimum{}(a.first_miss, b.first_miss),
+            minimum{}(a.first_invalid, b.first_invalid)};
+  }
+};
+
+struct lookup {
+  device_array<std::uint64_t> hashes;
+  device_array<vertex_id> positions;
+  lookup_totals totals;
+};
+
+template <class Id>
+lookup look_up(const store& map, const staged_ids& batch) {
+  const rows_ref rows = batch.rows();
+  auto all_hashes =
+      tabulate<std::uint64_t>(rows.count, [rows, hash = map.hash] VESPID_DEVICE(std::size_t row) {
+        return rows.is_valid<Id>(row) ? hash(rows.at<Id>(row)) : std::uint64_t{0};
+      });
+  auto found = make_array<vertex_id>(rows.count);
+
+  const std::uint64_t* const hashes = all_hashes.data();
+  vertex_id* const positions = found.data();
+  const hash_index index(map.slots);
+  const column_ref known = map.ids();
+  const bool is_empty = map.size == 0;
+  const lookup_totals totals =
+      detail::reduce(rows.count, lookup_totals{}, [=] VESPID_DEVICE(std::size_t i) {
+        const auto row = static_cast<std::uint32_t>(i);
+        if (!rows.is_valid<Id>(row)) return lookup_totals{0, no_entry, row};
+        std::uint32_t position = no_entry;
+        if (!is_empty) {
+          index.look_ahead(hashes, row, rows.count);
+          position = index.find(hashes[row], has_id<Id, column_ref>{known, rows.at<Id>(row)});
+        }
+        positions[row] = position == no_entry ? absent : position;
+        const bool is_miss = position == no_entry && rows.inserts(row);
+        return is_miss ? lookup_totals{1, row, no_entry} : lookup_totals{};
+      });
+  if (totals.first_invalid != no_entry) batch.refuse(totals.first_invalid);
+  return {std::move(all_hashes), std::move(found), totals};
+}
+
+struct new_id_totals {
+  std::uint64_t bytes = 0;
+  std::uint32_t count = 0;
+  std::uint32_t prefix = no_entry;  ///< The common_prefix of them all.
+
+  friend VESPID_HOST_DEVICE new_id_totals operator+(new_id_totals a, new_id_totals b) {
+    return {a.bytes + b.bytes, a.count + b.count, minimum{}(a.prefix, b.prefix)};
+  }
+};
+
+/// Sets winners[row] to the first row that inserts the same new id, or to no_entry if none does.
+template <class Id>
+new_id_totals find_winners(const rows_ref& rows, const lookup& found, std::uint32_t* winners) {
+  const std::size_t misses = found.totals.misses;
+  const auto slots = make_array<std::uint64_t>(std::min(misses + misses / 2 + 1, most_slots));
+  const hash_index index(slots);
+  index.clear();
+
+  // Until all rows are in, `winners` holds the slot of each.
+  const std::uint64_t* const hashes = found.hashes.data();
+  const vertex_id* const positions = found.positions.data();
+  for_each(rows.count, [=] VESPID_DEVICE(std::size_t row) {
+    if (positions[row] != absent || !rows.inserts(row)) return;
+    index.look_ahead(hashes, row, rows.count);
+    winners[row] = index.insert(hashes[row], static_cast<std::uint32_t>(row),
+                                has_id<Id, rows_ref>{rows, rows.at<Id>(row)});
+  });
+
+  const std::uint32_t first_miss = found.totals.first_miss;
+  return detail::reduce(rows.count, new_id_totals{}, [=] VESPID_DEVICE(std::size_t row) {
+    std::uint32_t winner = no_entry;
+    if (positions[row] == absent) {
+      index.look_ahead(hashes, row, rows.count);
+      winner = rows.inserts(row)
+                   ? index.entry_in(winners[row])
+                   : index.find(hashes[row], has_id<Id, rows_ref>{rows, rows.at<Id>(row)});
+    }
+    winners[row] = winner;
+    if (winner != row) return new_id_totals{};
+    const Id id = rows.at<Id>(row);
+    return new_id_totals{pool_bytes(id), 1, common_prefix(id, rows.at<Id>(first_miss))};
+  });
+}
+
+/// The `count` rows that are their own winners, in order.
+device_array<std::uint32_t> list_winners(const std::uint32_t* winners, std::size_t rows,
+                                         std::size_t count) {
+  auto list = make_array<std::uint32_t>(count);
+  scan<std::uint32_t>(
+      rows, [=] VESPID_DEVICE(std::size_t row) { return winners[row] == row ? 1U : 0U; },
+      [out = list.data()] VESPID_DEVICE(std::size_t row, std::uint32_t before, std::uint32_t won) {
+        if (won != 0) out[before] = static_cast<std::uint32_t>(row);
+      });
+  return list;
+}
+
+/// Puts the stored ids from position `first` up to `end` into the map's index.
+template <class Id>
+void index_positions(const store& map, vertex_id first, vertex_id end) {
+  const hash_index index(map.slots);
+  const column_ref known = map.ids();
+  const hasher hash = map.hash;
+  for_each(end - first, [=] VESPID_DEVICE(std::size_t i) {
+    const auto position = static_cast<vertex_id>(first + i);
+    const Id id = known.at<Id>(position);
+    index.insert(hash(id), position, has_id<Id, column_ref>{known, id});
+  });
+}
+
+void grow_pool(store& map, std::size_t bytes) {
+  if (!map.pool) map.pool.emplace(map.where, std::numeric_limits<std::size_t>::max());
+  // Mapping memory takes as long as a large batch, so the pool takes some for later ones.
+  if (bytes > map.pool->size()) map.pool->grow(bytes + bytes / 4);
+}
+
+/// All is allocated before anything changes, so a failure leaves the map as it was.
+template <class Id>
+void make_room(store& map, const new_id_totals& added) {
+  const vertex_id size = map.size;
+  const std::size_t total = std::size_t{size} + added.count;
+  if (total > absent) {
+    throw invalid_input("an id map holds at most " + std::to_string(absent) + " ids");
+  }
+  const bool is_crowded = 2 * total > map.slots.size();
+  auto slots = make_array<std::uint64_t>(is_crowded ? std::min(4 * total, most_slots) : 0);
+  auto values = make_array<std::int64_t>(is_crowded ? slots.size() / 2 + 1 : 0);
+  if constexpr (is_text<Id>) grow_pool(map, map.pool_used + added.bytes);
+  if (!is_crowded) return;
+
+  // Texts have one more offset than there are texts, and the first is 0.
+  const std::int64_t* const from = map.values.data();
+  std::int64_t* const to = values.data();
+  for_each(std::size_t{size} + (is_text<Id> ? 1 : 0),
+           [=] VESPID_DEVICE(std::size_t i) { to[i] = size == 0 ? 0 : from[i]; });
+  map.values.swap(values);
+  map.slots.swap(slots);
+  hash_index(map.slots).clear();
+  index_positions<Id>(map, 0, size);
+}
+
+/// Writes the texts text_at(i) one after another from byte `start`, and where each ends to `ends`.
+template <class TextAt>
+void pack_texts(std::size_t count, const TextAt& text_at, char* bytes, std::int64_t start,
+                std::int64_t* ends) {
+  scan<std::int64_t>(
+      count, [=] VESPID_DEVICE(std::size_t i) { return std::int64_t{text_at(i).size}; },
+      [=] VESPID_DEVICE(std::size_t i, std::int64_t before, std::int64_t size) {
+        copy_text(text_at(i), bytes + start + before);
+        ends[i] = start + before + size;
+      });
+}
+
+/// The ids of chosen entries of `Ids`, a column or a batch's rows.
+template <class Id, class Ids>
+struct chosen_ids {
+  Ids ids;
+  const std::uint32_t* chosen;
+
+  VESPID_DEVICE Id operator()(std::size_t i) const { return ids.template at<Id>(chosen[i]); }
+};
+
+void write_behind_last(store& map, std::size_t count, const chosen_ids<number, rows_ref>& id_at) {
+  std::int64_t* const to = map.values.data() + map.size;
+  for_each(count, [=] VESPID_DEVICE(std::size_t i) { to[i] = id_at(i); });
+}
+
+void write_behind_last(store& map, std::size_t count, const chosen_ids<text, rows_ref>& id_at) {
+  pack_texts(count, id_at, map.pool_start(), static_cast<std::int64_t>(map.pool_used),
+             map.values.data() + map.size + 1);
+}
+
+template <class Id>
+plan propose(store& map, const staged_ids& batch, id_order order) {
+  const rows_ref rows = batch.rows();
+  lookup found = look_up<Id>(map, batch);
+  if (found.totals.misses == 0) return {std::move(found.positions), 0};
+
+  auto winner_of_row = make_array<std::uint32_t>(rows.count);
+  std::uint32_t* const winners = winner_of_row.data();
+  const new_id_totals added = find_winners<Id>(rows, found, winners);
+  found.hashes = {};
+  auto new_rows = list_winners(winners, rows.count, added.count);
+  if (order == id_order::sorted) sort_rows<Id>(rows, new_rows, added.prefix);
+
+  make_room<Id>(map, added);
+  const std::uint32_t* const in_order = new_rows.data();
+  write_behind_last(map, added.count, chosen_ids<Id, rows_ref>{rows, in_order});
+
+  vertex_id* const positions = found.positions.data();
+  const vertex_id first_new = map.size;
+  for_each(added.count, [=] VESPID_DEVICE(std::size_t i) {
+    positions[in_order[i]] = static_cast<vertex_id>(first_new + i);
+  });
+  for_each(rows.count, [=] VESPID_DEVICE(std::size_t row) {
+    const std::uint32_t winner = winners[row];
+    if (winner != no_entry && winner != row) positions[row] = positions[winner];
+  });
+  return {std::move(found.positions), added.count};
+}
+
+void require_below(std::span<const vertex_id> positions, vertex_id size) {
+  const std::size_t count = positions.size();
+  const vertex_id* const at = positions.data();
+  const auto place_if_past = [=] VESPID_DEVICE(std::size_t i) { return at[i] < size ? count : i; };
+  if (const std::size_t i = detail::reduce(count, count, place_if_past, minimum{}); i < count) {
+    throw invalid_input("position " + std::to_string(read_back(at + i)) + " is past the map's " +
+                        std::to_string(size) + " ids");
+  }
+}
+
+id_array texts_at(const store& map, std::span<const vertex_id> positions) {
+  const std::size_t count = positions.size();
+  const chosen_ids<text, column_ref> text_at{map.ids(), positions.data()};
+  const std::size_t bytes = detail::reduce(count, std::size_t{0}, [=] VESPID_DEVICE(std::size_t i) {
+    return std::size_t{text_at(i).size};
+  });
+  id_array texts{id_kind::text, make_zeros<std::int64_t>(count + 1), make_array<char>(bytes)};
+  if (count > 0) pack_texts(count, text_at, texts.bytes.data(), 0, texts.values.data() + 1);
+  return texts;
+}
+
+}  // namespace
+
+template <>
+device_array<vertex_id> run_find(this_backend, const store& map, const staged_ids& batch) {
+  const bool has_texts = map.kind == id_kind::text;
+  return (has_texts ? look_up<text>(map, batch) : look_up<number>(map, batch)).positions;
+}
+
+template <>
+id_array run_ids_at(this_backend, const store& map, std::span<const vertex_id> positions) {
+  require_below(positions, map.size);
+  if (map.kind == id_kind::text) return texts_at(map, positions);
+  const chosen_ids<number, column_ref> number_at{map.ids(), positions.data()};
+  return {id_kind::number, tabulate<std::int64_t>(positions.size(), number_at), {}};
+}
+
+template <>
+plan run_propose(this_backend, store& map, const staged_ids& batch, id_order order) {
+  const bool has_texts = map.kind == id_kind::text;
+  return has_texts ? propose<text>(map, batch, order) : propose<number>(map, batch, order);
+}
+
+template <>
+void run_commit(this_backend, store& map, vertex_id end) {
+  if (map.kind == id_kind::text) {
+    index_positions<text>(map, map.size, end);
+    map.pool_used = read_back(map.values.data() + end);
+  } else {
+    index_positions<number>(map, map.size, end);
+  }
+  map.size = end;
+}
+
+}  // namespace vespid::detail::id_mapping
