@@ -31,6 +31,7 @@ inline void check_signals(std::uint64_t /*done*/, std::optional<std::uint64_t> /
 void bind_arrays(nb::module_& module);
 void bind_columns(nb::module_& module);
 void bind_graph(nb::module_& module);
+void bind_ids(nb::module_& module);
 void bind_algorithms(nb::module_& module);
 void bind_datasets(nb::module_& module);
 

@@ -85,6 +85,7 @@ NB_MODULE(_native, module) {
   bind_arrays(module);
   bind_columns(module);
   bind_graph(module);
+  bind_ids(module);
   bind_algorithms(module);
   bind_datasets(module);
 }

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Literal, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -13,12 +13,14 @@ from numpy.typing import DTypeLike
 from . import _checks, _columns, _inputs, _native, _times
 from ._arrays import Array, Edges
 from ._columns import TIME, ColumnTypeLike, Encoded
-from ._ids import ABSENT, NUMBERS, Column, Ids, Objects, OwnIds, Pair
+from ._id_map import Mapped
+from ._ids import ABSENT, NUMBERS, Ids, OwnIds, Pair, Proposal, require_lengths
 from ._inputs import ArrayInput
 from ._native import ColumnType, Element
 from ._view import GraphView, MemoryUsage, reading
 
 OnDuplicate: TypeAlias = Literal["replace", "keep", "sum", "least"]
+_Made = TypeVar("_Made")
 
 
 class StorageOptions(TypedDict, total=False):
@@ -169,9 +171,8 @@ class _Changing(GraphView):
             is_count = isinstance(vertices, int | np.integer)
             ids = NUMBERS if self._undecided and is_count else self._ids
             if isinstance(ids, OwnIds):
-                _, new = ids.propose([Column("vertices", vertices)], sort=False)
-                self._owner.add_vertices(len(new))
-                ids.add(new)
+                new = ids.propose({"vertices": vertices}, sort=False)
+                self._grow(ids, new, lambda: self._owner.add_vertices(new.count))
             else:
                 room = ABSENT - self._native.id_bound
                 self._owner.add_vertices(_checks.whole("the number of vertices", vertices, room))
@@ -217,20 +218,34 @@ class _Changing(GraphView):
                 duplicates_rule(duplicates),
                 _checks.flag("drop_loops", drop_loops),
             )
-            bound = self._native.id_bound
-            try:
+
+            def change() -> _native.Changes:
                 if isinstance(self._owner, _native.Graph):
-                    made = self._owner.apply(batch)
-                else:
-                    assert times is not None
-                    made = self._owner.apply(batch, times)
-            finally:
-                # Ctrl-C can arrive once the batch is in, so the graph says whether it is.
-                if self._native.id_bound > bound:
-                    self._ids, self._undecided = ids, False
-                    if isinstance(ids, OwnIds):
-                        ids.add(new[: self._native.id_bound - bound])
-            return Changes(made, self._ids)
+                    return self._owner.apply(batch)
+                assert times is not None
+                return self._owner.apply(batch, times)
+
+            return Changes(self._grow(ids, new, change), self._ids)
+
+    def _grow(self, ids: Ids, new: Proposal | None, change: Callable[[], _Made]) -> _Made:
+        """Makes a change to the graph, and keeps the ids of the vertices that it adds."""
+        bound = self._native.id_bound
+
+        def keep_ids() -> None:
+            if new is not None:
+                new.commit(self._native.id_bound - bound)
+            if self._native.id_bound > bound:
+                self._ids, self._undecided = ids, False
+
+        try:
+            made = change()
+            keep_ids()
+        except BaseException:
+            # Ctrl-C can arrive once the batch is in, so the graph says whether it is.
+            if self._native.id_bound > bound:
+                keep_ids()
+            raise
+        return made
 
     def _encode(self, columns: Mapping[str, ArrayInput]) -> list[Encoded]:
         _checks.instance("columns", columns, Mapping)  # type: ignore[type-abstract]
@@ -249,24 +264,14 @@ class _Changing(GraphView):
 
 def _plan(
     ids: Ids, sources: ArrayInput, targets: ArrayInput, kinds: _native.Array | None
-) -> tuple[_native.Ends, list[Any]]:
+) -> tuple[_native.Ends, Proposal | None]:
     """The ends of a batch's edges, and the ids that it brings."""
     if isinstance(ids, OwnIds):
-        both = [Column("sources", sources), Column("targets", targets)]
-        if kinds is not None:
-            _require_length("entries of insert", len(kinds), len(both[0]))
-        _require_length("targets", len(both[1]), len(both[0]))
-        (first, second), new = ids.propose(both, None if kinds is None else _inputs.to_numpy(kinds))
-        return _native.Ends(first, second, True), new
+        new = ids.propose({"sources": sources, "targets": targets}, kinds)
+        return _native.Ends(new.positions[0], new.positions[1], True), new
     ends = ids.ends(sources, targets)
-    if kinds is not None:
-        _require_length("entries of insert", len(kinds), len(ends))
-    return ends, []
-
-
-def _require_length(what: str, length: int, sources: int) -> None:
-    if length != sources:
-        raise ValueError(f"there are {sources} sources but {length} {what}")
+    require_lengths([ends], kinds)
+    return ends, None
 
 
 class Graph(_Changing):
@@ -281,9 +286,9 @@ class Graph(_Changing):
             several rows give has the latest of their values in the column ``time``.
         directed: Whether an edge leads one way only.
         numbered: If True, the vertices are 0, 1, 2 and so on up to the greatest id given, and
-            arrays on a GPU are read in place. If False, ids are any hashable objects, and are
-            looked up on the host. None: numbered if `vertices` is a count, or if the first ids
-            come in tensors (PyTorch, CuPy and the like).
+            arrays on a GPU are read in place. If False, ids are any hashable objects; integers
+            or strings are looked up on the device. None: numbered if `vertices` is a count, or if
+            the first ids come in tensors (PyTorch, CuPy and the like).
         vertices: Those that exist from the start: a count, or ids in the order that results
             should have.
         duplicates: How rows that repeat a pair become one edge; see `insert_edges`. If they have
@@ -333,18 +338,19 @@ class Graph(_Changing):
             numbered = _calls_for_numbers(sources)
         elif numbered is None:
             numbered = isinstance(vertices, int | np.integer)
-        ids = NUMBERS if numbered else Objects()
+        ids = NUMBERS if numbered else Mapped(storage.device)
 
         count = 0
         if isinstance(ids, OwnIds) and vertices is not None:
-            ids.add(ids.propose([Column("vertices", vertices)], sort=False)[1])
+            listed = ids.propose({"vertices": vertices}, sort=False)
+            listed.commit(listed.count)
         elif vertices is not None:
             count = _checks.whole("vertices, in a numbered graph,", vertices, ABSENT)
         if sources is None:
             sources = targets = []
         ends, new = _plan(ids, sources, targets, None)
-        if isinstance(ids, OwnIds):
-            ids.add(new)
+        if isinstance(ids, OwnIds) and new is not None:
+            new.commit(new.count)
             count = len(ids)
 
         edges = _native.Batch(
@@ -447,7 +453,7 @@ class SlidingWindow(_Changing):
             max_memory=max_memory,
             device=device,
         )
-        ids = NUMBERS if _checks.optional_flag("numbered", numbered) else Objects()
+        ids = NUMBERS if _checks.optional_flag("numbered", numbered) else Mapped(storage.device)
         if (unit := _times.optional_unit("time_unit", time_unit)) is not None:
             times = storage.columns.setdefault(TIME, _native.ColumnSpec(TIME, ColumnType.untyped))
             if times.type is ColumnType.date:

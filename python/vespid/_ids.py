@@ -5,7 +5,8 @@ from __future__ import annotations
 import contextlib
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Sized
+from dataclasses import dataclass
 from itertools import repeat
 from typing import Any
 
@@ -26,7 +27,7 @@ def _objects(items: Sequence[Any]) -> NDArray[Any]:
     return np.fromiter(items, object, len(items))
 
 
-def _borrow(positions: NDArray[Any]) -> _native.Array:
+def borrow_positions(positions: NDArray[Any]) -> _native.Array:
     return _native.borrow(np.ascontiguousarray(positions, np.int32), "positions", 1)
 
 
@@ -109,7 +110,9 @@ class Column:
     def __init__(self, name: str, values: ArrayInput) -> None:
         self._codes: NDArray[Any] | None = None
         _inputs.require_no_gaps(name, values)
-        if hasattr(values, "to_numpy") and not isinstance(values, pd.Series | pd.Index):
+        if _inputs.is_arrow(values):
+            values = np.asarray(values)
+        elif hasattr(values, "to_numpy") and not isinstance(values, pd.Series | pd.Index):
             values = values.to_numpy()
         elif _inputs.is_tensor(values):
             values = _inputs.to_numpy(_inputs.integers(name, values))
@@ -138,22 +141,46 @@ class Column:
         return [self.items[place] for place in places.tolist()]
 
 
+@dataclass(frozen=True)
+class Proposal:
+    """A batch's new ids, which are kept only if the batch succeeds."""
+
+    positions: list[_native.Array]
+    """What each column's positions are once the new ids are in."""
+    count: int
+    commit: Callable[[int], None]
+    """Adds so many of the new ids. It cannot fail, and after Ctrl-C it may be called again."""
+
+
+def require_lengths(columns: Sequence[Sized], kinds: Sized | None) -> None:
+    """The first of `columns` has a batch's sources, and any other its targets."""
+    sources = len(columns[0])
+    for what, given in (("entries of insert", kinds), ("targets", columns[-1])):
+        if given is not None and len(given) != sources:
+            raise ValueError(f"there are {sources} sources but {len(given)} {what}")
+
+
 class OwnIds(Ids):
-    """Ids that are looked up in a table on the host."""
+    """Ids that are looked up in a table."""
 
     @abstractmethod
     def __len__(self) -> int: ...
 
     @abstractmethod
-    def add(self, new: Iterable[Any]) -> None:
-        """Gives the next positions to what `propose` returned. It cannot fail."""
+    def propose(
+        self,
+        columns: Mapping[str, ArrayInput],
+        kinds: _native.Array | None = None,
+        *,
+        sort: bool = True,
+    ) -> Proposal:
+        """Plans positions for a list of vertices, or for sources and targets. Nothing changes.
+
+        Only the rows that `kinds` marks as insertions bring new ids.
+        """
 
     @abstractmethod
     def _find(self, items: list[Any]) -> Iterable[int]: ...
-
-    @abstractmethod
-    def _admit(self, item: Any) -> Hashable:
-        """The form in which a new id would be stored. Raises if it cannot be."""
 
     def position(self, vertex: Hashable) -> int:
         return next(iter(self._find([vertex])))
@@ -166,15 +193,37 @@ class OwnIds(Ids):
         found = self.find(column)
         if known and (found == ABSENT).any():
             raise KeyError(f"{column.items_at(found == ABSENT)[0]!r} is not a vertex of the graph")
-        return _borrow(found)
+        return borrow_positions(found)
+
+
+class HostIds(OwnIds):
+    """Ids that are looked up one by one, as Python objects."""
+
+    @abstractmethod
+    def add(self, new: Iterable[Any]) -> None:
+        """Gives the next positions to those of the admitted ids that have none."""
+
+    @abstractmethod
+    def _admit(self, item: Any) -> Hashable:
+        """The form in which a new id would be stored. Raises if it cannot be."""
 
     def propose(
-        self, columns: list[Column], adding: NDArray[np.bool_] | None = None, *, sort: bool = True
-    ) -> tuple[list[_native.Array], list[Any]]:
-        """The positions that the columns will have once the new ids, also returned, are added.
+        self,
+        columns: Mapping[str, ArrayInput],
+        kinds: _native.Array | None = None,
+        *,
+        sort: bool = True,
+    ) -> Proposal:
+        given = [Column(name, values) for name, values in columns.items()]
+        require_lengths(given, kinds)
+        found, new = self._number(given, None if kinds is None else _inputs.to_numpy(kinds), sort)
+        positions = [borrow_positions(each) for each in found]
+        return Proposal(positions, len(new), lambda count: self.add(new[:count]))
 
-        Only the rows that `adding` marks bring new ids. Nothing changes, as the batch may fail.
-        """
+    def _number(
+        self, columns: list[Column], adding: NDArray[np.bool_] | None, sort: bool
+    ) -> tuple[list[NDArray[np.int32]], list[Any]]:
+        """The positions that the columns will have, and the new ids in order."""
         found = [self.find(column) for column in columns]
         stored: dict[Any, Any] = {}
         for column, positions in zip(columns, found, strict=True):
@@ -183,7 +232,7 @@ class OwnIds(Ids):
                 stored[item] = self._admit(item)
         new = list(dict.fromkeys(stored.values()))
         if not new:
-            return [_borrow(positions) for positions in found], new
+            return found, new
         if sort:
             with contextlib.suppress(TypeError):
                 new = sorted(new)
@@ -192,10 +241,10 @@ class OwnIds(Ids):
         for column, positions in zip(columns, found, strict=True):
             fresh = np.fromiter(map(planned.get, column.items, repeat(ABSENT)), np.int32)
             np.minimum(positions, column.spread(fresh), out=positions)
-        return [_borrow(positions) for positions in found], new
+        return found, new
 
 
-class Objects(OwnIds):
+class Objects(HostIds):
     """Any hashable objects, equal as a dict's keys are."""
 
     def __init__(self) -> None:
@@ -209,8 +258,8 @@ class Objects(OwnIds):
     def add(self, new: Iterable[Any]) -> None:
         for item in new:
             self._all_int64 &= type(item) is int and -(2**63) <= item < 2**63
-            self._items.append(item)
-            self._positions[item] = len(self._items) - 1
+            if self._positions.setdefault(item, len(self._items)) == len(self._items):
+                self._items.append(item)
 
     def _find(self, items: list[Any]) -> Iterable[int]:
         return map(self._positions.get, items, repeat(ABSENT))
@@ -225,10 +274,10 @@ class Objects(OwnIds):
         return np.fromiter(items, np.int64 if self._all_int64 else object, len(positions))
 
     def to_text(self, count: int) -> _native.Labels:
-        return _labels_of(self._items[:count])
+        return labels_of(self._items[:count])
 
 
-def _labels_of(items: list[Any]) -> _native.Labels:
+def labels_of(items: list[Any]) -> _native.Labels:
     """They say which ids are integers, if a reader could not tell."""
     labels = _native.Labels(0, 0)
     for item in items:
@@ -241,7 +290,7 @@ def _labels_of(items: list[Any]) -> _native.Labels:
     return labels
 
 
-class Texts(OwnIds):
+class Texts(HostIds):
     """A file's ids, in the library's compact table.
 
     They are integers if all can be, and else strings, unless the table lists its integers.
@@ -294,7 +343,7 @@ class Texts(OwnIds):
         return int(text) if re.fullmatch(rb"0|-?[1-9]\d{0,99}", text) else str(item)
 
     def take(self, positions: NDArray[Any]) -> NDArray[Any]:
-        wanted = _borrow(positions)
+        wanted = borrow_positions(positions)
         if self._numbers is not None:
             texts = zip(positions.tolist(), self.labels.texts(wanted), strict=True)
             return _objects([int(text) if at in self._numbers else text for at, text in texts])
@@ -307,7 +356,7 @@ class Texts(OwnIds):
     def to_text(self, count: int) -> _native.Labels:
         if count == len(self) and self._numbers is None:
             return self.labels
-        return _labels_of(self.take(np.arange(count)).tolist())
+        return labels_of(self.take(np.arange(count)).tolist())
 
 
 def ids_of_file(labels: _native.Labels) -> OwnIds:

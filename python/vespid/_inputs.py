@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Mapping, Set
 from datetime import date
 from typing import Any, TypeAlias
@@ -13,16 +14,24 @@ from numpy.typing import NDArray
 from . import _checks, _native
 from ._native import Element
 
-#: A list, a NumPy array, a pandas column, or anything that has ``__dlpack__``.
+#: A list, a NumPy array, a pandas or PyArrow column, or anything that has ``__dlpack__``.
 ArrayInput: TypeAlias = Any
 
 _NOT_INTEGERS = (Element.float32, Element.float64, Element.bool)
 _FROM_PANDAS = (pd.Series, pd.Index, pd.DataFrame)
 
 
+def is_arrow(values: object) -> bool:
+    """Whether it is a column of PyArrow's, which whoever has one has imported."""
+    arrow = sys.modules.get("pyarrow")
+    return arrow is not None and isinstance(values, arrow.Array | arrow.ChunkedArray)
+
+
 def is_tensor(values: object) -> bool:
     """Whether it is another library's array, such as PyTorch's or CuPy's, on whatever device."""
-    return hasattr(type(values), "__dlpack__") and not isinstance(values, np.ndarray)
+    if not hasattr(type(values), "__dlpack__"):
+        return False
+    return not isinstance(values, np.ndarray) and not is_arrow(values)
 
 
 def as_list(name: str, values: object) -> list[Any]:
@@ -32,9 +41,9 @@ def as_list(name: str, values: object) -> list[Any]:
     return list(values)
 
 
-def require_no_gaps(name: str, values: object) -> None:
+def require_no_gaps(name: str, values: ArrayInput) -> None:
     has_gaps = isinstance(values, _FROM_PANDAS) and np.asarray(values.isna()).any()
-    if has_gaps or np.ma.is_masked(values):
+    if has_gaps or np.ma.is_masked(values) or (is_arrow(values) and values.null_count > 0):
         raise ValueError(f"{name} has missing values")
 
 

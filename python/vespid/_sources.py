@@ -14,7 +14,7 @@ from ._arrays import Array
 from ._columns import TIME
 from ._files import Notice
 from ._graph import Graph, OnDuplicate, StorageOptions
-from ._ids import Objects
+from ._id_map import Mapped
 
 if TYPE_CHECKING:
     import networkx
@@ -152,8 +152,9 @@ def _require_one_weight(rows: Any, columns: Any, values: Any) -> None:
 
 
 def _named(numbered: Graph, names: list[Any]) -> Graph:
-    ids = Objects()
-    ids.add(map(ids._admit, dict.fromkeys(names)))
+    ids = Mapped(numbered._native.device)
+    listed = ids.propose({"ids": names}, sort=False)
+    listed.commit(listed.count)
     if not len(names) == len(ids) == numbered.num_vertices:
         raise ValueError(f"there must be {numbered.num_vertices} ids, and no two alike")
     return Graph._around(numbered._native, ids)
