@@ -27,7 +27,7 @@ def mix(x: Words) -> Words:
     x = x + np.uint64(0x9E3779B97F4A7C15)
     x = (x ^ x >> 30) * np.uint64(0xBF58476D1CE4E5B9)
     x = (x ^ x >> 27) * np.uint64(0x94D049BB133111EB)
-    return x ^ x >> 31
+    return np.asarray(x ^ x >> 31)
 
 
 def draw(seed: int, index: Words) -> Words:

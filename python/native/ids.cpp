@@ -73,8 +73,8 @@ std::optional<held_ids> pack_numbers(const nb::list& items) {
 /// Nothing unless the items are all strings that UTF-8 can hold, or all integers of 64 bits. An
 /// instance of a subclass, such as an enum's member, would not come back as itself.
 std::optional<held_ids> pack_ids(const nb::list& items) {
-  return items.size() > 0 && nb::isinstance<nb::str>(items[0]) ? pack_texts(items)
-                                                               : pack_numbers(items);
+  return !items.empty() && nb::isinstance<nb::str>(items[0]) ? pack_texts(items)
+                                                             : pack_numbers(items);
 }
 
 /// Returns false for a surrogate, or a number past Unicode's last.

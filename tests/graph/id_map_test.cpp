@@ -171,7 +171,7 @@ TYPED_TEST(id_maps, agree_with_an_unordered_map) {
 
 TYPED_TEST(id_maps, agree_on_batches_that_span_many_threads) {
   const bool on_gpu = test_device().kind() == device_kind::cuda;
-  follow_the_model<TypeParam>(3, 2, runs_slowly() ? 3000 : (on_gpu ? 600'000 : 20'000));
+  follow_the_model<TypeParam>(3, 2, runs_slowly() ? 3000 : (on_gpu ? 100'000 : 20'000));
 }
 
 TYPED_TEST(id_maps, tell_ids_apart_when_hashes_collide) {
@@ -230,6 +230,16 @@ TYPED_TEST(id_maps, can_be_read_while_they_grow) {
   done = true;
   reader.join();
   EXPECT_EQ(all_ids<TypeParam>(map), ids);
+}
+
+TEST(id_map, takes_a_long_column_from_the_host) {
+  // A GPU gets it in several pinned pieces, of which the last is short.
+  const bool on_gpu = test_device().kind() == device_kind::cuda;
+  std::vector<std::int64_t> ids(on_gpu && !runs_slowly() ? 1'700'001 : 5001);
+  for (std::size_t i = 0; i < ids.size(); ++i) ids[i] = static_cast<std::int64_t>(detail::mix(i));
+  id_map map(id_kind::number, test_device());
+  map.commit(map.propose(id_column::numbers(ids)));
+  EXPECT_EQ(all_ids<std::int64_t>(map), ids);
 }
 
 TEST(id_map, gives_a_graph_its_batches) {

@@ -54,13 +54,14 @@ class hash_index {
     return static_cast<std::uint32_t>(slots_[slot]);
   }
 
-  /// Fetches the slot of a row that this thread will soon reach. A GPU's thread has only one row.
-  VESPID_DEVICE void look_ahead(const std::uint64_t* hashes, std::size_t row,
-                                std::size_t count) const {
-    constexpr std::size_t distance = 16;
-    if (this_backend::kind == device_kind::cpu && row + distance < count) {
-      prefetch(slots_ + first_slot(hashes[row + distance]));
-    }
+  VESPID_DEVICE void prefetch_slot(std::uint64_t hash) const {
+    prefetch(slots_ + first_slot(hash));
+  }
+
+  /// The entry that a search would compare first, if that is in its first slot; else no_entry.
+  [[nodiscard]] VESPID_DEVICE std::uint32_t likely_entry(std::uint64_t hash) const {
+    const std::uint64_t seen = atomic_load(slots_[first_slot(hash)]);
+    return seen >> 32 == hash >> 32 ? static_cast<std::uint32_t>(seen) : no_entry;
   }
 
  private:

@@ -32,6 +32,26 @@ struct has_id {
   }
 };
 
+/// A search reads a slot, then its entry's number or offsets, then the bytes. A CPU's thread hides
+/// those three waits by starting each for a later row. A GPU has other threads to run instead.
+template <class Id, class Ids>
+VESPID_DEVICE void look_ahead(const hash_index& index, const Ids& ids, const std::uint64_t* hashes,
+                              std::size_t row, std::size_t count) {
+  constexpr std::size_t stage = 8;
+  if (this_backend::kind != device_kind::cpu || row + 3 * stage >= count) return;
+  index.prefetch_slot(hashes[row + 3 * stage]);
+  if (const auto entry = index.likely_entry(hashes[row + 2 * stage]); entry != no_entry) {
+    prefetch(ids.address_of_value(entry));
+  }
+  if constexpr (is_text<Id>) {
+    if (const auto entry = index.likely_entry(hashes[row + stage]); entry != no_entry) {
+      const text id = ids.template at<text>(entry);
+      prefetch(id.data);
+      prefetch(id.data + id.size);
+    }
+  }
+}
+
 struct lookup_totals {
   std::uint32_t misses = 0;  ///< Rows that insert an unknown id.
   std::uint32_t first_miss = no_entry;
@@ -69,7 +89,7 @@ lookup look_up(const store& map, const staged_ids& batch) {
         if (!rows.is_valid<Id>(row)) return lookup_totals{0, no_entry, row};
         std::uint32_t position = no_entry;
         if (!is_empty) {
-          index.look_ahead(hashes, row, rows.count);
+          look_ahead<Id>(index, known, hashes, row, rows.count);
           position = index.find(hashes[row], has_id<Id, column_ref>{known, rows.at<Id>(row)});
         }
         positions[row] = position == no_entry ? absent : position;
@@ -103,7 +123,7 @@ new_id_totals find_winners(const rows_ref& rows, const lookup& found, std::uint3
   const vertex_id* const positions = found.positions.data();
   for_each(rows.count, [=] VESPID_DEVICE(std::size_t row) {
     if (positions[row] != absent || !rows.inserts(row)) return;
-    index.look_ahead(hashes, row, rows.count);
+    look_ahead<Id>(index, rows, hashes, row, rows.count);
     winners[row] = index.insert(hashes[row], static_cast<std::uint32_t>(row),
                                 has_id<Id, rows_ref>{rows, rows.at<Id>(row)});
   });
@@ -112,7 +132,6 @@ new_id_totals find_winners(const rows_ref& rows, const lookup& found, std::uint3
   return detail::reduce(rows.count, new_id_totals{}, [=] VESPID_DEVICE(std::size_t row) {
     std::uint32_t winner = no_entry;
     if (positions[row] == absent) {
-      index.look_ahead(hashes, row, rows.count);
       winner = rows.inserts(row)
                    ? index.entry_in(winners[row])
                    : index.find(hashes[row], has_id<Id, rows_ref>{rows, rows.at<Id>(row)});

@@ -33,6 +33,10 @@ struct column_ref {
                    : static_cast<const std::int32_t*>(values)[i];
   }
 
+  [[nodiscard]] VESPID_HOST_DEVICE const void* address_of_value(std::size_t i) const {
+    return static_cast<const char*>(values) + i * (is_wide ? 8 : 4);
+  }
+
   /// Whether text i lies within the bytes, and is short enough.
   [[nodiscard]] VESPID_HOST_DEVICE bool has_valid_text(std::size_t i) const {
     const std::int64_t begin = value(i);
@@ -64,6 +68,10 @@ struct rows_ref {
   }
   [[nodiscard]] VESPID_HOST_DEVICE std::size_t index_of(std::size_t row) const {
     return row < first_target ? row : row - first_target;
+  }
+
+  [[nodiscard]] VESPID_HOST_DEVICE const void* address_of_value(std::size_t row) const {
+    return column_of(row).address_of_value(index_of(row));
   }
 
   [[nodiscard]] VESPID_HOST_DEVICE bool inserts(std::size_t row) const {
