@@ -4,8 +4,10 @@
 
 #include <bitset>
 
+#include <vespid/config.hpp>
 #include <vespid/graph/detail/columns.hpp>
 #include <vespid/graph/detail/row_checks.hpp>
+#include <vespid/parallel/detail/cuda/upload.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
@@ -30,7 +32,15 @@ const void* staging::bring(const void* array, std::size_t width, std::size_t fir
   const std::span bytes(static_cast<const std::byte*>(array) + first * width, count * width);
   // A column of structs may be less aligned than the words in which kernels read it.
   const bool aligned = reinterpret_cast<std::uintptr_t>(array) % width == 0;
-  if (aligned && device_holding(array) == where_) return bytes.data();
+  const device holder = device_holding(array);
+  if (aligned && holder == where_) return bytes.data();
+#if VESPID_WITH_CUDA
+  if (holder == device::cpu() && where_ != holder) {
+    std::byte* const copy = copies_.emplace_back(where_, bytes.size()).data();
+    start_upload(copy, bytes);
+    return copy;
+  }
+#endif
   return copies_.emplace_back(where_, bytes).data();
 }
 

@@ -4,10 +4,7 @@
 
 #include <utility>
 
-#include <vespid/config.hpp>
-#include <vespid/graph/detail/staged_batch.hpp>
 #include <vespid/graph/ids/id_map.hpp>
-#include <vespid/parallel/detail/cuda/upload.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail::id_mapping {
@@ -26,7 +23,7 @@ column_ref in_place(const id_column& ids) {
 
 staged_ids::staged_ids(id_kind kind, device where, const id_column& sources,
                        const id_column& targets, std::span<const update_kind> kinds)
-    : where_(where), sources_(sources), targets_(targets) {
+    : sources_(sources), targets_(targets), copies_(where) {
   for (const id_column& ids : {sources, targets}) {
     if (ids.size() > 0 && ids.kind() != kind) {
       throw invalid_input(fmt::format("the ids are {}, but the id map holds {}",
@@ -44,23 +41,9 @@ staged_ids::staged_ids(id_kind kind, device where, const id_column& sources,
   }
   rows_ = {.sources = bring(sources),
            .targets = bring(targets),
-           .kinds = static_cast<const update_kind*>(bring(std::as_bytes(kinds))),
+           .kinds = copies_.bring(kinds).data(),
            .first_target = static_cast<std::uint32_t>(sources.size()),
            .count = static_cast<std::uint32_t>(count)};
-}
-
-const void* staged_ids::bring(std::span<const std::byte> bytes) {
-  if (bytes.empty()) return nullptr;
-  const device holder = device_holding(bytes.data());
-  if (holder == where_) return bytes.data();
-#if VESPID_WITH_CUDA
-  if (holder == device::cpu()) {
-    std::byte* const copy = copies_.emplace_back(where_, bytes.size()).data();
-    start_upload(copy, bytes);
-    return copy;
-  }
-#endif
-  return copies_.emplace_back(where_, bytes).data();
 }
 
 column_ref staged_ids::bring(const id_column& ids) {
@@ -76,8 +59,8 @@ column_ref staged_ids::bring(const id_column& ids) {
     }
   }
   const auto used = ids.bytes().first(column.end_byte).subspan(column.first_byte);
-  column.values = bring(ids.values());
-  column.bytes = static_cast<const char*>(bring(std::as_bytes(used)));
+  column.values = copies_.bring(ids.values()).data();
+  column.bytes = copies_.bring(used).data();
   return column;
 }
 

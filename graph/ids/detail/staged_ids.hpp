@@ -3,10 +3,9 @@
 
 #include <cstddef>
 #include <span>
-#include <vector>
 
+#include <vespid/graph/detail/staged_batch.hpp>
 #include <vespid/graph/ids/detail/rows.hpp>
-#include <vespid/parallel/device_array.hpp>
 
 namespace vespid::detail::id_mapping {
 
@@ -22,13 +21,11 @@ class staged_ids {
   [[noreturn]] void refuse(std::size_t row) const;
 
  private:
-  const void* bring(std::span<const std::byte> bytes);
   column_ref bring(const id_column& ids);
 
-  device where_;
   id_column sources_;
   id_column targets_;
-  std::vector<device_array<std::byte>> copies_;
+  staging copies_;
   rows_ref rows_;
 };
 
