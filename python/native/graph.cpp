@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include <vespid/graph/detail/graph_access.hpp>
+#include <vespid/graph/detail/graph_engine.hpp>
 #include <vespid/graph/graph.hpp>
 #include <vespid/graph/sliding_window.hpp>
 #include <vespid/parallel/error.hpp>
@@ -226,6 +227,10 @@ void bind_queries(nb::class_<graph>& graphs) {
       .def_prop_ro("num_vertices", &graph::num_vertices)
       .def_prop_ro("num_edges", &graph::num_edges)
       .def_prop_ro("num_arcs", &graph::num_arcs)
+      .def_prop_ro("in_edges",
+                   [](const graph& g) { return detail::graph_access::shape(g).in_edges; })
+      .def_prop_ro("max_memory",
+                   [](const graph& g) { return detail::graph_access::shape(g).max_memory; })
       .def_prop_ro("num_loops", &graph::num_loops)
       .def("snapshot", &graph::snapshot, without_gil)
       .def("validate", &graph::validate, without_gil)

@@ -83,7 +83,7 @@ def test_a_bad_id_refuses_a_whole_batch_of_any_kind(dtype, bad):
         (["a", None], ValueError, "None cannot be a vertex id"),
         (["a", float("nan")], ValueError, "nan cannot be a vertex id"),
         (pd.Series(["a", None]), ValueError, "missing values"),
-        (np.array([1.0, 2.0]), TypeError, "integers or names, not float64"),
+        (np.array([1.0, 2.5]), TypeError, "integers or names, not float64"),
         ([["a"], ["b"]], TypeError, "unhashable"),
         (np.zeros((2, 1), int), ValueError, "must have 1 dimension, not 2"),
         (["a"], ValueError, "1 sources but 2 targets"),

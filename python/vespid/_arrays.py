@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import DTypeLike, NDArray
 
-from . import _checks, _inputs, _native
+from . import _checks, _frames, _inputs, _native
 from ._ids import NUMBERS, Ids
 
 
@@ -173,6 +173,10 @@ class VertexArray(Array):
         values = self._named(self._of_vertices())
         return pd.Series(values, self._vertices.index, values.dtype, self._name, copy=True)
 
+    def to_arrow(self) -> Any:
+        """A PyArrow table with the column ``vertex``, and then the values."""
+        return _frames.to_arrow(self.to_pandas().reset_index())
+
     def to_dict(self) -> dict[Any, Any]:
         """The values by vertex, as Python objects."""
         values = self._named(self._of_vertices()).tolist()
@@ -211,3 +215,7 @@ class Edges:
             if values is not None
         ]
         return pd.concat(columns, axis=1)
+
+    def to_arrow(self) -> Any:
+        """The same as a PyArrow table."""
+        return _frames.to_arrow(self.to_pandas())

@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import DTypeLike, NDArray
 from pandas.api.extensions import ExtensionDtype
 
-from . import _checks, _inputs, _native, _times
+from . import _checks, _frames, _inputs, _native, _times
 from ._arrays import Array
 from ._inputs import ArrayInput
 from ._native import ColumnSpec, ColumnType, Element, TimeUnit
@@ -78,6 +78,8 @@ def find(graph: _native.Graph, name: str) -> ColumnSpec:
 def encode(spec: ColumnSpec, values: ArrayInput, name: str | None = None) -> Encoded:
     """`spec` gains any new categories, and the unit and zone of its first dates if it has none."""
     name = name or spec.name
+    if "int" in spec.type.name:
+        _inputs.require_no_gaps(name, _frames.through_arrow(values))
     given = _read(name, values)
     if spec.type is ColumnType.category:
         return spec, _inputs.borrow(name, _codes(spec, _as_series(given)))
@@ -155,6 +157,11 @@ def _read(name: str, values: ArrayInput) -> _native.Array | pd.Series[Any]:
         return values.to_pandas()
     if _inputs.is_tensor(values):
         return _inputs.borrow(name, values)
+    if _inputs.is_arrow(values := _frames.through_arrow(values)):
+        values = _frames.as_series(values)
+    if isinstance(values, pd.Series) and values.dtype.kind in "iuf" and values.hasnans:
+        is_nullable = not isinstance(values.dtype, np.dtype)
+        values = _frames.gaps_as_nan(name, values) if is_nullable else values
     if not hasattr(values, "__array__") and not isinstance(values, range):
         items = _inputs.as_list(name, values)
         values = np.fromiter(items, object, len(items))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
-from typing import Literal, TypeAlias, TypedDict, TypeVar
+from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -366,6 +366,14 @@ class Graph(_Changing):
         super().__init__(self._owner, ids)
         self._undecided = is_open and self._owner.id_bound == 0
 
+    def __getstate__(self) -> Any:
+        with self._lock:
+            return super().__getstate__(), self._undecided
+
+    def __setstate__(self, state: Any) -> None:
+        super().__setstate__(state[0])
+        self._owner, self._undecided = self._native, state[1]
+
     @classmethod
     def _around(cls, native: _native.Graph, ids: Ids) -> Graph:
         graph = cls.__new__(cls)
@@ -507,6 +515,9 @@ class SlidingWindow(_Changing):
         """Lets time pass without updates."""
         with self._lock:
             return Changes(self._owner.advance_to(self._encode_times("time", [time])), self._ids)
+
+    def __getstate__(self) -> Any:
+        raise TypeError("a SlidingWindow cannot be copied or pickled, but its snapshot() can")
 
     def _encode_times(self, name: str, times: ArrayInput) -> Encoded:
         spec = _columns.find(self._native, TIME)

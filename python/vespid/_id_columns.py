@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from . import _inputs, _native
+from . import _frames, _inputs, _native
 from ._arrays import Array
 from ._ids import NUMBERS, borrow_positions
 from ._inputs import ArrayInput
@@ -35,15 +35,35 @@ class Packed:
 
 def as_column(name: str, values: ArrayInput) -> ArrayInput:
     """The same ids as a list or an array that has no gaps and can be read more than once."""
+    values = _frames.through_arrow(values)
     _inputs.require_no_gaps(name, values)
     if isinstance(values, Array):
         return values if values._names is NUMBERS else values.to_numpy()
+    if _holds_reals(values):
+        return _whole(name, np.asarray(values))
     is_known = isinstance(values, list | np.ndarray | pd.Series | pd.Index | pd.Categorical)
     if is_known or _inputs.is_tensor(values) or _inputs.is_arrow(values):
         return values
     if hasattr(values, "to_numpy"):
         return values.to_numpy()
     return values if hasattr(values, "dtype") else _inputs.as_list(name, values)
+
+
+def _holds_reals(values: ArrayInput) -> bool:
+    if _inputs.is_arrow(values):
+        return str(values.type) in ("float", "double")
+    return isinstance(values, np.ndarray | pd.Series | pd.Index) and values.dtype.kind == "f"
+
+
+def _whole(name: str, reals: NDArray[Any]) -> NDArray[np.int64]:
+    """pandas makes reals of integers that have had a gap. Large ones may have been rounded."""
+    exact = 2.0 ** (np.finfo(reals.dtype).nmant + 1)
+    wrong = ~(np.abs(reals) < exact) | (reals != np.trunc(reals))
+    if wrong.any():
+        raise TypeError(
+            f"{name} must hold integers or names, not {reals.dtype} such as {reals[wrong][0]}"
+        )
+    return reals.astype(np.int64)
 
 
 def pack(name: str, values: ArrayInput, *, by_row: bool = False) -> Packed | None:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Mapping, Set
 from datetime import date
+from decimal import Decimal
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from . import _checks, _native
+from . import _checks, _frames, _native
 from ._native import Element
 
 #: A list, a NumPy array, a pandas or PyArrow column, or anything that has ``__dlpack__``.
@@ -48,7 +49,7 @@ def require_no_gaps(name: str, values: ArrayInput) -> None:
 
 
 def _from_objects(name: str, objects: NDArray[Any]) -> NDArray[Any]:
-    items = objects.ravel().tolist()
+    items = [float(x) if isinstance(x, Decimal) else x for x in objects.ravel().tolist()]
     if not items:
         return np.zeros(objects.shape, np.int64)
     if all(isinstance(item, date | np.datetime64) for item in items):
@@ -76,7 +77,10 @@ def _seconds(name: str, dates: NDArray[Any]) -> NDArray[np.float64]:
 
 
 def _on_host(name: str, values: object) -> NDArray[Any]:
+    values = _frames.through_arrow(values)
     require_no_gaps(name, values)
+    if is_arrow(values):
+        values = _frames.as_series(values)
     if isinstance(values, pd.DataFrame) and values.dtypes.nunique() > 1:
         columns = [reals(f"{name}[{key!r}]", column) for key, column in values.items()]
         return np.column_stack([to_numpy(column) for column in columns])

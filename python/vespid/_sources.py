@@ -13,6 +13,7 @@ from . import _checks, _columns, _native
 from ._arrays import Array
 from ._columns import TIME
 from ._files import Notice
+from ._frames import Frame
 from ._graph import Graph, OnDuplicate, StorageOptions
 from ._id_map import Mapped
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def from_pandas(
-    frame: pd.DataFrame,
+    frame: Any,
     source: Hashable = "source",
     target: Hashable = "target",
     weight: Hashable | None = ...,
@@ -38,6 +39,8 @@ def from_pandas(
     """A graph with an edge for each row.
 
     Args:
+        frame: A pandas frame, or any table that gives an Arrow stream, as those of Polars, PyArrow
+            and DuckDB do. Those need PyArrow.
         source, target: The frame's columns that hold the ends.
         weight, time: Those that hold the weights and the times, which become the column ``time``.
             Left out, they are any columns of these very names. None means that there are none.
@@ -46,36 +49,28 @@ def from_pandas(
             direction and columns, and they are the defaults.
         numbered, duplicates, drop_loops, storage: As for `Graph`.
     """
-    _checks.instance("frame", frame, pd.DataFrame)
-
-    def column(name: Hashable) -> Any:
-        if name not in frame.columns:
-            raise KeyError(f"the frame has no column {name!r}, only {frame.columns.tolist()}")
-        if isinstance(frame[name], pd.DataFrame):
-            raise ValueError(f"the frame has several columns named {name!r}")
-        return frame[name]
-
-    origin = frame.attrs.get("vespid", {})
+    table = Frame(frame)
+    origin = table.origin
     if columns is None:
         taken = (source, target, weight, time, *([] if time is ... else [TIME]))
         columns = [
-            name for name in origin.get("columns", ()) if name in frame and name not in taken
+            name for name in origin.get("columns", ()) if name in table.names and name not in taken
         ]
-    kept = {name: column(name) for name in _checks.names("columns", columns)}
-    unused = [name for name in frame.columns if name not in (source, target, weight, time, *kept)]
+    kept = {name: table[name] for name in _checks.names("columns", columns)}
+    unused = [name for name in table.names if name not in (source, target, weight, time, *kept)]
     if weight is ...:
         weight = "weight" if "weight" in unused else None
     if time is ... and TIME in unused:
-        kept |= _unasked_times(column(TIME))
+        kept |= _unasked_times(table[TIME])
     elif time is not ... and time is not None:
         if TIME in kept and time != TIME:
             raise ValueError(f"{time!r} becomes the column 'time', so columns cannot name that too")
-        kept[TIME] = _columns.as_times(str(time), column(time))
+        kept[TIME] = _columns.as_times(str(time), table[time])
 
     return Graph(
-        column(source),
-        column(target),
-        None if weight is None else column(weight),
+        table[source],
+        table[target],
+        None if weight is None else table[weight],
         columns=kept,
         directed=origin.get("directed", False) if directed is None else directed,
         numbered=numbered,

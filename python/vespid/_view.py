@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionDtype
 
-from . import _checks, _columns, _inputs, _native
+from . import _checks, _columns, _copies, _frames, _inputs, _native
 from ._arrays import Array, Edges, VertexArray, VertexSet
 from ._ids import NUMBERS, Ids, Pair
 from ._inputs import ArrayInput
@@ -179,6 +179,10 @@ class GraphView:
         frame.attrs["vespid"] = {"directed": self.directed, "columns": list(arcs.columns)}
         return frame
 
+    def to_arrow(self) -> Any:
+        """The rows of `to_pandas` as a PyArrow table, which Polars and DuckDB take too."""
+        return _frames.to_arrow(self.to_pandas())
+
     def to_scipy(self) -> scipy.sparse.csr_array[Any]:
         """The adjacency matrix, with rows and columns in the order of ``ids``."""
         import scipy.sparse
@@ -206,6 +210,12 @@ class GraphView:
             for source, target, *values in frame.itertuples(index=False, name=None)
         )
         return copy
+
+    def __getstate__(self) -> Any:
+        return _copies.save(self)
+
+    def __setstate__(self, saved: _copies.SavedGraph) -> None:
+        GraphView.__init__(self, *_copies.restore(saved))
 
     def __contains__(self, vertex: Hashable) -> bool:
         return self.has_vertex(vertex)

@@ -1,0 +1,74 @@
+"""Other libraries' frames and columns, which come through Arrow's interface and PyArrow."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from . import _checks
+
+
+class Frame:
+    """The named columns of a pandas frame, or of any table that gives an Arrow stream."""
+
+    def __init__(self, frame: Any) -> None:
+        self.origin: dict[str, Any] = {}
+        """What `GraphView.to_pandas` or `read_edges` said of the frame, if it came from there."""
+        if isinstance(frame, pd.DataFrame):
+            self._table, self.names = frame, frame.columns.tolist()
+            self.origin = frame.attrs.get("vespid", {})
+        elif hasattr(frame, "__arrow_c_stream__") and not isinstance(frame, pd.Series):
+            import pyarrow as pa
+
+            self._table = pa.table(frame)
+            self.names = self._table.column_names
+        else:
+            raise _checks.wrong_type("frame", frame, "a pandas DataFrame or an Arrow table")
+
+    def __getitem__(self, name: Hashable) -> Any:
+        if name not in self.names:
+            raise KeyError(f"the frame has no column {name!r}, only {self.names}")
+        if self.names.count(name) > 1:
+            raise ValueError(f"the frame has several columns named {name!r}")
+        return self._table[name]
+
+
+def through_arrow(values: Any) -> Any:
+    """A column such as Polars' as PyArrow's, which shares its memory. Anything else as it is."""
+    is_foreign = hasattr(type(values), "__arrow_c_stream__") and not isinstance(
+        values, pd.Series | pd.DataFrame
+    )
+    if not is_foreign or len(getattr(values, "shape", (0,))) != 1 or not find_spec("pyarrow"):
+        return values
+    import pyarrow as pa
+
+    return values if isinstance(values, pa.ChunkedArray) else pa.chunked_array(values)
+
+
+def as_series(values: Any) -> pd.Series[Any]:
+    """A PyArrow column with its gaps, its time zone and every digit of its integers."""
+    import pyarrow as pa
+
+    if pa.types.is_decimal(values.type):
+        # A direct cast does not always give the nearest real.
+        values = values.cast(pa.string()).cast(pa.float64())
+    keeps_digits = pa.types.is_integer(values.type) and values.null_count > 0
+    series: pd.Series[Any] = values.to_pandas(types_mapper=pd.ArrowDtype if keeps_digits else None)
+    return series
+
+
+def gaps_as_nan(name: str, numbers: pd.Series[Any]) -> np.ndarray[Any, Any]:
+    """Nullable numbers that have gaps become reals, as they do in a file."""
+    if numbers.dtype.kind in "iu" and (numbers.dropna().abs() > 2**53).any():
+        raise ValueError(f"{name} has missing values among integers too large for reals; fill them")
+    return numbers.to_numpy(np.float64, na_value=np.nan)
+
+
+def to_arrow(frame: pd.DataFrame) -> Any:
+    import pyarrow as pa
+
+    return pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata()
