@@ -16,6 +16,8 @@ class Frame:
     """The named columns of a pandas frame, or of any table that gives an Arrow stream."""
 
     def __init__(self, frame: Any) -> None:
+        self._table: Any
+        self.names: list[Any]
         self.origin: dict[str, Any] = {}
         """What `GraphView.to_pandas` or `read_edges` said of the frame, if it came from there."""
         if isinstance(frame, pd.DataFrame):
