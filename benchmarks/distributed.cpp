@@ -57,6 +57,7 @@ class bench {
       edge_batch own = slice(pairs, pairs.sources.size(), ranks_.rank(), ranks_.size());
       edge_batch all = slice(pairs, leads() ? pairs.sources.size() : 0);
       own.drop_loops = all.drop_loops = true;
+      own.duplicates = all.duplicates = on_duplicate::replace;
       sharded_graph shards(ranks_, own, {.num_vertices = vertices()});
       graph whole(all, {.num_vertices = vertices(), .device = ranks_.device()});
       const std::vector<std::uint32_t> degrees = whole.degrees().to_host();

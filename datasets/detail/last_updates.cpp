@@ -103,7 +103,7 @@ void cancel_earlier(std::span<std::uint64_t> pile, std::vector<std::uint64_t>& s
 }
 
 // For each update, whether it is an insertion and the last word on its edge.
-edge_choice last_insertions(const edge_list& updates, std::vector<update_kind> kinds) {
+edge_choice last_insertions(const edge_list& updates, std::span<const update_kind> kinds) {
   const dealer cards(updates);
   const zeroed_array<std::uint64_t> memory(kinds.size(), filling::dense);
   const std::span<std::uint64_t> hashes = memory.span();
@@ -173,7 +173,7 @@ void keep_lasting_insertions(graph_data& updates, std::vector<update_kind> kinds
   visit_array(updates.times.values,
               [&](const auto& times) { sort_by_time(times, updates, kinds); });
   keep_edges(updates, rule == on_duplicate::replace
-                          ? last_insertions(updates.edges, std::move(kinds))
+                          ? last_insertions(updates.edges, kinds)
                           : insertions_since_erasure(updates.edges, kinds));
 }
 

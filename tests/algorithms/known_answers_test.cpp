@@ -46,7 +46,7 @@ TEST(workloads, have_their_known_answers) {
        {known{load::kron, 16, 55'779, 2'777'430, 15'588'384, 214, 5.2299689e-3},
         known{load::uniform, 8, 1994, 10'725'006, 696, 11, 3.0775014e-5},
         known{load::road, 2, 32'896, 1'002'358'176, 0, 2, 3.5319674e-5}}) {
-    edge_list edges{.num_vertices = 1 << 16};
+    edge_list edges{.num_vertices = 1 << 16, .duplicates = on_duplicate::keep};
     auto& weights = edges.weights.emplace<std::vector<float>>();
     for (std::uint64_t i = 0; i < answer.pairs_per_vertex << 16; ++i) {
       const auto [u, v] = answer.draw(1, i, 16);

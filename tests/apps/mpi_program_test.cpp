@@ -105,7 +105,7 @@ TEST_F(mpi_program, gives_the_answers_of_one_device) {
 }
 
 TEST_F(mpi_program, replays_from_a_graph_with_erased_vertices) {
-  graph_data start = read_graph(folder / "names.csv");
+  const graph_data start = read_graph(folder / "names.csv", {.duplicates = on_duplicate::sum});
   graph g = build_graph(start, {.device = device::cpu()});
   g.erase_vertices(std::vector<vertex_id>{1, 3});
   write_graph(folder / "start.vespid", export_graph(g, start.labels));

@@ -7,7 +7,6 @@
 #include <numeric>
 #include <random>
 
-
 #include "../datasets/reading.hpp"
 #include "corpus.hpp"
 #include "running_program.hpp"
@@ -45,17 +44,21 @@ TEST_F(tables_program, adds_up_payments_and_takes_the_least_of_lengths) {
   EXPECT_EQ(ranks[1]["vertex"], "b");
   EXPECT_NEAR(ranks[1]["value"], 0.3999, 1e-4);
   EXPECT_NEAR(ranks[2]["value"], 0.1136, 1e-4);
-  EXPECT_THAT(run("pagerank pay --directed").err, HasSubstr("2 repeated edges were merged, taking the sum"));
+  EXPECT_THAT(run("pagerank pay --directed").err,
+              HasSubstr("2 repeated edges were merged, taking the sum"));
   EXPECT_EQ(result("sssp pay --directed --source a --verify")["sum_distance"], 3);
   EXPECT_EQ(result("sssp pay --directed --source a --duplicates sum")["sum_distance"], 13);
-  EXPECT_EQ(result("replay pay --directed --source a --track sssp --verify")["sssp"]["sum_distance"], 3);
+  EXPECT_EQ(
+      result("replay pay --directed --source a --track sssp --verify")["sssp"]["sum_distance"], 3);
   EXPECT_THAT(run("replay pay --track sssp,pagerank").err, HasSubstr("--duplicates sum, least"));
   EXPECT_EQ(run("info pay --duplicates most").status, 2);
 }
 
 TEST_F(tables_program, follows_directions_for_strong_components_unless_the_file_has_none) {
   EXPECT_EQ(result("components - --strong", "from,to\na,b\nb,c\n")["components"], 3);
-  EXPECT_EQ(result("replay - --strong --track components", "from,to\na,b\nb,c\n")["components"]["components"], 3);
+  EXPECT_EQ(result("replay - --strong --track components",
+                   "from,to\na,b\nb,c\n")["components"]["components"],
+            3);
   EXPECT_EQ(result("components - --strong", "# Undirected\na b\nb c\n")["components"], 1);
 }
 
@@ -103,20 +106,23 @@ TEST_F(tables_program, gives_one_graph_at_every_door) {
     SCOPED_TRACE(rule);
     std::map<std::pair<std::string, std::string>, double> expected;
     for (const auto& [pair, amounts] : rows) {
-      const std::map<std::string_view, double> by_rule{{"sum", std::reduce(amounts.begin(), amounts.end())},
-                                                       {"least", std::ranges::min(amounts)},
-                                                       {"replace", amounts.back()},
-                                                       {"keep", amounts.front()}};
+      const std::map<std::string_view, double> by_rule{
+          {"sum", std::reduce(amounts.begin(), amounts.end())},
+          {"least", std::ranges::min(amounts)},
+          {"replace", amounts.back()},
+          {"keep", amounts.front()}};
       expected[pair] = by_rule.at(rule);
     }
-    const std::string options = fmt::format(" --directed --columns weight=amount --duplicates {}", rule);
+    const std::string options =
+        fmt::format(" --directed --columns weight=amount --duplicates {}", rule);
     result("convert pay.csv converted.vespid" + options);
     result(fmt::format("replay pay.csv --batch 33 --verify --checkpoint {}{}", rule, options));
     read_options reading = with_columns("weight=amount");
     reading.directed = true;
     reading.duplicates = rule_named(rule);
     const graph_data data = read_graph(folder / "pay.csv", reading);
-    EXPECT_EQ(edges_of(export_graph(build_graph(data, {.device = test_device()}), data.labels)), expected);
+    EXPECT_EQ(edges_of(export_graph(build_graph(data, {.device = test_device()}), data.labels)),
+              expected);
     EXPECT_EQ(edges_of(read_graph(folder / "converted.vespid")), expected);
     EXPECT_EQ(edges_of(read_graph(folder / rule)), expected);
   }
@@ -131,8 +137,10 @@ TEST_F(tables_program, reads_public_exports_with_their_known_counts) {
   };
   EXPECT_EQ(counts("ethereum_tx.csv --keep value"), std::pair(200, 149));
   EXPECT_EQ(counts("celegansneural.edges"), std::pair(297, 2345));
-  EXPECT_THAT(run(fmt::format("info {}/amlsim-tx.csv", exports.string())).err, HasSubstr("--columns src="));
-  EXPECT_EQ(counts("amlsim-tx.csv --columns src=ACCOUNT_ID,dst=COUNTER_PARTY_ACCOUNT_NUM"), std::pair(27, 40));
+  EXPECT_THAT(run(fmt::format("info {}/amlsim-tx.csv", exports.string())).err,
+              HasSubstr("--columns src="));
+  EXPECT_EQ(counts("amlsim-tx.csv --columns src=ACCOUNT_ID,dst=COUNTER_PARTY_ACCOUNT_NUM"),
+            std::pair(27, 40));
 }
 
 }  // namespace

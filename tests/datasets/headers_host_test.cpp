@@ -7,8 +7,6 @@
 namespace vespid::test {
 namespace {
 
-using testing::HasSubstr;
-
 const std::string guess = "is taken as a header";
 const std::string unread = "left unread";
 

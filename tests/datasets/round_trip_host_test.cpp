@@ -64,7 +64,9 @@ std::string random_label(std::mt19937_64& random, ids kind, vertex_id v) {
 
 graph_data random_graph(std::uint64_t seed, ids kind, vertex_id vertices, std::size_t edges) {
   std::mt19937_64 random(seed);
-  graph_data data{.edges = {.num_vertices = vertices, .directed = random() % 2 == 0, .duplicates = on_duplicate::least}};
+  graph_data data{.edges = {.num_vertices = vertices,
+                            .directed = random() % 2 == 0,
+                            .duplicates = on_duplicate::least}};
   while (data.labels.size() < vertices)
     data.labels.add(random_label(random, kind, data.labels.size()));
   const auto weights = random() % 3;
@@ -333,10 +335,13 @@ TEST(native, opens_a_version_1_file) {
   EXPECT_EQ(describe(saved_again), describe(data));
   EXPECT_EQ(saved_again.columns, data.columns);
 
-  const graph_data typed = read_text(version_1_file, {.column_types = {{"kind", column_type::int32}}});
+  const graph_data typed =
+      read_text(version_1_file, {.column_types = {{"kind", column_type::int32}}});
   EXPECT_EQ(typed.columns.at(0), edge_column::of("kind", std::vector<std::int32_t>{7, 9}));
   EXPECT_THAT(typed.notices, IsEmpty());
-  expect_errors({{std::string(version_1_file), "4 bytes wide", {.column_types = {{"kind", column_type::float64}}}}});
+  expect_errors({{std::string(version_1_file),
+                  "4 bytes wide",
+                  {.column_types = {{"kind", column_type::float64}}}}});
 }
 
 TEST(native, refuses_every_cut_and_every_changed_byte) {

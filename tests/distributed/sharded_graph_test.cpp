@@ -388,7 +388,9 @@ TEST(sharded_algorithms, agree_on_the_corpus) {
       if (row.options.size() == 2 && row.options[0] == "--format") {
         options.format = format_named(row.options[1]);
       }
-      const graph_data data = read_graph(row.file, options);
+      graph_data data = read_graph(row.file, options);
+      data.times = {};
+      data.edges.duplicates = on_duplicate::least;
       options.share = {ranks.rank(), ranks.size()};
       const edge_list own = read_graph(row.file, options).edges;
 

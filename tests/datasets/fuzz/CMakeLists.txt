@@ -4,6 +4,8 @@
 #     cmake -S . -B build-fuzz -DVESPID_FUZZERS=ON -DVESPID_CUDA=OFF -DVESPID_APPS=OFF
 #   cmake --build build-fuzz
 #   build-fuzz/bin/vespid-fuzz-metis -max_total_time=600 -dict=tests/datasets/fuzz/words.dict
+#
+# Give -malloc_limit_mb=2200 too, since a zstd frame may reserve a window of 2 GiB.
 
 add_library(vespid_fuzz_reader OBJECT fuzz_reader.cpp)
 target_include_directories(vespid_fuzz_reader PRIVATE ../../support)
