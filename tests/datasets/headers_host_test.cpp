@@ -76,6 +76,7 @@ TEST(headers, are_not_rows_whose_ids_are_a_headers_words) {
       {"the,cat\nfrom,to\nto,the\n", "the-cat from-to to-the"},
       {"from to 3\nto x 2\n", "from-to to-x", {}, "input", unread},
       {"# source target note\nann bob x\nbob cy note\n", "ann-bob bob-cy", {.keep = {"note"}}},
+      {"% a b c\nNew York\tcy\nann\tcy\n", "New York-cy ann-cy"},
       {"# Graph A B\n1 2 3\n", "1-2", {}, "input", unread},
       {"To Email,From Email\nann,bob\n", "bob-ann", {}, "input", guess},
       {"topic,who\n#ai,ann\n#ml,bob\n", "topic-who #ai-ann #ml-bob", {}, "input", "give --header"},

@@ -150,8 +150,8 @@ bool take_header_in_comments(table_head& table, const read_options& options) {
 bool has_sure_header(table_head table, const read_options& options) {
   if (const auto row = find_sure_header(table.rows, options))
     return table.rows[*row].cells.size() >= 2;
-  return take_header_in_comments(table, options) && !table.header_is_guess && table.header &&
-         table.header->cells.size() >= 2;
+  return take_header_in_comments(table, options) && table.header &&
+         table.header->cells.size() >= 2 && is_sure_header(*table.header, options);
 }
 
 void take_headings(table_head& table, const read_options& options,
