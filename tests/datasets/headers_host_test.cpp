@@ -45,6 +45,7 @@ TEST(headers, may_name_the_ends_as_a_pair) {
       {"id2,id1,source\n1,2,survey\n", "1-2", {}, "input", guess},
       {",a,b\n0,5,6\n1,6,7\n", "5-6 6-7", {}, "input", guess},
       {"u v\nann bob\n", "ann-bob", {}, "input", guess},
+      {"Person.id|Person.id|creationDate\n1|2|3\n", "1-2", {}, "input", guess},
       {"user,friend\n1,2\n", "1-2", {}, "input", guess},
       {"from_user,to_user\nann,bob\n", "ann-bob", {}, "input", guess},
       {"src_ip,dst_ip\n10.0.0.1,10.0.0.2\n", "10.0.0.1-10.0.0.2", {}, "input", guess},

@@ -119,6 +119,11 @@ column_roles roles_of(std::span<const std::string_view> names) {
   }
   column_roles paired = roles;
   std::ranges::replace_if(paired, is_end, column_role::skip);
+  // LDBC calls both ends after their kind, as in Person.id|Person.id|creationDate.
+  if (names.size() > 2 && names[0] == names[1] && has_word(words_in(names[0]), "id")) {
+    paired[0] = column_role::source;
+    paired[1] = column_role::target;
+  }
   mark_paired_names(names, paired);
   return has_both_ends(paired) ? paired : roles;
 }
