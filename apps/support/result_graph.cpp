@@ -6,7 +6,7 @@
 #include <vespid/datasets/detail/columns/cells.hpp>
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/labels/label_text.hpp>
-#include <vespid/datasets/detail/text/row.hpp>
+#include <vespid/datasets/detail/text/values.hpp>
 #include <vespid/datasets/write_graph.hpp>
 
 namespace vespid::app {
@@ -23,13 +23,11 @@ std::vector<result_column> columns_of(const analysis& job, const std::vector<std
   for (detail::row names(job.column_name(), ','); !names.empty();) {
     columns.push_back({.name = std::string(names.next().text)});
   }
+  std::string scratch;
   for (const std::string& text : rows) {
     detail::row cells(text, ',');
     for (result_column& column : columns) {
-      const detail::cell next = cells.next();
-      std::string value(next.quoted ? "" : next.text);
-      if (next.quoted) detail::append_unquoted(next.text, value);
-      column.cells.push_back(value);
+      column.cells.push_back(detail::text_of(cells.next(), scratch));
     }
   }
   return columns;

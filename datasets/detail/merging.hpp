@@ -32,7 +32,7 @@ auto build_narrowly(edge_batch batch, std::optional<weight_type> chosen, std::ui
 graph build_merging(graph_keeper& keeper, graph_data& data, const graph_options& options,
                     std::optional<on_duplicate> fallback);
 
-/// Such as ", and their weights added". `was_chosen` adds how to choose another rule.
+/// Such as ", keeping the least weight". `was_chosen` adds how to choose another rule.
 std::string how_merged(std::optional<on_duplicate> rule, bool was_chosen);
 /// Such as "2 repeated edges were merged", and then how. Weights without a rule were mirror images.
 std::string merge_notice(std::uint64_t rows, bool has_weights, std::optional<on_duplicate> rule,

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 
 #include <vespid/datasets/detail/merging.hpp>
+#include <vespid/datasets/detail/text/values.hpp>
 #include <vespid/datasets/generate.hpp>
 #include <vespid/datasets/read_graph.hpp>
 #include <vespid/datasets/read_table.hpp>
@@ -200,8 +200,8 @@ void bind_generators(nb::module_& module) {
 std::variant<std::monostate, std::int64_t, double> end_of(const replay_step& step) {
   if (!step.batch.end_of_step) return {};
   const exact_time end = *step.batch.end_of_step;
-  if (end != std::floor(end) || std::abs(end) >= 0x1p63) return static_cast<double>(end);
-  return static_cast<std::int64_t>(end);
+  if (const auto whole = detail::as_whole(end)) return *whole;
+  return static_cast<double>(end);
 }
 
 void bind_replay(nb::module_& module) {

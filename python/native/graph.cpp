@@ -2,8 +2,7 @@
 
 #include <nanobind/stl/variant.h>
 
-#include <cmath>
-
+#include <vespid/datasets/detail/text/values.hpp>
 #include <vespid/graph/detail/graph_access.hpp>
 #include <vespid/graph/detail/graph_engine.hpp>
 #include <vespid/graph/graph.hpp>
@@ -146,9 +145,8 @@ std::optional<number> now_of(const sliding_window& window) {
   if (!now) return std::nullopt;
   const graph& g = window.graph();
   const bool is_real = g.columns()[g.column_index(time_column)].type == column_type::float64;
-  if (is_real || *now != std::floor(*now) || std::abs(*now) >= 0x1p63)
-    return static_cast<double>(*now);
-  return static_cast<std::int64_t>(*now);
+  if (const auto whole = detail::as_whole(*now); whole && !is_real) return *whole;
+  return static_cast<double>(*now);
 }
 
 // `times` has the spec of the window's column, which its first dates decide.

@@ -86,8 +86,7 @@ def restore(saved: SavedGraph) -> tuple[_native.Graph, Ids]:
     ids: Ids = NUMBERS
     if saved.ids is not None:
         ids = Mapped(device)
-        listed = ids.propose({"vertices": saved.ids}, sort=False)
-        listed.commit(listed.count)
+        ids.enlist("vertices", saved.ids)
     columns = [(each.spec(), _inputs.borrow(each.name, each.values)) for each in saved.columns]
     weights = None if saved.weights is None else _inputs.borrow("weights", saved.weights)
     edges = _native.Batch(

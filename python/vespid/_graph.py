@@ -342,8 +342,7 @@ class Graph(_Changing):
 
         count = 0
         if isinstance(ids, OwnIds) and vertices is not None:
-            listed = ids.propose({"vertices": vertices}, sort=False)
-            listed.commit(listed.count)
+            ids.enlist("vertices", vertices)
         elif vertices is not None:
             count = _checks.whole("vertices, in a numbered graph,", vertices, ABSENT)
         if sources is None:

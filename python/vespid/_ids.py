@@ -182,6 +182,11 @@ class OwnIds(Ids):
     @abstractmethod
     def _find(self, items: list[Any]) -> Iterable[int]: ...
 
+    def enlist(self, name: str, vertices: ArrayInput) -> None:
+        """Gives the next positions to those that have none, in their order."""
+        listed = self.propose({name: vertices}, sort=False)
+        listed.commit(listed.count)
+
     def position(self, vertex: Hashable) -> int:
         return next(iter(self._find([vertex])))
 

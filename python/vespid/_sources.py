@@ -148,8 +148,7 @@ def _require_one_weight(rows: Any, columns: Any, values: Any) -> None:
 
 def _named(numbered: Graph, names: list[Any]) -> Graph:
     ids = Mapped(numbered._native.device)
-    listed = ids.propose({"ids": names}, sort=False)
-    listed.commit(listed.count)
+    ids.enlist("ids", names)
     if not len(names) == len(ids) == numbered.num_vertices:
         raise ValueError(f"there must be {numbered.num_vertices} ids, and no two alike")
     return Graph._around(numbered._native, ids)

@@ -143,10 +143,9 @@ void print_graphml_data(graph_output& out, text_escaper& escaped, const written_
 
 // A key is a letter, and then letters, digits and underscores.
 void make_gml_keys(graph_output& out, written_attributes& all, std::set<std::string> taken) {
-  const auto is_letter = [](char c) { return (c | ' ') >= 'a' && (c | ' ') <= 'z'; };
   for (written_attribute& next : all) {
     std::string key = next.name;
-    std::ranges::replace_if(key, [&](char c) { return !is_letter(c) && !is_digit(c); }, '_');
+    std::ranges::replace_if(key, [](char c) { return !is_letter(c) && !is_digit(c); }, '_');
     if (!key.empty() && !is_letter(key[0])) key.insert(0, "x");
     if (key != next.name)
       out.note(fmt::format("the attribute {} is named {}", quote(next.name), key));

@@ -29,7 +29,7 @@ struct contents {
   word columns;
 };
 
-// What version 2 adds. A choice among an enumeration's values is 0 for none, and else one more.
+// What version 2 adds. The rule is a stored_choice.
 struct further_contents {
   word duplicates;
   word has_times;
@@ -41,11 +41,6 @@ struct stored_spec {
   word type;
   word unit;
 };
-
-template <class Choice>
-word stored_choice(std::optional<Choice> choice) {
-  return choice ? static_cast<word>(*choice) + 1 : 0;
-}
 
 template <class Choice>
 std::optional<Choice> choice_from(const array_reader& in, word stored, Choice last) {

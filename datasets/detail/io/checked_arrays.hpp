@@ -8,6 +8,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -63,6 +64,12 @@ class checksum {
 template <class T>
 std::string_view bytes_of(const T* values, std::size_t count) {
   return {reinterpret_cast<const char*>(values), count * sizeof(T)};
+}
+
+/// How a file holds an optional enumerator: 0 for none, and else one more than its value.
+template <class Choice>
+std::uint64_t stored_choice(std::optional<Choice> choice) {
+  return choice ? static_cast<std::uint64_t>(*choice) + 1 : 0;
 }
 
 inline void expect_end_of_arrays(byte_source& source) {

@@ -219,18 +219,18 @@ void refuse_first_that(std::string_view name, Fits fits) {
 void refuse_foreign_bytes(std::string_view start, std::string_view name) {
   // PAR1 and ORC1 are also genes, so a signature of letters needs a byte that text does not have.
   const auto is_control = [](unsigned char c) { return c < '\t' || (c > '\r' && c < ' '); };
-  const auto is_letter = [](char c) { return c >= ' ' && c <= '~'; };
+  const auto is_printable = [](char c) { return c >= ' ' && c <= '~'; };
   // UTF-16 without its byte-order mark has a zero beside each letter of ASCII.
   const auto is_wide = [&](std::size_t letter) {
     return start.size() >= 6 && std::ranges::all_of(std::array{0, 2, 4}, [&](std::size_t at) {
-             return is_letter(start[at + letter]) && start[at + 1 - letter] == '\0';
+             return is_printable(start[at + letter]) && start[at + 1 - letter] == '\0';
            });
   };
   if (is_wide(0) || is_wide(1)) start = "\xFF\xFE";
   const bool is_binary = std::ranges::any_of(start, is_control);
   refuse_first_that(name, [&](const foreign_format& format) {
     return !format.signature.empty() && start.starts_with(format.signature) &&
-           (is_binary || !std::ranges::all_of(format.signature, is_letter));
+           (is_binary || !std::ranges::all_of(format.signature, is_printable));
   });
 }
 

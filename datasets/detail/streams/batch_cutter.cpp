@@ -139,7 +139,11 @@ void batch_cutter::skip_to(const stream_place& saved, vertex_labels& labels,
     }
     clock_.start_at(next->time.ticks);
     const bool matters = next->kind == update_kind::erase || !has_expired(next->time.ticks);
-    batches_.window&& matters ? take(*next, applied, labels) : pass(*next);
+    if (batches_.window && matters) {
+      take(*next, applied, labels);
+    } else {
+      pass(*next);
+    }
     if (place_.records % expired_together == 0) expire(applied);
     clear(applied);
 

@@ -38,7 +38,7 @@ struct stored_counts {
   word updates;
   digest of_start;
   digest of_records;
-  word rule;  // 0 for none, and else one more than its on_duplicate.
+  word rule;  // A stored_choice of on_duplicate.
   word rule_is_fixed;
   word repeats;
   word stream_size;  // 0 unless an earlier checkpoint follows.
@@ -56,7 +56,7 @@ stored_counts read_counts(array_reader& in) {
           .updates = old.updates,
           .of_start = old.of_start,
           .of_records = old.of_records,
-          .rule = static_cast<word>(on_duplicate::replace) + 1,
+          .rule = stored_choice<on_duplicate>(on_duplicate::replace),
           .rule_is_fixed = 1};
 }
 
@@ -97,7 +97,7 @@ checkpoint read_bookmark(byte_source& source) {
   array_reader in(source, format);
   const stored_counts counts = read_counts(in);
   in.check(counts.order <= static_cast<word>(record_order::by_time) &&
-               counts.rule <= static_cast<word>(on_duplicate::least) + 1,
+               counts.rule <= stored_choice<on_duplicate>(on_duplicate::least),
            "its settings make no sense");
   bookmark mark{.place = {.batch = counts.batch,
                           .records = counts.records,
@@ -130,7 +130,7 @@ void write_state(graph_output& out, const checkpoint& saved) {
                                  .updates = mark.updates,
                                  .of_start = mark.of_start,
                                  .of_records = mark.place.of_records,
-                                 .rule = mark.rule ? static_cast<word>(*mark.rule) + 1 : 0,
+                                 .rule = stored_choice(mark.rule),
                                  .rule_is_fixed = mark.rule_is_fixed ? 1U : 0U,
                                  .repeats = mark.repeats,
                                  .stream_size = saved.before_last_line ? saved.stream_size : 0});
