@@ -64,6 +64,11 @@ namespace detail {
 struct label_access {
   static vertex_labels make(label_base base) { return vertex_labels(std::move(base)); }
 
+  /// Gives the next vertices these labels, which must be valid, distinct and new.
+  static void append(vertex_labels& labels, const text_list& fresh) {
+    for (std::size_t i = 0; i < fresh.size(); ++i) labels.add(fresh[i]);
+  }
+
   /// Null unless all labels have this form.
   template <class Form>
   static const Form* as(const vertex_labels& labels) {

@@ -58,7 +58,8 @@ read_options read_options::for_another_file() const {
           .progress = progress,
           .column_types = column_types,
           .duplicates = duplicates,
-          .directed_unless_stated = directed_unless_stated};
+          .directed_unless_stated = directed_unless_stated,
+          .device = device};
 }
 
 void read_options::set_columns(std::span<const std::string> items) {

@@ -12,6 +12,7 @@
 #include <vespid/datasets/file_format.hpp>
 #include <vespid/graph/column.hpp>
 #include <vespid/graph/types.hpp>
+#include <vespid/parallel/device.hpp>
 
 namespace vespid {
 
@@ -70,6 +71,8 @@ struct read_options {
   std::optional<vespid::time_unit> time_unit;  ///< What times that are plain numbers count.
   std::string time_format;                     ///< A pattern for strptime, which may also have %f.
   bool directed_unless_stated = false;         ///< For a file that says nothing of directions.
+  /// Where names and large numbers are looked up. The result is the same on any.
+  vespid::device device = vespid::device::cpu();
 
   /// Sets `columns` from such as {"src", "dst", "_", "time"}, or `named_columns` from such as
   /// {"src=payer", "dst=payee"}. Throws invalid_input if they are neither.

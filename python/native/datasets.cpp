@@ -96,6 +96,7 @@ void bind_read_options(nb::module_& module) {
       .def_rw("unweighted", &read_options::unweighted)
       .def_rw("drop_loops", &read_options::drop_loops)
       .def_rw("max_isolated", &read_options::max_isolated)
+      .def_rw("device", &read_options::device)
       .def_rw("member", &read_options::member)
       .def_rw("keep", &read_options::keep)
       .def_rw("header", &read_options::header)

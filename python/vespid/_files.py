@@ -173,6 +173,7 @@ def split(options: FileOptions) -> tuple[_native.ReadOptions, Storage]:
     stored = StorageOptions.__annotations__
     how = read_options(**{key: value for key, value in options.items() if key not in stored})  # type: ignore[arg-type]
     storage = Storage(**{key: value for key, value in options.items() if key in stored})  # type: ignore[arg-type]
+    how.device = storage.device
     for spec in storage.columns.values():
         how.set_column_type(spec)
     return how, storage
@@ -219,7 +220,7 @@ def read_graph(path: FilePath, *, numbered: bool = False, **options: Unpack[File
     elif storage.weights is Element.float32 and (weights := data.records()[2]) is not None:
         _native.convert(weights, Element.float32, "weights")
     is_numbered = _checks.flag("numbered", numbered)
-    ids = ids_of_file(data.labels())
+    ids = ids_of_file(data.labels(), how.device)
     with naming_repeats(ids):
         native = data.build(storage.options(None))
     return Graph._around(native, NUMBERS if is_numbered else ids)
@@ -237,7 +238,7 @@ def read_edges(path: FilePath, **options: Unpack[FileOptions]) -> pd.DataFrame:
     notify(data.notices)
     if how.duplicates is not None:
         data = data.merged()
-    ids = ids_of_file(data.labels())
+    ids = ids_of_file(data.labels(), how.device)
     sources, targets, weights = data.records()
     columns = {spec.name: _columns.decode(spec, values) for spec, values in data.columns()}
     frame = Edges(

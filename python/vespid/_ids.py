@@ -364,7 +364,7 @@ class Texts(HostIds):
         return labels_of(self.take(np.arange(count)).tolist())
 
 
-def ids_of_file(labels: _native.Labels) -> OwnIds:
+def ids_of_file(labels: _native.Labels, device: _native.Device) -> OwnIds:
     """Ids that a file tells apart by type are kept as objects, so that new ones keep theirs too."""
     texts = Texts(labels)
     if labels.listed_numbers is None:
