@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include <vespid/datasets/detail/labels/label_table.hpp>
+#include <vespid/datasets/detail/labels/text_list.hpp>
 #include <vespid/datasets/detail/text/text_file.hpp>
 #include <vespid/datasets/graph_data.hpp>
 #include <vespid/datasets/read_options.hpp>

@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include <vespid/datasets/detail/labels/label_table.hpp>
+#include <vespid/datasets/detail/labels/text_list.hpp>
 #include <vespid/graph/types.hpp>
 
 namespace vespid::detail {

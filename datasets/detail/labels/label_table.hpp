@@ -1,33 +1,18 @@
-// Many short texts in one buffer, and a hash table over them.
+// A hash table over a list of texts.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include <vespid/datasets/detail/labels/text_list.hpp>
 #include <vespid/graph/types.hpp>
 
 namespace vespid::detail {
-
-struct text_list {
-  std::string bytes;
-  std::vector<std::uint64_t> ends;
-
-  [[nodiscard]] std::size_t size() const { return ends.size(); }
-  [[nodiscard]] std::size_t start(std::size_t i) const { return i == 0 ? 0 : ends[i - 1]; }
-  std::string_view operator[](std::size_t i) const {
-    return {bytes.data() + start(i), ends[i] - start(i)};
-  }
-  void push_back(std::string_view text) {
-    bytes += text;
-    ends.push_back(bytes.size());
-  }
-};
 
 /// Numbers distinct texts from 0, in the order that they come.
 class label_table {
