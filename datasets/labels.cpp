@@ -51,6 +51,14 @@ vertex_id ascending_texts::find(std::string_view label) const {
   return v < size() && texts[v] == label ? v : no_vertex;
 }
 
+void label_access::append(vertex_labels& labels, const text_list& fresh) {
+  labels.require_room(fresh.size());
+  labels.added_.append(fresh);
+  for (std::size_t i = 0; labels.numeric_ && i < fresh.size(); ++i) {
+    labels.numeric_ = is_integer(fresh[i]);
+  }
+}
+
 }  // namespace detail
 
 vertex_labels::vertex_labels(detail::label_base base)
@@ -66,7 +74,7 @@ void vertex_labels::set_numbers(std::vector<vertex_id> vertices) {
       !std::ranges::all_of(vertices, is_number)) {
     throw invalid_input("the vertices must ascend, and each must have a whole number for a label");
   }
-  numeric_ = vertices.size() == size();
+  numeric_ = !vertices.empty() && vertices.size() == size();
   numbers_ = numeric_ ? std::nullopt : std::optional(std::move(vertices));
 }
 
@@ -90,12 +98,16 @@ vertex_id vertex_labels::add(std::string_view label) {
     throw invalid_input(
         fmt::format("a label has 1 to {} bytes, and none of them is zero", detail::longest_label));
   }
-  if (size() == no_vertex) {
-    throw invalid_input(fmt::format("a graph has at most {} vertices", no_vertex));
-  }
+  require_room(1);
   const vertex_id added = added_.add(label, detail::label_table::hash_of(label));
   numeric_ = numeric_ && detail::is_integer(label);
   return base_size_ + added;
+}
+
+void vertex_labels::require_room(std::size_t more) const {
+  if (more > no_vertex - size()) {
+    throw invalid_input(fmt::format("a graph has at most {} vertices", no_vertex));
+  }
 }
 
 bool vertex_labels::precedes(vertex_id a, vertex_id b) const {

@@ -1,6 +1,7 @@
 // A file's own names for its vertices, and the way between them and vertex ids.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -32,7 +33,7 @@ class vertex_labels {
   [[nodiscard]] bool numeric() const noexcept { return numeric_; }
 
   /// Says that just these vertices, ascending, have numbers for ids, and that the others' are texts
-  /// however they look. A native file keeps that.
+  /// however they look. A native file keeps that. With none listed, later labels are texts too.
   void set_numbers(std::vector<vertex_id> vertices);
   /// What set_numbers was given. Without it, ids are numbers if all can be.
   [[nodiscard]] const std::optional<std::vector<vertex_id>>& numbers() const noexcept {
@@ -51,6 +52,7 @@ class vertex_labels {
  private:
   friend detail::label_access;
   explicit vertex_labels(detail::label_base base);
+  void require_room(std::size_t more) const;
 
   detail::label_base base_;
   vertex_id base_size_ = 0;
@@ -64,10 +66,9 @@ namespace detail {
 struct label_access {
   static vertex_labels make(label_base base) { return vertex_labels(std::move(base)); }
 
-  /// Gives the next vertices these labels, which must be valid, distinct and new.
-  static void append(vertex_labels& labels, const text_list& fresh) {
-    for (std::size_t i = 0; i < fresh.size(); ++i) labels.add(fresh[i]);
-  }
+  /// Gives the next vertices these labels, which must be valid, distinct and new. It only copies
+  /// them: they are hashed by the next `find` or `add`, if one ever comes.
+  static void append(vertex_labels& labels, const text_list& fresh);
 
   /// Null unless all labels have this form.
   template <class Form>

@@ -290,7 +290,7 @@ def labels_of(items: list[Any]) -> _native.Labels:
     if len(labels) != len(items):
         raise ValueError("two ids would be the same in a file, as 1 and '1' are")
     numbers = [place for place, item in enumerate(items) if not isinstance(item, str)]
-    if labels.numeric or numbers:
+    if items and (labels.numeric or numbers):
         labels.set_numbers(numbers)
     return labels
 

@@ -1,10 +1,14 @@
-// A hash table over a list of texts.
+// A list of distinct texts that is searched one text at a time, on the host. Whole columns of ids
+// go to the id map instead.
 #pragma once
 
 #include <algorithm>
+#include <atomic>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <mutex>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -14,9 +18,19 @@
 
 namespace vespid::detail {
 
-/// Numbers distinct texts from 0, in the order that they come.
+/// Numbers texts from 0, in the order that they come. Texts that are appended or copied are hashed
+/// only by the next search. Several threads may use the const members at once.
 class label_table {
  public:
+  label_table() = default;
+  label_table(const label_table& other) : texts_(other.texts_) {}
+  label_table(label_table&& other) noexcept { swap(other); }
+  label_table& operator=(label_table other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~label_table() = default;
+
   static std::uint64_t hash_of(std::string_view text) {
     return std::hash<std::string_view>{}(text);
   }
@@ -25,19 +39,25 @@ class label_table {
 
   /// no_vertex if it is absent.
   [[nodiscard]] vertex_id find(std::string_view text, std::uint64_t hash) const {
-    return slots_.empty() ? no_vertex : slots_[place_of(text, hash)].number;
+    if (texts_.size() == 0) return no_vertex;
+    index_appended();
+    return slot_of(text, hash).number;
   }
 
   vertex_id add(std::string_view text, std::uint64_t hash) {
-    if (4 * texts_.size() >= 3 * slots_.size()) grow();
-    slot& place = slots_[place_of(text, hash)];
+    index_appended();
+    make_room(texts_.size() + 1);
+    slot& place = slot_of(text, hash);
     if (place.number == no_vertex) {
       texts_.push_back(text);
-      place = {.hash = static_cast<std::uint32_t>(hash),
-               .number = static_cast<vertex_id>(texts_.size() - 1)};
+      place = {static_cast<std::uint32_t>(hash), static_cast<vertex_id>(texts_.size() - 1)};
+      indexed_.store(texts_.size(), std::memory_order_release);
     }
     return place.number;
   }
+
+  /// The texts must be distinct and new.
+  void append(const text_list& fresh) { texts_.append(fresh); }
 
  private:
   struct slot {
@@ -45,33 +65,51 @@ class label_table {
     vertex_id number = no_vertex;
   };
 
-  [[nodiscard]] std::size_t home_of(std::uint64_t hash) const {
-    return static_cast<std::uint32_t>(hash) & (slots_.size() - 1);
+  void swap(label_table& other) noexcept {
+    std::swap(texts_, other.texts_);
+    slots_.swap(other.slots_);
+    indexed_ = other.indexed_.exchange(indexed_);
   }
 
-  // The first slot from the hash's home that is empty, or has that hash and is accepted.
+  // The first slot from the hash's own that is empty, or has that hash and is accepted.
   template <class Accept>
-  [[nodiscard]] std::size_t probe(std::uint64_t hash, Accept accept) const {
-    for (std::size_t at = home_of(hash);; at = (at + 1) & (slots_.size() - 1)) {
-      const slot held = slots_[at];
-      if (held.number == no_vertex) return at;
-      if (held.hash == static_cast<std::uint32_t>(hash) && accept(held.number)) return at;
+  [[nodiscard]] slot& probe(std::uint32_t hash, Accept accept) const {
+    const std::size_t mask = slots_.size() - 1;
+    for (std::size_t at = hash & mask;; at = (at + 1) & mask) {
+      slot& held = slots_[at];
+      if (held.number == no_vertex || (held.hash == hash && accept(held.number))) return held;
     }
   }
-  [[nodiscard]] std::size_t place_of(std::string_view text, std::uint64_t hash) const {
-    return probe(hash, [&](vertex_id number) { return texts_[number] == text; });
+  [[nodiscard]] slot& slot_of(std::string_view text, std::uint64_t hash) const {
+    return probe(static_cast<std::uint32_t>(hash),
+                 [&](vertex_id number) { return texts_[number] == text; });
+  }
+  void put(slot entry) const {
+    probe(entry.hash, [](vertex_id) { return false; }) = entry;
   }
 
-  void grow() {
-    const std::size_t size = std::max<std::size_t>(16, 2 * slots_.size());
+  void make_room(std::size_t count) const {
+    if (4 * count <= 3 * slots_.size()) return;
+    const std::size_t size = std::bit_ceil(std::max<std::size_t>(16, count + (count / 3) + 1));
     for (const slot held : std::exchange(slots_, std::vector<slot>(size))) {
-      if (held.number == no_vertex) continue;
-      slots_[probe(held.hash, [](vertex_id) { return false; })] = held;
+      if (held.number != no_vertex) put(held);
     }
+  }
+
+  void index_appended() const {
+    if (indexed_.load(std::memory_order_acquire) == texts_.size()) return;
+    const std::scoped_lock held(indexing_);
+    make_room(texts_.size());
+    for (std::size_t i = indexed_; i < texts_.size(); ++i) {
+      put({static_cast<std::uint32_t>(hash_of(texts_[i])), static_cast<vertex_id>(i)});
+    }
+    indexed_.store(texts_.size(), std::memory_order_release);
   }
 
   text_list texts_;
-  std::vector<slot> slots_;  // Their number is a power of two, and a quarter or more are empty.
+  mutable std::mutex indexing_;
+  mutable std::atomic<std::size_t> indexed_ = 0;  // So many texts, from the first, have slots.
+  mutable std::vector<slot> slots_;  // Their number is a power of two, and a quarter are empty.
 };
 
 }  // namespace vespid::detail

@@ -22,6 +22,13 @@ struct text_list {
     bytes += text;
     ends.push_back(bytes.size());
   }
+  void append(const text_list& more) {
+    const std::size_t first = size();
+    const std::size_t shift = bytes.size();
+    bytes += more.bytes;
+    ends.insert(ends.end(), more.ends.begin(), more.ends.end());
+    for (std::size_t i = first; i < size(); ++i) ends[i] += shift;
+  }
 };
 
 }  // namespace vespid::detail
