@@ -8,7 +8,7 @@ add_library(vespid_commands OBJECT
   propagate.cpp sssp.cpp triangles.cpp truss.cpp
   support/edge_model.cpp support/plain_graph.cpp support/scores.cpp support/source.cpp support/vertex_files.cpp
   support/graph_home.cpp support/program.cpp support/stop_signals.cpp support/weights.cpp
-  support/result_graph.cpp
+  support/result_graph.cpp support/wording.cpp
   support/analysis.cpp support/arguments.cpp support/parse_arguments.cpp support/report.cpp
   support/input.cpp support/replay_usage.cpp support/result.cpp support/settings.cpp support/verify.cpp)
 target_link_libraries(vespid_commands

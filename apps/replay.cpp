@@ -2,6 +2,7 @@
 #include <utility>
 
 #include <vespid/datasets/replay.hpp>
+#include <vespid/parallel/compose.hpp>
 #include <vespid/parallel/error.hpp>
 
 #include "commands.hpp"
@@ -134,8 +135,9 @@ class tracked_replay {
     const clock::time_point applied = clock::now();
     try {
       follow(step.made, times);
-    } catch (const invalid_input& refusal) {
-      throw invalid_input(fmt::format("after batch {}, {}", step.batch.number, refusal.what()));
+    } catch (invalid_input& refusal) {
+      refusal.set_message(compose("after batch {}, {}", step.batch.number, refusal.message()));
+      throw;
     }
     const facts results = step.idle ? facts() : summarize_jobs();
     if (!step.idle) batch_times_.add(step.update_time + (clock::now() - applied));

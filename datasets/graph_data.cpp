@@ -65,11 +65,15 @@ graph detail::build_by_rule(const graph_data& data, graph_options options,
                              [&](const edge_batch& rows) { return graph(rows, options); });
     if (!data.erased.empty()) g.erase_vertices(data.erased);
     return g;
-  } catch (const repeated_edge& pair) {
-    if (std::max(pair.source, pair.target) >= data.labels.size()) throw;
-    throw repeated_edge(pair.source, pair.target,
-                        quote(data.labels[pair.source]) + ", " + quote(data.labels[pair.target]));
+  } catch (repeated_edge& pair) {
+    pair.set_message(with_labels(pair.message(), data.labels));
+    throw;
   }
+}
+
+message with_labels(const message& said, const vertex_labels& labels) {
+  return said.labelled(
+      [&](vertex_id v) { return v < labels.size() ? detail::quote(labels[v]) : ""; });
 }
 
 graph_data export_graph(const graph& g, vertex_labels labels) {

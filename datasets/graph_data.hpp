@@ -23,8 +23,8 @@ struct graph_data {
 
   // How it was read. Writing ignores these.
   file_format format = file_format::edges;
-  bool has_unread_columns = false;   ///< Whether the file has values that may be weights or times.
-  std::vector<std::string> notices;  ///< What a user should be told.
+  bool has_unread_columns = false;  ///< Whether the file has values that may be weights or times.
+  std::vector<message> notices;     ///< What a user should be told.
 };
 
 /// The graph with the data's edges, columns and erased vertices. Its columns, and then its times
@@ -35,6 +35,9 @@ graph build_graph(const graph_data& data, graph_options options = {});
 /// A copy of the graph, to be written. Without labels, each vertex is labelled with its id. The
 /// column `time` becomes the times, if every edge has one.
 graph_data export_graph(const graph& g, vertex_labels labels = {});
+
+/// The message, with the vertices that it names under their labels.
+message with_labels(const message& said, const vertex_labels& labels);
 
 /// What a graph's weights are to the algorithms that will run on it.
 enum class weight_meaning : std::uint8_t { unknown, lengths, strengths, both };

@@ -7,6 +7,7 @@
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/formats/detect.hpp>
 #include <vespid/datasets/detail/formats/formats.hpp>
+#include <vespid/parallel/compose.hpp>
 
 namespace vespid {
 namespace {
@@ -63,8 +64,8 @@ void apply_time_options(const read_options& options, edge_column& times) {
 // An option that a format cannot follow must not pass for one that it has followed.
 void require_what_was_asked(const detail::byte_source& source, const read_options& options,
                             const graph_data& data) {
-  const auto refuse = [&](const std::string& cause) {
-    throw invalid_input(fmt::format("{}: {}", source.name(), cause));
+  const auto refuse = [&](const message& cause) {
+    throw invalid_input(compose("{}: {}", message::place{source.name()}, cause));
   };
   for (const std::string& name : options.keep) {
     const auto has_name = [&](const edge_column& column) { return column.spec.name == name; };
@@ -87,8 +88,8 @@ void require_what_was_asked(const detail::byte_source& source, const read_option
   const bool has_sides = labels.size() == 0 ||
                          (labels[0].starts_with('L') && labels[labels.size() - 1].starts_with('R'));
   if (options.bipartite && !has_sides) {
-    refuse(fmt::format("in the format {}, both ends have one set of ids; leave out --bipartite",
-                       format_name(data.format)));
+    refuse(compose("in the format {}, both ends have one set of ids; leave out {}",
+                   format_name(data.format), option("bipartite", true)));
   }
 }
 

@@ -125,8 +125,8 @@ numeric_layout read_layout(text_file& file, const table_options& options) {
 
   const bool has_header = options.header.value_or(looks_like_header(cells));
   if (!options.header && counts_from_zero(cells)) {
-    file.note(in.line_number(),
-              "this row is read as a point; if it names the columns, use --header");
+    file.note(in.line_number(), "this row is read as a point; if it names the columns, use {}",
+              option("header", true));
   }
   for (const cell next : cells) {
     std::string name = has_header ? "" : std::to_string(layout.names.size() + 1);
@@ -198,9 +198,11 @@ class numeric_parser final : public piece_parser {
     const std::string which = name == number ? number : fmt::format("{} ({})", number, quote(name));
     if (means_missing(text)) in.fail("the value in column {} is missing", which);
     if (is_number) in.fail("column {} has {}, which is past the limit of 1e15", which, quote(text));
-    in.fail("column {} has {}, which is not a number; --columns chooses the columns to read{}",
-            which, quote(text),
-            name == number ? ", and --header says that the first row names them" : "");
+    in.fail("column {} has {}, which is not a number; {} chooses the columns to read{}", which,
+            quote(text), option("columns"),
+            name == number
+                ? compose(", and {} says that the first row names them", option("header", true))
+                : "");
   }
 
   const numeric_layout& layout_;

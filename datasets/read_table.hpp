@@ -8,6 +8,7 @@
 
 #include <vespid/algorithms/mining/table_view.hpp>
 #include <vespid/datasets/read_options.hpp>
+#include <vespid/parallel/message.hpp>
 
 namespace vespid {
 
@@ -22,7 +23,7 @@ struct table_options {
 struct table_data {
   std::vector<std::string> names;  ///< Of the columns read; without a header, their numbers.
   std::vector<float> values;       ///< Row by row.
-  std::vector<std::string> notices;
+  std::vector<message> notices;
 
   [[nodiscard]] table_view view() const { return {values, names.size()}; }
 };

@@ -105,7 +105,7 @@ class replay::state {
   std::optional<replay_step> next() {
     const clock::time_point asked = clock::now();
     std::optional<replay_step> step = wait() ? apply_next(asked) : std::nullopt;
-    for (std::string& notice : reader_.take_notices()) notices_.push_back(std::move(notice));
+    for (message& notice : reader_.take_notices()) notices_.push_back(std::move(notice));
     if (!step) save();
     return step;
   }
@@ -294,7 +294,7 @@ class replay::state {
   bool resumed_;
   replay_notes saved_notes_;
   bool has_unread_columns_ = false;
-  std::vector<std::string> notices_;
+  std::vector<message> notices_;
   vertex_labels labels_;
   graph graph_;
   std::shared_ptr<const detail::checkpoint> before_last_line_;
@@ -327,7 +327,7 @@ const vertex_labels& replay::labels() const noexcept { return state_->labels_; }
 bool replay::resumed() const noexcept { return state_->resumed_; }
 const replay_notes& replay::saved_notes() const noexcept { return state_->saved_notes_; }
 bool replay::has_unread_columns() const noexcept { return state_->has_unread_columns_; }
-const std::vector<std::string>& replay::notices() const noexcept { return state_->notices_; }
+const std::vector<message>& replay::notices() const noexcept { return state_->notices_; }
 
 std::optional<exact_time> replay::latest_time() const noexcept {
   const batching_options& batches = state_->options_.batches;

@@ -107,7 +107,7 @@ class replay {
   /// Whether the stream or the start has no weights, but unread values that may be.
   [[nodiscard]] bool has_unread_columns() const noexcept;
   /// What a user should be told about how the stream is read. More may follow with each batch.
-  [[nodiscard]] const std::vector<std::string>& notices() const noexcept;
+  [[nodiscard]] const std::vector<message>& notices() const noexcept;
 
  private:
   class state;

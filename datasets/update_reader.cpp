@@ -46,8 +46,6 @@ bool update_reader::has_unread_columns() const noexcept {
 
 std::uint64_t update_reader::late_records() const noexcept { return cutter_->place().late_records; }
 
-const std::vector<std::string>& update_reader::notices() const noexcept {
-  return cutter_->notices();
-}
+const std::vector<message>& update_reader::notices() const noexcept { return cutter_->notices(); }
 
 }  // namespace vespid

@@ -77,7 +77,7 @@ class update_reader {
   /// How many records so far belonged to a step before the one that they joined.
   [[nodiscard]] std::uint64_t late_records() const noexcept;
   /// What a user should be told about how it is read. More may follow with each batch.
-  [[nodiscard]] const std::vector<std::string>& notices() const noexcept;
+  [[nodiscard]] const std::vector<message>& notices() const noexcept;
 
  private:
   std::unique_ptr<detail::batch_cutter> cutter_;

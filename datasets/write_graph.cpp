@@ -7,6 +7,7 @@
 #include <vespid/datasets/detail/io/foreign_formats.hpp>
 #include <vespid/datasets/detail/labels/label_text.hpp>
 #include <vespid/datasets/detail/merging.hpp>
+#include <vespid/parallel/compose.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid {
@@ -115,15 +116,16 @@ void note_losses(file_format format, graph_output& out, const graph_data& data) 
 
 }  // namespace
 
-std::vector<std::string> write_graph(const std::filesystem::path& file, const graph_data& data,
-                                     const write_options& options) {
+std::vector<message> write_graph(const std::filesystem::path& file, const graph_data& data,
+                                 const write_options& options) {
   detail::refuse_foreign_output(file);
   const auto format = options.format ? options.format : detail::format_by_extension(file);
   if (!format) {
-    throw invalid_input(fmt::format("cannot write {}: its name suggests no format", file.string()));
+    throw invalid_input(
+        compose("cannot write {}: its name suggests no format", message::place{file.string()}));
   }
   if (const std::string flaw = detail::flaw_in(data); !flaw.empty()) {
-    throw invalid_input(fmt::format("cannot write {}: {}", file.string(), flaw));
+    throw invalid_input(compose("cannot write {}: {}", message::place{file.string()}, flaw));
   }
   graph_output out(file);
   check_attributes(*format, out, data, options);

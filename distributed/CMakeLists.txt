@@ -3,7 +3,7 @@
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include/vespid/distributed SYMBOLIC)
 
 add_library(vespid_distributed STATIC
-  algorithms.cpp communicator.cpp sharded_graph.cpp detail/shard.cpp)
+  algorithms.cpp communicator.cpp detail/fault.cpp sharded_graph.cpp detail/shard.cpp)
 add_library(vespid::distributed ALIAS vespid_distributed)
 target_link_libraries(vespid_distributed
   PUBLIC vespid MPI::MPI_CXX

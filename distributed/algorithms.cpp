@@ -33,9 +33,7 @@ std::vector<vertex_id> own_seeds(const sharded_graph& g, network& net,
   net.require_same("the sources", std::vector<std::uint64_t>(all.begin(), all.end()));
   std::vector<vertex_id> rows;
   for (const vertex_id v : all) {
-    if (!g.has_vertex(v)) {
-      throw invalid_input(fmt::format("the source {} is not a vertex of the graph", v));
-    }
+    if (!g.has_vertex(v)) detail::refuse_vertex("the source", v);
     if (g.partition().owner(v) == net.rank()) rows.push_back(g.partition().row(v));
   }
   std::ranges::sort(rows);

@@ -12,8 +12,8 @@
 
 #include <vespid/graph/column.hpp>
 #include <vespid/graph/edge_list.hpp>
+#include <vespid/graph/errors.hpp>
 #include <vespid/graph/types.hpp>
-#include <vespid/parallel/error.hpp>
 
 namespace vespid {
 
@@ -85,23 +85,6 @@ struct edge_batch {
   /// Unset: replace, or when a graph is built, as its constructor says.
   std::optional<on_duplicate> duplicates;
   bool drop_loops = false;  ///< A loop then adds its vertex but no edge.
-};
-
-/// The rows that a graph is built from repeat a pair with weights, and `duplicates` is unset.
-class repeated_edge : public invalid_input {
- public:
-  repeated_edge(vertex_id from, vertex_id to)
-      : repeated_edge(from, to, std::to_string(from) + ", " + std::to_string(to)) {}
-  /// `shown` is the pair as its user knows it.
-  repeated_edge(vertex_id from, vertex_id to, const std::string& shown)
-      : invalid_input("the pair (" + shown +
-                      ") has several rows with weights; set `duplicates` to sum, least, replace or "
-                      "keep, to say how they become one edge"),
-        source(from),
-        target(to) {}
-
-  vertex_id source;  ///< In an undirected graph, source <= target.
-  vertex_id target;
 };
 
 /// The most updates that one batch may hold. Building a graph has no such limit.

@@ -8,7 +8,7 @@ if(VESPID_WITH_CUDA)
 endif()
 
 vespid_layer(parallel
-  SOURCES capabilities.cpp device.cpp detail/runtime.cpp detail/cpu/memory_hints.cpp
+  SOURCES capabilities.cpp device.cpp message.cpp detail/runtime.cpp detail/cpu/memory_hints.cpp
           detail/cpu/runtime.cpp
   CPU detail/cpu/sort.cpp
   CUDA detail/cuda/runtime.cpp detail/cuda/sort.cu detail/cuda/upload.cpp

@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <vespid/parallel/error.hpp>
+#include <vespid/graph/errors.hpp>
+#include <vespid/parallel/compose.hpp>
 
 namespace vespid::detail {
 
@@ -18,9 +19,11 @@ void require_entries(std::string_view name, std::size_t entries, std::size_t exp
 }
 
 void refuse_weight(vertex_id source, vertex_id target, double weight, std::string_view algorithm) {
-  throw invalid_input(
-      fmt::format("the edge from {} to {} has weight {}, and {} cannot use {} weights", source,
-                  target, weight, algorithm, weight < 0 ? "negative" : "infinite"));
+  throw bad_weight(
+      source, target, weight,
+      compose("the edge from {} to {} has the weight {}, but {} needs weights that are "
+              "finite and not negative",
+              message::vertex{.id = source}, message::vertex{.id = target}, weight, algorithm));
 }
 
 }  // namespace vespid::detail

@@ -2,10 +2,9 @@
 
 #include <cmath>
 #include <limits>
-#include <string>
 
 #include <vespid/algorithms/detail/reduce_lists.hpp>
-#include <vespid/parallel/error.hpp>
+#include <vespid/graph/errors.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -60,9 +59,7 @@ void check_vertices(const graph_ref& graph, std::span<const vertex_id> vertices,
       [=, vertex = vertices.data()]
       VESPID_DEVICE(std::size_t i) { return graph.contains(vertex[i]) ? count : i; },
       minimum{});
-  if (first_bad == count) return;
-  throw invalid_input(std::string(role) + " " + std::to_string(read_back(&vertices[first_bad])) +
-                      " is not a vertex of the graph");
+  if (first_bad != count) refuse_vertex(role, read_back(&vertices[first_bad]));
 }
 
 weight_survey survey_weights(const graph_ref& graph) {

@@ -192,11 +192,8 @@ graph sharded_home::build(const graph_data& start, const graph_options& options)
     return std::optional<repeated_edge>();
   });
   if (repeat) {
-    const auto shown = [&](vertex_id v) {
-      return v < start.labels.size() ? detail::quote(start.labels[v]) : "";
-    };
     throw repeated_edge(repeat->source, repeat->target,
-                        shown(repeat->source) + ", " + shown(repeat->target));
+                        with_labels(repeat->message(), start.labels));
   }
   if (net_.rank() != 0) return graph({.device = device::cpu()});
   graph vertices({.directed = directed,

@@ -12,6 +12,7 @@
 
 #include "report.hpp"
 #include "stop_signals.hpp"
+#include "wording.hpp"
 
 namespace vespid::app {
 namespace {
@@ -87,6 +88,8 @@ int run_program(const program& self, graph_home& graphs, int argc, char** argv) 
     complain(problem.what());
     std::ignore = std::fprintf(stderr, "See '%s --help'.\n", help_topic.c_str());
     return 2;
+  } catch (const error& problem) {
+    complain(worded(problem.message()).c_str());
   } catch (const std::bad_alloc&) {
     complain("the host is out of memory");
   } catch (const std::exception& problem) {

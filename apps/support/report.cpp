@@ -13,6 +13,8 @@
 
 #include <vespid/parallel/error.hpp>
 
+#include "wording.hpp"
+
 #include "status_line.hpp"
 
 namespace vespid::app {
@@ -130,12 +132,12 @@ void flush_results() {
   throw error("cannot write the results: " + std::generic_category().message(errno));
 }
 
-void print_notice(std::string_view notice) {
-  put_line(fmt::format("vespid: note: {}", notice), stderr);
+void print_notice(const message& notice) {
+  put_line(fmt::format("vespid: note: {}", worded(notice)), stderr);
 }
 
-void print_notices(std::span<const std::string> notices) {
-  for (const std::string& notice : notices) print_notice(notice);
+void print_notices(std::span<const message> notices) {
+  for (const message& notice : notices) print_notice(notice);
 }
 
 progress_callback show_progress() {

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <vespid/datasets/read_options.hpp>
+#include <vespid/parallel/message.hpp>
 
 namespace vespid::app {
 
@@ -47,8 +48,8 @@ void print_summary(const facts& all, std::FILE* to = stdout);
 void print_row(const facts& all, bool with_heading);
 void flush_results();
 
-void print_notices(std::span<const std::string> notices);
-void print_notice(std::string_view notice);
+void print_notices(std::span<const message> notices);
+void print_notice(const message& notice);
 
 /// Shows on a terminal how far a long read has got, and wipes that when its last copy is gone.
 progress_callback show_progress();

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <vespid/datasets/detail/edge_arrays.hpp>
+#include <vespid/parallel/compose.hpp>
 
 namespace vespid::detail {
 
@@ -29,23 +30,26 @@ graph build_merging(graph_keeper& keeper, graph_data& data, const graph_options&
   return keeper.build(data, options);
 }
 
-std::string how_merged(std::optional<on_duplicate> rule, bool was_chosen) {
+message how_merged(std::optional<on_duplicate> rule, bool was_chosen) {
   if (!rule) return "";
   const auto words = [](on_duplicate used) -> std::string_view {
     if (used == on_duplicate::sum) return "taking the sum of the weights";
     if (used == on_duplicate::least) return "keeping the least weight";
     return used == on_duplicate::keep ? "keeping the first" : "keeping the last";
   };
-  return fmt::format(", {}{}", words(*rule), was_chosen ? "; --duplicates gives another rule" : "");
+  return compose(", {}{}", words(*rule),
+                 was_chosen ? compose("; {} gives another rule", option("duplicates")) : "");
 }
 
-std::string merge_notice(std::uint64_t rows, bool has_weights, std::optional<on_duplicate> rule,
-                         bool was_chosen) {
-  const std::string how = rule ? how_merged(rule, was_chosen)
-                               : ", since every edge is listed from both ends with one weight; "
-                                 "--duplicates sum adds the two";
-  return fmt::format("{} repeated edge{} merged{}", rows, rows == 1 ? " was" : "s were",
-                     has_weights ? how : "");
+message merge_notice(std::uint64_t rows, bool has_weights, std::optional<on_duplicate> rule,
+                     bool was_chosen) {
+  const message how = rule ? how_merged(rule, was_chosen)
+                           : compose(
+                                 ", since every edge is listed from both ends with one weight; "
+                                 "{} adds the two",
+                                 option("duplicates", "sum"));
+  return compose("{} repeated edge{} merged{}", rows, rows == 1 ? " was" : "s were",
+                 has_weights ? how : "");
 }
 
 merged_rows merge_repeats(const graph_data& rows) {

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 
 #include <vespid/datasets/detail/streams/graph_keeper.hpp>
 #include <vespid/datasets/graph_data.hpp>
@@ -33,14 +32,14 @@ graph build_merging(graph_keeper& keeper, graph_data& data, const graph_options&
                     std::optional<on_duplicate> fallback);
 
 /// Such as ", keeping the least weight". `was_chosen` adds how to choose another rule.
-std::string how_merged(std::optional<on_duplicate> rule, bool was_chosen);
+message how_merged(std::optional<on_duplicate> rule, bool was_chosen);
 /// Such as "2 repeated edges were merged", and then how. Weights without a rule were mirror images.
-std::string merge_notice(std::uint64_t rows, bool has_weights, std::optional<on_duplicate> rule,
-                         bool was_chosen);
+message merge_notice(std::uint64_t rows, bool has_weights, std::optional<on_duplicate> rule,
+                     bool was_chosen);
 
 struct merged_rows {
-  graph_data data;     ///< Each edge once, in order. Undirected ones have their smaller end first.
-  std::string notice;  ///< Empty if no rows were merged.
+  graph_data data;  ///< Each edge once, in order. Undirected ones have their smaller end first.
+  message notice;   ///< Empty if no rows were merged.
 };
 /// By the data's rule, or else the sum.
 merged_rows merge_repeats(const graph_data& rows);

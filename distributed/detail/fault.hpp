@@ -1,70 +1,58 @@
-// An exception in a form that can be sent, and thrown again on another rank.
+// An exception in a form that can be sent as bytes, and thrown again on another rank with its type,
+// its fields and the parts of its message.
 #pragma once
 
-#include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
-#include <exception>
-#include <functional>
-#include <new>
-#include <string>
 #include <string_view>
 
-#include <vespid/parallel/error.hpp>
+#include <vespid/graph/errors.hpp>
 
 namespace vespid::detail {
 
 class fault {
  public:
   /// The exception that is being handled. It allocates nothing, since memory may be the cause.
-  static fault current() noexcept {
-    try {
-      throw;
-    } catch (const invalid_input& problem) {
-      return {type::input, problem.what()};
-    } catch (const out_of_memory& problem) {
-      return {type::memory, problem.what()};
-    } catch (const device_error& problem) {
-      return {type::device, problem.what()};
-    } catch (const std::bad_alloc&) {
-      return {type::memory, "the host is out of memory"};
-    } catch (const std::exception& problem) {
-      return {type::other, problem.what()};
-    } catch (...) {
-      return {type::other, "an exception of an unknown type was thrown"};
-    }
-  }
+  static fault current() noexcept;
 
   fault() = default;
 
   /// Never zero.
-  [[nodiscard]] std::uint64_t fingerprint() const {
-    return std::hash<std::string_view>{}(message_.data()) | 1;
-  }
+  [[nodiscard]] std::uint64_t fingerprint() const;
 
   /// For a fault that is not the same on all ranks.
   void blame(std::uint32_t rank) { rank_ = rank; }
 
-  [[noreturn]] void raise() const {
-    const std::string message =
-        (rank_ == nobody ? "" : "rank " + std::to_string(rank_) + ": ") + message_.data();
-    if (type_ == type::input) throw invalid_input(message);
-    if (type_ == type::memory) throw out_of_memory(message);
-    if (type_ == type::device) throw device_error(message);
-    throw error(message);
-  }
+  [[noreturn]] void raise() const;
 
  private:
-  enum class type : std::uint8_t { other, input, memory, device };
+  enum class type : std::uint8_t { other, input, memory, device, file, vertex, weight, repeat };
   static constexpr std::uint32_t nobody = ~0U;
 
-  fault(type kind, std::string_view message) : type_(kind) {
-    std::ranges::copy(message.substr(0, message_.size() - 1), message_.begin());
-  }
+  /// The texts of a message's part lie one after another in `texts_`.
+  struct stored_part {
+    std::size_t alternative = 0;  ///< Of message::part.
+    std::uint64_t number = 0;     ///< An option's kind, a vertex's id or a line.
+    std::array<std::size_t, 3> lengths{};
+  };
+
+  fault(type kind, std::string_view text);
+  fault(type kind, const message& said);
+  /// What does not fit is cut off.
+  void add(std::size_t alternative, std::uint64_t number, std::array<std::string_view, 3> texts);
+  [[nodiscard]] message restored_message() const;
 
   type type_ = type::other;
   std::uint32_t rank_ = nobody;
-  std::array<char, 4096> message_{};
+  vertex_id source_ = 0;  // Or the one vertex.
+  vertex_id target_ = 0;
+  double weight_ = 0;
+  int errno_ = 0;
+  std::size_t num_parts_ = 0;
+  std::size_t num_letters_ = 0;
+  std::array<stored_part, 32> parts_{};
+  std::array<char, 4096> texts_{};
 };
 
 }  // namespace vespid::detail

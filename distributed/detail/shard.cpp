@@ -16,6 +16,7 @@
 #include <vespid/distributed/detail/batch_steps.hpp>
 #include <vespid/graph/detail/batch/bad_update.hpp>
 #include <vespid/graph/detail/columns.hpp>
+#include <vespid/parallel/compose.hpp>
 
 namespace vespid::detail {
 namespace {
@@ -91,8 +92,9 @@ auto on_device(const network& net, Run run) {
   const auto read = [&](const vertex_id* ids) {
     return copy_to_host(std::span(ids + problem.index, 1)).front();
   };
-  throw invalid_input(fmt::format("the update from {} to {} {}", own.vertex(read(arrived.sources)),
-                                  read(arrived.targets), problem.reason));
+  throw invalid_input(compose("the update from {} to {} {}",
+                              message::vertex{.id = own.vertex(read(arrived.sources))},
+                              message::vertex{.id = read(arrived.targets)}, problem.reason));
 }
 
 }  // namespace
@@ -237,8 +239,7 @@ changes shard::erase_vertices(std::span<const vertex_id> vertices) {
   const std::vector<vertex_id> all = net_->concatenate<vertex_id>(copy_to_host(vertices));
   if (all.empty()) return {};
   if (const vertex_id greatest = std::ranges::max(all); greatest >= id_bound_) {
-    throw invalid_input(
-        fmt::format("cannot erase vertex {}: the graph's ids are below {}", greatest, id_bound_));
+    refuse_to_erase(greatest, id_bound_);
   }
   erased_set erased = erased_.with(all, true, id_bound_, net_->device());
   const edge_pairs edges =

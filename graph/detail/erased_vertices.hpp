@@ -9,6 +9,7 @@
 #include <vespid/graph/changes.hpp>
 #include <vespid/graph/detail/batch_view.hpp>
 #include <vespid/graph/detail/for_each_arc.hpp>
+#include <vespid/graph/errors.hpp>
 #include <vespid/parallel/detail/crew.hpp>
 #include <vespid/parallel/error.hpp>
 
@@ -35,10 +36,7 @@ inline vertex_set with_vertices(const vertex_set& set, std::span<const vertex_id
   const vertex_id greatest = reduce(
       vertices.size(), vertex_id{0}, [=] VESPID_DEVICE(std::size_t i) { return vertex[i]; },
       maximum{});
-  if (greatest >= bound) {
-    throw invalid_input("cannot erase vertex " + std::to_string(greatest) +
-                        ": the graph's ids are below " + std::to_string(bound));
-  }
+  if (greatest >= bound) refuse_to_erase(greatest, bound);
   vertex_set larger{make_zeros<std::uint32_t>(divide_up(bound, 32U)), bound};
   std::uint32_t* const words = larger.words.data();
   runtime_of(this_device()).copy(words, set.words.data(), set.words.size() * sizeof *words);

@@ -9,6 +9,8 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include <vespid/parallel/message.hpp>
+
 #include "array.hpp"
 
 namespace vespid::python {
@@ -21,6 +23,10 @@ inline constexpr nb::call_guard<nb::gil_scoped_release> without_gil;
 /// Bytes that are not UTF-8 survive, as they do in Python's file names.
 nb::str decode(std::string_view text);
 
+/// With options as keyword arguments.
+nb::str worded(const message& said);
+nb::typed<nb::list, nb::str> worded(const std::vector<message>& notices);
+
 /// Lets Ctrl-C end a long read, as its progress_callback.
 /// Python runs its handlers only if this is the main thread.
 inline void check_signals(std::uint64_t /*done*/, std::optional<std::uint64_t> /*total*/) {
@@ -28,6 +34,7 @@ inline void check_signals(std::uint64_t /*done*/, std::optional<std::uint64_t> /
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 
+void bind_errors(nb::module_& module);
 void bind_arrays(nb::module_& module);
 void bind_columns(nb::module_& module);
 void bind_graph(nb::module_& module);

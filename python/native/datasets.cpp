@@ -126,7 +126,7 @@ vertex_attribute spread(const column_spec& spec, const array& values, const arra
 
 void bind_files(nb::module_& module) {
   nb::class_<graph_data>(module, "GraphData")
-      .def_prop_ro("notices", [](const graph_data& data) { return decode_all(data.notices); })
+      .def_prop_ro("notices", [](const graph_data& data) { return worded(data.notices); })
       .def_prop_ro("weighted",
                    [](const graph_data& data) { return data.edges.weights.index() > 0; })
       .def_prop_ro("directed", [](const graph_data& data) { return data.edges.directed; })
@@ -151,7 +151,7 @@ void bind_files(nb::module_& module) {
       "write_graph",
       [](const path& file, const graph_data& data, const std::optional<std::string>& format,
          const std::vector<std::tuple<column_spec, array, array>>& attributes) {
-        std::vector<std::string> notices;
+        std::vector<message> notices;
         {
           const nb::gil_scoped_release release;
           write_options options;
@@ -162,7 +162,7 @@ void bind_files(nb::module_& module) {
           }
           notices = write_graph(file, data, options);
         }
-        return decode_all(notices);
+        return worded(notices);
       },
       "file"_a, "data"_a, "format"_a.none(), "attributes"_a);
   module.def(
@@ -177,7 +177,7 @@ void bind_files(nb::module_& module) {
         return std::tuple(
             decode_all(table.names),
             array(std::move(table.values)).seen_as(element::float32, table.names.size()),
-            decode_all(table.notices));
+            worded(table.notices));
       },
       "file"_a, "columns"_a, "header"_a.none(), "separator"_a.none());
 }
@@ -233,7 +233,7 @@ void bind_replay(nb::module_& module) {
       .def_prop_ro("resumed", [](const player& self) { return self.run.resumed(); })
       .def_prop_ro("has_unread_columns",
                    [](const player& self) { return self.run.has_unread_columns(); })
-      .def_prop_ro("notices", [](const player& self) { return decode_all(self.run.notices()); })
+      .def_prop_ro("notices", [](const player& self) { return worded(self.run.notices()); })
       .def_prop_ro("totals",
                    [](const player& self) {
                      const replay_totals totals = self.run.totals();

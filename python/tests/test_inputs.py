@@ -143,7 +143,7 @@ def test_no_value_is_silently_changed(options, arguments, error, message):
         (lambda g: vespid.bfs(g, "a", max_depth=-1), ValueError, "max_depth must be from 0"),
         (lambda g: vespid.bfs(g, "a", max_depth=1.5), TypeError, "max_depth must be an integer"),
         (lambda g: vespid.bfs(g, "a").depth["z"], KeyError, "'z' is not a vertex"),
-        (lambda g: vespid.shortest_paths(g, "a"), ValueError, "from 'b' to 'c' has weight -2"),
+        (lambda g: vespid.shortest_paths(g, "a"), ValueError, "from 'b' to 'c' has the weight -2"),
         (lambda g: vespid.pagerank(g, damping="high"), TypeError, "damping must be a number"),
         (lambda g: vespid.pagerank(g, damping=1), ValueError, "damping"),
         (lambda g: vespid.pagerank(g, personalization=[]), ValueError, "personalization is empty"),

@@ -32,7 +32,7 @@ def rows_of(graph):
 
 @pytest.mark.parametrize("make", [from_lists, from_frame, from_multigraph])
 def test_every_door_has_one_rule(make):
-    with pytest.raises(ValueError, match=r"\('a', 'b'\) has several rows.*duplicates='sum'"):
+    with pytest.raises(ValueError, match=r"\('a', 'b'\) has several rows.*`duplicates` to sum"):
         make()
     for rule, weight in {"sum": 7, "least": 1, "replace": 4, "keep": 2}.items():
         assert rows_of(make(duplicates=rule)) == [("a", "b", weight), ("c", "a", 9)]

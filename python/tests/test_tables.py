@@ -72,7 +72,7 @@ def test_one_table_gives_one_graph_at_every_door(tmp_path, program, payments, ru
 
 def test_a_repeated_pair_is_named_with_the_choices(tmp_path):
     (tmp_path / "g.csv").write_text("source,target,weight\na,b,2\na,b,1\na,b,4\n")
-    with pytest.raises(ValueError, match=r"\('a', 'b'\).*duplicates='sum'"):
+    with pytest.raises(ValueError, match=r"\('a', 'b'\).*`duplicates` to sum"):
         vespid.read_graph(tmp_path / "g.csv")
     assert vespid.read_edges(tmp_path / "g.csv").weight.tolist() == [2, 1, 4]
     assert vespid.read_edges(tmp_path / "g.csv", duplicates="sum").weight.tolist() == [7]

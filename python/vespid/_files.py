@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import errno
 import os
-import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, TypeAlias, TypedDict
 
 import pandas as pd
 
 from . import _attributes, _checks, _columns, _inputs, _native, _times
 from ._arrays import Array, Edges
-from ._graph import Graph, OnDuplicate, Storage, StorageOptions, duplicates_rule, naming_repeats
+from ._graph import Graph, OnDuplicate, Storage, StorageOptions, duplicates_rule
 from ._ids import NUMBERS, ids_of_file
 from ._native import Element
-from ._view import GraphView, reading
+from ._view import GraphView, naming, reading
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -66,53 +63,9 @@ class FileOptions(ReadOptions, StorageOptions, total=False):
     """How a file is read, and how its graph is kept."""
 
 
-def _as_arguments(message: str) -> str:
-    """The library's messages name the program's options, which are arguments here."""
-    valued = {
-        "format": "metis|edges|adjacency|updates",
-        "columns": r"\w+[,=][\w,=]*\w",
-        "duplicates": "sum|least|replace|keep",
-        "time-unit": "[dhms]|[mun]s",
-        "time-format": r"%[^ ,]*",
-    }
-    for option, values in valued.items():
-        argument = option.replace("-", "_")
-        message = re.sub(rf"--{option} ({values})\b", rf"{argument}='\1'", message)
-    message = re.sub(r"--max-isolated (\d+)", r"max_isolated=\1", message)
-    message = re.sub(r"--column-types (.+?)=(\w+)", r"column_types={'\1': '\2'}", message)
-    for flag, argument in {
-        "--directed": "directed=True",
-        "--undirected": "directed=False",
-        "--unweighted": "unweighted=True",
-        "--bipartite": "bipartite=True",
-        "--header": "header=True",
-        "--no-header": "header=False",
-    }.items():
-        message = message.replace(flag, argument)
-    others = "columns|separator|keep|member|duplicates|time-unit|time-format"
-    return re.sub(rf"--({others})\b", lambda found: f"`{found[1].replace('-', '_')}`", message)
-
-
 def notify(notices: Iterable[str]) -> None:
     for notice in notices:
-        warnings.warn(_as_arguments(notice), Notice, stacklevel=3)
-
-
-@contextmanager
-def file_errors() -> Iterator[None]:
-    """Raises FileNotFoundError and its like, where the library can only name the cause."""
-    try:
-        yield
-    except _native.RepeatedEdge:
-        raise
-    except ValueError as problem:
-        raise ValueError(_as_arguments(str(problem))) from None
-    except RuntimeError as problem:
-        if type(problem) is not RuntimeError:
-            raise
-        message = str(problem)
-        code = next((c for c in errno.errorcode if message.endswith(os.strerror(c))), errno.EIO)
-        raise OSError(code, message) from None
+        warnings.warn(notice, Notice, stacklevel=3)
 
 
 def file_name(name: str, path: FilePath) -> str:
@@ -180,8 +133,7 @@ def split(options: FileOptions) -> tuple[_native.ReadOptions, Storage]:
 
 
 def read_data(path: FilePath, options: _native.ReadOptions) -> _native.GraphData:
-    with file_errors():
-        return _native.read_graph(file_name("path", path), options)
+    return _native.read_graph(file_name("path", path), options)
 
 
 def read_graph(path: FilePath, *, numbered: bool = False, **options: Unpack[FileOptions]) -> Graph:
@@ -221,7 +173,7 @@ def read_graph(path: FilePath, *, numbered: bool = False, **options: Unpack[File
         _native.convert(weights, Element.float32, "weights")
     is_numbered = _checks.flag("numbered", numbered)
     ids = ids_of_file(data.labels(), how.device)
-    with naming_repeats(ids):
+    with naming(ids):
         native = data.build(storage.options(None))
     return Graph._around(native, NUMBERS if is_numbered else ids)
 
@@ -278,8 +230,7 @@ def write_graph(
         raise _checks.wrong_type("attributes", named, "a dict")
     data = export(graph)
     encoded = [_attributes.encode(name, values, graph.ids) for name, values in named.items()]
-    with file_errors():
-        notices = _native.write_graph(file_name("path", path), data, _format(format), encoded)
+    notices = _native.write_graph(file_name("path", path), data, _format(format), encoded)
     notify(notices)
 
 
@@ -296,12 +247,11 @@ def read_table(
         columns: Which to read: by their names in the header, or else by their numbers from 1.
         header: None takes the first row for one if it has no number.
     """
-    with file_errors():
-        names, values, notices = _native.read_table(
-            file_name("path", path),
-            _checks.names("columns", columns),
-            _checks.optional_flag("header", header),
-            _checks.character("separator", separator),
-        )
+    names, values, notices = _native.read_table(
+        file_name("path", path),
+        _checks.names("columns", columns),
+        _checks.optional_flag("header", header),
+        _checks.character("separator", separator),
+    )
     notify(notices)
     return pd.DataFrame(_inputs.to_numpy(values), columns=names)

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from datetime import date
 from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
 
@@ -17,7 +16,7 @@ from ._id_map import Mapped
 from ._ids import ABSENT, NUMBERS, Ids, OwnIds, Pair, Proposal, require_lengths
 from ._inputs import ArrayInput
 from ._native import ColumnType, Element
-from ._view import GraphView, MemoryUsage, reading
+from ._view import GraphView, MemoryUsage, naming, reading
 
 OnDuplicate: TypeAlias = Literal["replace", "keep", "sum", "least"]
 _Made = TypeVar("_Made")
@@ -84,19 +83,6 @@ def duplicates_rule(duplicates: OnDuplicate | None) -> _native.OnDuplicate | Non
     if duplicates is None:
         return None
     return _checks.choice("duplicates", duplicates, _native.OnDuplicate)
-
-
-@contextmanager
-def naming_repeats(ids: Ids) -> Iterator[None]:
-    """Words the refusal of a repeated pair, under the user's ids."""
-    try:
-        yield
-    except _native.RepeatedEdge as problem:
-        source, target = map(ids.at, problem.args)
-        raise ValueError(
-            f"the pair ({source!r}, {target!r}) has several rows with weights; say how they become "
-            "one edge with duplicates='sum', 'least', 'replace' or 'keep'"
-        ) from None
 
 
 class Changes:
@@ -360,7 +346,7 @@ class Graph(_Changing):
             duplicates_rule(duplicates),
             _checks.flag("drop_loops", drop_loops),
         )
-        with naming_repeats(ids):
+        with naming(ids):
             self._owner = _native.Graph.build(edges, storage.options(directed, count))
         super().__init__(self._owner, ids)
         self._undecided = is_open and self._owner.id_bound == 0

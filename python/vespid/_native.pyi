@@ -4,9 +4,6 @@ import os
 from collections.abc import Sequence
 from typing import Any, overload
 
-class RepeatedEdge(ValueError):
-    """Its args are the positions of the pair's two ends."""
-
 class DeviceError(RuntimeError):
     """A device is missing, or its driver reported a fault."""
 

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _checks, _files, _native, _times
 from ._files import FileOptions, FilePath
-from ._graph import Changes, naming_repeats
+from ._graph import Changes
 from ._ids import NUMBERS, Texts
 from ._trackers import TRACKERS, Facts, Follower
-from ._view import GraphView
+from ._view import GraphView, naming
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -82,7 +82,7 @@ class Replay(Iterator[Facts]):
         reading, storage = _files.split(options)
         start = _read_start(graph, reading)
         start_ids = NUMBERS if start is None else Texts(start.labels())
-        with naming_repeats(start_ids), _files.file_errors():
+        with naming(start_ids):
             self._native = _native.Replay(
                 _files.file_name("stream", stream),
                 reading,
@@ -131,7 +131,7 @@ class Replay(Iterator[Facts]):
 
     def save(self) -> None:
         """Writes the checkpoint now, if there is one and it is out of date."""
-        with self.graph._lock, _files.file_errors():
+        with self.graph._lock:
             self._native.save()
 
     def __next__(self) -> Facts:
@@ -162,11 +162,10 @@ class Replay(Iterator[Facts]):
         return None
 
     def _advance(self) -> _native.Step | None:
-        with _files.file_errors():
-            try:
-                return self._native.next()
-            finally:
-                self._native.extend(self._ids.labels)
+        try:
+            return self._native.next()
+        finally:
+            self._native.extend(self._ids.labels)
 
     def _choose_source(self) -> None:
         searches = any(TRACKERS[name].without_source for name in self._arguments)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import threading
 from collections.abc import Callable, Hashable, Iterator, Mapping, Set
 from contextlib import contextmanager
@@ -292,19 +291,20 @@ class GraphView:
 
 
 @contextmanager
+def naming(ids: Ids) -> Iterator[None]:
+    """Shows the user's ids in an error of the library, which knows only the vertices' positions."""
+    try:
+        yield
+    except (KeyError, ValueError) as problem:
+        if parts := vars(problem).pop("_parts", None):
+            problem.args = ("".join(p if isinstance(p, str) else repr(ids.at(p)) for p in parts),)
+        raise
+
+
+@contextmanager
 def reading(graph: GraphView) -> Iterator[_native.Graph]:
-    """Holds `graph` still, and puts the user's ids into the library's complaints."""
+    """Holds the graph's lock, and shows its ids in any error."""
     if not isinstance(graph, GraphView):
         raise _checks.wrong_type("the graph", graph, "a vespid.Graph")
-    with graph._lock:
-        try:
-            yield graph._native
-        except ValueError as problem:
-            message = str(problem)
-            if found := re.search(r"(\d+)( is not a vertex|: the graph's ids are below)", message):
-                vertex = graph._ids.at(int(found[1]))
-                raise KeyError(f"{vertex!r} is not a vertex of the graph") from None
-            if found := re.fullmatch(r"the edge from (\d+) to (\d+) (.*)", message):
-                source, target = (graph._ids.at(int(found[end])) for end in (1, 2))
-                raise ValueError(f"the edge from {source!r} to {target!r} {found[3]}") from None
-            raise
+    with graph._lock, naming(graph._ids):
+        yield graph._native

@@ -241,7 +241,7 @@ TEST(leiden, the_lightest_edge_joins_its_ends_but_one_of_no_weight_does_not) {
 TEST(leiden, refuses_negative_and_infinite_weights_by_naming_the_edge) {
   const graph negative = make_graph({{0, 1, 2}, {0, 2, 3}, {2, 1, -2}, {1, 3, 1}});
   EXPECT_THAT([&] { leiden(negative); },
-              ThrowsMessage<invalid_input>(HasSubstr("from 1 to 2 has weight -2")));
+              ThrowsMessage<invalid_input>(HasSubstr("from 1 to 2 has the weight -2")));
   EXPECT_NO_THROW(leiden(negative, {.use_weights = false}));
   EXPECT_THAT([] { leiden(make_graph({{0, 1, infinity}})); },
               ThrowsMessage<invalid_input>(HasSubstr("infinite")));

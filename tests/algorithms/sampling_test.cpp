@@ -342,7 +342,7 @@ TEST(sampling, names_what_it_refuses) {
   const std::vector<double> nan = {std::numeric_limits<double>::quiet_NaN()};
   constexpr auto latest = neighbor_choice::latest;
   EXPECT_THAT(sampling({3}, {}), refuses("seed 3 is not a vertex"));
-  EXPECT_THAT(sampling({0}, {{1}, neighbor_choice::weighted}), refuses("0 to 2 has weight -2"));
+  EXPECT_THAT(sampling({0}, {{1}, neighbor_choice::weighted}), refuses("0 to 2 has the weight -2"));
   EXPECT_THAT(sampling({0}, {{1}, latest}), refuses("a time in `before`"));
   EXPECT_THAT(sampling({0}, {{1}, latest, true, false, false, nan}), refuses("with replacement"));
   EXPECT_THAT(sampling({0}, {.incoming = true}), refuses("graph_options::in_edges"));

@@ -190,7 +190,7 @@ TEST(pajek_file, is_read_with_every_kind_of_section) {
       {"*Vertices 2\n*Edges\n1 3\n", "line 3: vertex 3 is out of range"},
       {"*Vertices 2\n*Matrix\n0 1\n", "ends after 2 of its 4 entries"},
       {"*Vertices 1\n*Matrix\n0 1\n", "more than its 1 entries"},
-      {"*Vertices 4000000000\n1 a\n", "--max-isolated"},
+      {"*Vertices 4000000000\n1 a\n", "`max_isolated"},
       {"*Network a\n*Vertices 1\n*Network b\n", "more than one network"},
       {"*Vertices 1\n*Events\n", "not a section"},
       {"*Vertices 1\n1 \"a\n", "not closed"},
@@ -234,7 +234,7 @@ TEST(edge_attributes, take_roles_and_are_kept_with_their_types) {
   expect_errors({
       {payments, "no attribute 'sum', but 'amount', 'code'", with_columns({"weight=sum"})},
       {payments, "line 3: the time is missing", with_columns({"time=fee"})},
-      {payments, "--columns weight=NAME", with_columns({"src", "dst", "weight"})},
+      {payments, "`columns = weight=NAME`", with_columns({"src", "dst", "weight"})},
   });
 }
 
@@ -363,9 +363,9 @@ TEST(own_tools, would_accept_whatever_is_written) {
     EXPECT_THAT(refusal("1 2 " + weight + '\n', "g.gr"),
                 HasSubstr("DIMACS takes only whole weights"));
   }
-  EXPECT_THAT(refusal("1 1 1\n", "g.graph"), HasSubstr("--drop-loops"));
+  EXPECT_THAT(refusal("1 1 1\n", "g.graph"), HasSubstr("`drop_loops = true`"));
   EXPECT_THAT(refusal("", "g.graph"), HasSubstr("at least one edge"));
-  EXPECT_THAT(refusal("1 1 1\n", "g.e"), HasSubstr("--drop-loops"));
+  EXPECT_THAT(refusal("1 1 1\n", "g.e"), HasSubstr("`drop_loops = true`"));
   EXPECT_THAT(refusal("1 2 inf\n", "g.e"), HasSubstr("infinite"));
   EXPECT_THAT(refusal("1 2 inf\n", "g.net"), HasSubstr("infinite"));
   EXPECT_EQ(folder.file_count(), 0);

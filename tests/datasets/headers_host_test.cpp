@@ -80,13 +80,17 @@ TEST(headers, are_not_rows_whose_ids_are_a_headers_words) {
       {"% a b c\nNew York\tcy\nann\tcy\n", "New York-cy ann-cy"},
       {"# Graph A B\n1 2 3\n", "1-2", {}, "input", unread},
       {"To Email,From Email\nann,bob\n", "bob-ann", {}, "input", guess},
-      {"topic,who\n#ai,ann\n#ml,bob\n", "topic-who #ai-ann #ml-bob", {}, "input", "give --header"},
+      {"topic,who\n#ai,ann\n#ml,bob\n",
+       "topic-who #ai-ann #ml-bob",
+       {},
+       "input",
+       "give `header = true`"},
   });
   expect_errors({{"src;dst;weight\n1;2;1,234\n2;3;12.50\n3;4;0,5\n", "decimals or thousands"}});
 }
 
 TEST(headers, that_leave_a_doubt_are_refused_with_the_option_to_give) {
-  const std::string option = "--columns src=NAME,dst=NAME";
+  const std::string option = "`columns = src=NAME,dst=NAME`";
   expect_errors({
       {"step,type,amount,nameOrig,nameDest\n1,PAY,9.5,C1,M1\n", "'amount', 'nameOrig', 'nameDest'"},
       {"step,type,amount,nameOrig,nameDest\n1,PAY,9.5,C1,M1\n", option},
@@ -99,7 +103,7 @@ TEST(headers, that_leave_a_doubt_are_refused_with_the_option_to_give) {
       {",0,1\n0,5,6\n1,6,7\n", option},
       {"from_id,from_name,to_id,to_name\n1,a,2,b\n", option},
       {"node1,node2,score1,score2\na,b,1,2\n", option},
-      {"src,dst,time,timestamp\n1,2,3,4\n", "--columns time=NAME"},
+      {"src,dst,time,timestamp\n1,2,3,4\n", "`columns = time=NAME`"},
   });
 }
 
@@ -121,7 +125,7 @@ TEST(headers, give_names_that_options_can_use) {
       {table, "no column is called 'who'; they are 'when'", with_columns("src=who,dst=c")},
       {"id,id,x\n1,2,3\n", "several columns are called", with_columns("src=id,dst=x")},
       {table, "two roles", with_columns("src=c,dst=c")},
-      {"p edge 2 1\ne 1 2\n", "leave out --bipartite", {.bipartite = true}},
+      {"p edge 2 1\ne 1 2\n", "leave out `bipartite = true`", {.bipartite = true}},
       {"p edge 2 1\ne 1 2\n", "no column is called 'fee'", {.keep = {"fee"}}},
   });
   for (const char* wrong : {"payer,payee", "src,dst=b", "src=a,src=b", "src,weight"}) {
@@ -151,14 +155,14 @@ TEST(rows, that_contradict_the_first_ones_get_the_file_refused) {
   for (std::size_t i = 0; i <= detail::deciding_rows; ++i) numbers += fmt::format("{},7\n", i);
   expect_errors(
       {{"source,target\n" + numbers + "#ai,#ml\nann,bob\n", "would be an edge among names"},
-       {"ann,bob\n" + numbers + "bob,5\n", "--header or --no-header"}});
+       {"ann,bob\n" + numbers + "bob,5\n", "`header = true` or `header = false`"}});
 }
 
 TEST(rows, may_erase_long_after_the_first_ones) {
   std::string text = "source,target,op\n";
   for (std::size_t i = 0; i <= detail::deciding_rows; ++i) text += fmt::format("{},7,add\n", i);
   EXPECT_EQ(read_text(text + "0,7,delete\n").edges.sources.size(), detail::deciding_rows);
-  expect_errors({{text + "0,7,view\n", "--columns sign=_"}});
+  expect_errors({{text + "0,7,view\n", "`columns = sign=_`"}});
 }
 
 TEST(rows, with_an_empty_end_are_left_out_and_counted) {

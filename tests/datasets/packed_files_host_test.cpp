@@ -169,7 +169,7 @@ TEST_F(archive, with_one_graph_just_reads) {
 TEST_F(archive, with_several_is_refused_until_one_is_named) {
   const members files{{"2023/año.csv", "1,2\n"}, {"2024/año.csv", "3,4\n"}, {"x.txt", path}};
   expect_from_every_kind(files,
-                         HasSubstr("2023/año.csv, 2024/año.csv, x.txt; name one, as in --member"));
+                         HasSubstr("2023/año.csv, 2024/año.csv, x.txt; name one, as in `member"));
   expect_from_every_kind(files, HasSubstr("several"), "año.csv");
   expect_from_every_kind(files, "3-4", "2024/año.csv");
   expect_from_every_kind(files, HasSubstr("no member 'txt', but 2023/"), "txt");

@@ -76,7 +76,7 @@ inline void expect_graphs(const std::vector<file_case>& cases) {
               "(no error)");
     EXPECT_EQ(describe(data), next.expected);
     std::string notices;
-    for (const std::string& notice : data.notices) notices += notice + '\n';
+    for (const message& notice : data.notices) notices += notice.text() + '\n';
     EXPECT_THAT(notices, testing::HasSubstr(next.notice));
     EXPECT_EQ(notices.empty(), next.notice.empty()) << notices;
   }

@@ -94,7 +94,7 @@ class replayed_rows : public testing::Test {
 
   scratch_folder folder;
   std::string saved = folder / "saved";
-  std::vector<std::string> notices;
+  std::vector<message> notices;
 };
 
 TEST_F(replayed_rows, add_up_unless_they_are_lengths_and_say_which) {

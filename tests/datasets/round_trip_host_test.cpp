@@ -282,12 +282,12 @@ TEST(writing, says_what_a_format_loses) {
   const auto notices = [&](const char* name) { return write_graph(folder / name, data); };
   EXPECT_THAT(notices("g.vespid"), IsEmpty());
   EXPECT_THAT(notices("g.csv"), Contains(HasSubstr("1 vertices without edges are lost")));
-  EXPECT_THAT(notices("g.csv"), Contains(HasSubstr("--directed")));
+  EXPECT_THAT(notices("g.csv"), Contains(HasSubstr("`directed = true`")));
   EXPECT_THAT(notices("g.adj"), Contains(HasSubstr("weights are lost")));
   for (const char* loss : {"own ids are lost", "times are lost", "1 repeated edge was"}) {
     EXPECT_THAT(notices("g.mtx"), Contains(HasSubstr(loss)));
   }
-  EXPECT_THAT(error_of([&] { notices("g.graph"); }), HasSubstr("--undirected"));
+  EXPECT_THAT(error_of([&] { notices("g.graph"); }), HasSubstr("`directed = false`"));
   EXPECT_THAT(error_of([&] { notices("g.xyz"); }), HasSubstr("suggests no format"));
   data.edges.targets[0] = 9;
   EXPECT_THAT(error_of([&] { notices("h.txt"); }), HasSubstr("out of range"));
@@ -327,7 +327,7 @@ TEST(native, opens_a_version_1_file) {
   EXPECT_EQ(data.columns[0].spec, (column_spec{.name = "kind", .width = 4}));
   EXPECT_EQ(data.columns[0].values, column_values(std::vector<std::uint32_t>{7, 9}));
   EXPECT_EQ(data.edges.duplicates, on_duplicate::least);
-  EXPECT_THAT(data.notices, Contains(HasSubstr("--column-types kind=")));
+  EXPECT_THAT(data.notices, Contains(HasSubstr("column_types[\"kind\"] = ")));
 
   const scratch_folder folder;
   write_graph(folder / "g.vespid", data);

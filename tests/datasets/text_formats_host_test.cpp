@@ -92,7 +92,7 @@ TEST(dimacs, refuses_what_contradicts_the_header) {
       {"c lost\na 1 2 3\n", "line 2: expected a problem line"},
       {"Roads\np edge 2 1\ne 1 2\n", "line 1: expected a problem line"},
       {"c formula\np cnf 3 2\n", "the problem 'cnf'"},
-      {"p edge 4000000000 1\ne 1 2\n", "--max-isolated 4000000000"},
+      {"p edge 4000000000 1\ne 1 2\n", "`max_isolated = 4000000000`"},
       {"p edge 4000000000 18446744073709551615\ne 1 2\n", "ends after 1 of the"},
   });
 }
@@ -205,10 +205,10 @@ TEST(edge_list, says_what_it_guessed) {
       {"Roads of the county\n1 2\n2 3\n", "1-2 2-3", {}, "input", "taken as a title"},
       {"u,v\n1,2\n2,3\n", "1-2 2-3", {}, "input", "'u,v' is taken as a header"},
       {"who,whom\nann,bob\nbob,cy\n", "who-whom ann-bob bob-cy", {}, "input", "if it is a header"},
-      {"1 2 5\n2 1 7\n", "1-2 2-1", {}, "input", "--columns"},
+      {"1 2 5\n2 1 7\n", "1-2 2-1", {}, "input", "`columns"},
       {"src;dst;weight\n1;2;1,125\n2;3;0,5\n", "1-2:1.125 2-3:0.5"},
-      {",source,target\n0,5,6\n", "5-6", {}, "input", "--columns"},
-      {"a;b,c\n", "a-b,c", {}, "input", "--separator"},
+      {",source,target\n0,5,6\n", "5-6", {}, "input", "`columns"},
+      {"a;b,c\n", "a-b,c", {}, "input", "`separator"},
       {"a;b,c\n", "a;b-c", {.separator = ','}},
       {"9 4\n1 2\n1 3\n1 4\n1 9\n", "9-4 1-2 1-3 1-4 1-9", {}, "input", "VERTICES EDGES"},
       {"# Nodes: 3 Edges: 2\n1 2\n", "1-2", {}, "input", "is it cut off?"},
@@ -337,7 +337,7 @@ TEST(edge_list, refuses_what_is_ambiguous_or_broken) {
   expect_errors({
       {"", "it is empty"},
       {"10 500\n500 70000\n3", "line 3: expected 2 columns, but found 1"},
-      {"0 1\n1 2 3 4\n", "--format adjacency"},
+      {"0 1\n1 2 3 4\n", "`format = adjacency`"},
       {"0 1\n1 2 # no comment\n", "line 2: expected 2 columns"},
       {"src,dst,weight\na,b,1\nb,c,\n", "line 3: the weight is missing"},
       {"src,dst,weight\na,b,n/a\n", "line 2: the weight 'n/a'"},
@@ -388,12 +388,12 @@ TEST(updates, give_the_graph_that_they_end_with) {
       {"# 4 9\n+ 0 1\n", "0-1"},
   });
   expect_errors({
-      {"+ 1 2\n1 2 3\n", "--format updates"},
+      {"+ 1 2\n1 2 3\n", "`format = updates`"},
       {"+ 1 2\n* 1 2\n", "line 2: an update is"},
       {"+ 1 2\n+ 1", "line 2: a vertex id is missing"},
       {"+ 1 2 nan\n", "line 1: the weight 'nan'"},
       {"- 1 2 3\n", "has more"},
-      {"# 4000000000 1\n1 0 1\n", "--max-isolated", as_updates},
+      {"# 4000000000 1\n1 0 1\n", "`max_isolated", as_updates},
   });
 }
 
@@ -409,9 +409,9 @@ TEST(updates, may_have_been_through_a_spreadsheet) {
       {"Changes\n+ from to\n+ a b\n", "from-to a-b", {}, "input", "taken as a title"},
   });
   expect_errors({
-      {"op,src,dst,time\n+,1,2,10\n", "--columns sign,src,dst,time"},
-      {"sign,src,dst\n+,1,2\n-,2,3\n", "--format edges"},
-      {"+ 1 2 10\n- 1 2 20\n", "--columns sign,src,dst,time"},
+      {"op,src,dst,time\n+,1,2,10\n", "`columns = sign,src,dst,time`"},
+      {"sign,src,dst\n+,1,2\n-,2,3\n", "`format = edges`"},
+      {"+ 1 2 10\n- 1 2 20\n", "`columns = sign,src,dst,time`"},
       {"op,dst,src\n+,1,2\n", "line 1: an update is"},
   });
 }
@@ -465,11 +465,11 @@ TEST(detection, goes_by_the_contents_and_lets_the_name_break_a_tie) {
       {"9q a9\nts a9\n", "9q-a9 ts-a9", {}, "a.mtx"},
       {"p edge 2 1\ne 1 2\n", "1-2", {}, "a.graph"},
       {"3 2\n2\n1 3\n2\n", "1-2 2-3", {}, "a.txt"},
-      {"5 6\n8 9\n", "5-6 8-9", {}, "a.graph", "--format metis"},
+      {"5 6\n8 9\n", "5-6 8-9", {}, "a.graph", "`format = metis`"},
       {"c d\nc e\np q\n", "c-d c-e p-q"},
       {triangle, "1-2 1-3 2-3", {}, "a.graph"},
       {triangle, "1-2 1-3 2-3"},
-      {triangle, "3-3 2-3 1-3 1-2", {}, "a.txt", "--format metis"},
+      {triangle, "3-3 2-3 1-3 1-2", {}, "a.txt", "`format = metis`"},
       {triangle, "3-3 2-3 1-3 1-2", as_edges},
   });
 }

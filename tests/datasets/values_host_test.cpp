@@ -54,7 +54,7 @@ TEST(dates, read_in_every_spelling_that_cannot_be_mistaken) {
   for (const char* bad : {"2023-02-29", "2024-13-01", "2024-01-01T25:00", "2024-01-01T24:59:59",
                           "2024-01-01x", "2024-01/01", "2023-366", "2023-W53-1", "1/2/24", "12:30",
                           "2024-01-01 13:00 pm", "2024-01-01 12:00 EST"}) {
-    EXPECT_THAT(error_of([&] { times_in({bad}); }), HasSubstr("--time-format")) << bad;
+    EXPECT_THAT(error_of([&] { times_in({bad}); }), HasSubstr("`time_format")) << bad;
   }
   expect_graphs({{"1 2 1970/01/02 0:01\n", "1-2@86460", with_columns("src,dst,time")}});
 }
@@ -67,10 +67,10 @@ TEST(dates, with_the_year_last_need_one_that_shows_the_order_or_a_format) {
   EXPECT_EQ(times_in({"1/1/70 01:00:00.25 +0100"}, {.time_format = "%d/%m/%y %H:%M:%S.%f %z"}),
             column_values(whole_numbers{250'000'000}));
   expect_errors({
-      {table_of("time", {"01/02/2024"}), "--time-format %d/%m/%Y"},
+      {table_of("time", {"01/02/2024"}), "`time_format = %d/%m/%Y`"},
       {table_of("time", {"13/01/2024", "01/13/2024"}), "line 3"},
-      {table_of("time", {"20240230"}), "does not fit --time-format", {.time_format = "%Y%m%d"}},
-      {table_of("time", {"2024-01-01", "1700000000000"}), "--time-unit"},
+      {table_of("time", {"20240230"}), "does not fit `time_format", {.time_format = "%Y%m%d"}},
+      {table_of("time", {"2024-01-01", "1700000000000"}), "`time_unit"},
       {table_of("time", {"1", ""}), "the time is missing"},
   });
 }

@@ -505,8 +505,8 @@ TEST(sharded_faults, algorithms_name_what_they_refuse) {
   for_each_size([](const communicator& ranks) {
     twins both(ranks, {.directed = true});
     both.apply({{0, 9, 6}, {9, 2, 7}, {}, {1, -1, -2}});
-    expect_error([&] { shortest_paths(both.shards, 0); }, "from 6 to 7 has weight -2");
-    expect_error([&] { pagerank(both.shards); }, "PageRank cannot use negative");
+    expect_error([&] { shortest_paths(both.shards, 0); }, "from 6 to 7 has the weight -2");
+    expect_error([&] { pagerank(both.shards); }, "PageRank needs weights that are finite");
     expect_error([&] { bfs(both.shards, 10); }, "the source 10 is not a vertex");
     expect_error([&] { bfs(both.shards, {0, 10}); }, "the source 10 is not a vertex");
     expect_error([&] { shortest_paths(both.shards, {0, 10}); }, "the source 10 is not a vertex");

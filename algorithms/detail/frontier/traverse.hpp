@@ -20,6 +20,7 @@
 #include <vespid/algorithms/detail/frontier/pace.hpp>
 #include <vespid/algorithms/detail/frontier/pull.hpp>
 #include <vespid/algorithms/detail/frontier/push.hpp>
+#include <vespid/graph/errors.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
@@ -166,7 +167,7 @@ void traverse(const graph_ref& graph, const Rule& rule, std::span<const vertex_i
                   });
                 });
   if (const std::uint64_t bad = read_back(worst.data()); bad != 0) {
-    throw invalid_input("the source " + std::to_string(bad - 1) + " is not a vertex of the graph");
+    refuse_vertex("the source", static_cast<vertex_id>(bad - 1));
   }
 }
 

@@ -69,24 +69,23 @@ row_time time_syntax::parse(const lines& in, std::string_view text) const {
 }
 
 void time_syntax::refuse(const lines& in, std::string_view text) const {
-  if (text.empty()) in.fail("the time is missing; in --columns, _ skips a column");
+  if (text.empty()) in.fail("the time is missing; in {}, _ skips a column", option("columns"));
   if (!dates_.format.empty()) {
-    in.fail("the time {} does not fit --time-format {}", quote(text), quote(dates_.format));
+    in.fail("the time {} does not fit {} {}", quote(text), option("time_format"),
+            quote(dates_.format));
   }
   if (is_date(text)) {
-    in.fail(
-        "the time {} could have its day or its month first; say which, as in --time-format "
-        "%d/%m/%Y or --time-format %m/%d/%Y",
-        quote(text));
+    in.fail("the time {} could have its day or its month first; say which, as in {} or {}",
+            quote(text), option("time_format", "%d/%m/%Y"), option("time_format", "%m/%d/%Y"));
   }
   if (has_dates_ && is_number(text)) {
-    in.fail("the time {} is among dates, and is no seconds; --time-unit says what it counts",
-            quote(text));
+    in.fail("the time {} is among dates, and is no seconds; {} says what it counts", quote(text),
+            option("time_unit"));
   }
   in.fail(
       "the time {} is neither a number nor a date such as 2024-02-29 or 2024-02-29T12:30:00Z; "
-      "--time-format takes a pattern for others, and in --columns, _ skips a column",
-      quote(text));
+      "{} takes a pattern for others, and in {}, _ skips a column",
+      quote(text), option("time_format"), option("columns"));
 }
 
 exact_time time_builder::ticks_at(std::size_t row) const {

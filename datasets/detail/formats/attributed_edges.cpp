@@ -29,9 +29,8 @@ attributed_edges::attributed_edges(text_file& file, const read_options& options)
     return named.first != column_role::weight && named.first != column_role::time;
   };
   if (!options.columns.empty() || std::ranges::any_of(options.named_columns, is_foreign)) {
-    file.fail(0,
-              "its edges have ends already, and attributes by name, as in --columns "
-              "weight=NAME,time=NAME");
+    file.fail(0, "its edges have ends already, and attributes by name, as in {}",
+              option("columns", "weight=NAME,time=NAME"));
   }
 }
 
@@ -91,9 +90,8 @@ graph_data attributed_edges::finish(bool directed_by_default) {
   if (const std::string unread = names_of(false); !unread.empty()) {
     data.has_unread_columns = true;
     file_.note(0,
-               "attributes of its edges left unread: {}. --columns weight=NAME gives one a role, "
-               "and --keep keeps others",
-               unread);
+               "attributes of its edges left unread: {}. {} gives one a role, and {} keeps others",
+               unread, option("columns", "weight=NAME"), option("keep"));
   }
   // Every share has seen every value, so all find the same types and categories.
   keep_edges_if(data, [&](vertex_id u, vertex_id v) { return keeps(options_.share, u, v); });

@@ -90,7 +90,8 @@ bool is_n_triples(lines in) {
 void note_member(text_file& file, const read_options& options) {
   const byte_source& source = file.source();
   if (options.member.empty() && source.members().size() > 1) {
-    file.note(0, "of the archive's files, this one is taken for the graph; --member names another");
+    file.note(0, "of the archive's files, this one is taken for the graph; {} names another",
+              option("member"));
   }
 }
 
@@ -164,16 +165,18 @@ bool is_metis(const shape& seen, std::optional<file_format> named) {
 void warn_of_doubts(text_file& file, const shape& seen, std::optional<file_format> named) {
   if (seen.header && seen.ragged) {
     if (seen.rows <= seen.header->vertices) {
-      file.set_advice(" (read as an edge list; if it is METIS, give --format metis)");
+      file.set_advice(
+          compose(" (read as an edge list; if it is METIS, give {})", option("format", "metis")));
     }
   } else if (seen.header && (named == file_format::metis || is_metis(seen, std::nullopt))) {
-    file.note(0, "read as an edge list; if it is METIS, give --format metis");
+    file.note(0, "read as an edge list; if it is METIS, give {}", option("format", "metis"));
   } else if (seen.all_start_with_bit && seen.width == 3 && seen.rows > 3) {
-    file.note(0, "read as an edge list; if 1 and 0 mean insert and erase, give --format updates");
+    file.note(0, "read as an edge list; if 1 and 0 mean insert and erase, give {}",
+              option("format", "updates"));
   }
 }
 
-// Their edges' values have names, which --columns and --keep may give.
+// Their edges' values have names, which `named_columns` and `keep` may give.
 std::optional<file_format> exchange_format(const lines& head, std::optional<file_format> named,
                                            const read_options& options) {
   if (starts_graphml(head.rest())) return file_format::graphml;
@@ -205,11 +208,13 @@ file_format detect_format(text_file& file, const read_options& options) {
   }
   if (options.mention_columns()) return file_format::edges;
   if (is_n_triples(file.head())) {
-    file.fail(0, "it is RDF triples; --columns src,_,dst joins their subjects to their objects");
+    file.fail(0, "it is RDF triples; {} joins their subjects to their objects",
+              option("columns", "src,_,dst"));
   }
   if (is_update_stream(file.head())) {
     if (named != file_format::updates) {
-      file.set_advice(" (read as updates; if it is an edge list, give --format edges)");
+      file.set_advice(
+          compose(" (read as updates; if it is an edge list, give {})", option("format", "edges")));
     }
     return file_format::updates;
   }
@@ -218,7 +223,8 @@ file_format detect_format(text_file& file, const read_options& options) {
   const shape seen = shape_of(file);
   if (is_metis(seen, named)) {
     if (named != file_format::metis || !seen.ragged) {
-      file.set_advice(" (read as METIS; if it is not, give --format edges or adjacency)");
+      file.set_advice(compose(" (read as METIS; if it is not, give {} or adjacency)",
+                              option("format", "edges")));
     }
     return file_format::metis;
   }
@@ -232,7 +238,7 @@ file_format choose_format(text_file& file, const read_options& options) {
   note_member(file, options);
   const file_format format = options.format ? *options.format : detect_format(file, options);
   if (options.mention_columns() && !uses_columns(format)) {
-    file.note(0, "--columns is for edge lists, and is not used on this {} file",
+    file.note(0, "{} is for edge lists, and is not used on this {} file", option("columns"),
               format_name(format));
   }
   return format;

@@ -31,7 +31,8 @@ void write_edge_list(graph_output& out, const graph_data& data) {
     print_direction(out, edges.directed);
     out.write("# ");
   } else if (edges.directed) {
-    out.note("a CSV file cannot say that it is directed; read it with --directed");
+    out.note(compose("a CSV file cannot say that it is directed; read it with {}",
+                     option("directed", true)));
   }
   out.print("source{}target", separator);
   if (has_weights(edges)) out.print("{}weight", separator);

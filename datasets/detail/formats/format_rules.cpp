@@ -9,7 +9,7 @@ namespace vespid::detail {
 
 void refuse_loops(const graph_output& out, const edge_list& edges, std::string_view format) {
   if (std::ranges::equal(edges.sources, edges.targets, std::not_equal_to<>())) return;
-  out.refuse(fmt::format("{} allows no loops; --drop-loops leaves them out", format));
+  out.refuse(compose("{} allows no loops; {} leaves them out", format, option("drop_loops", true)));
 }
 
 void refuse_infinities(const graph_output& out, const edge_list& edges, std::string_view format) {
@@ -27,9 +27,9 @@ void refuse_weights(const graph_output& out, const edge_list& edges, std::string
           weight >= static_cast<double>(least) && weight <= static_cast<double>(most);
       if (in_range && weight == std::trunc(weight)) continue;
       out.refuse(
-          fmt::format("{} takes only whole weights from {} to {}, and one is {}; scale them, write "
-                      "Matrix Market, or leave them out with --unweighted",
-                      format, least, most, weight));
+          compose("{} takes only whole weights from {} to {}, and one is {}; scale them, write "
+                  "Matrix Market, or leave them out with {}",
+                  format, least, most, weight, option("unweighted", true)));
     }
   });
 }

@@ -72,18 +72,18 @@ class graph_output : public output_file {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
-  void note(std::string_view loss) {
+  void note(const message& loss) {
     notices_.push_back(
-        fmt::format("{}: {}", path_ == "-" ? "standard output" : path_.string(), loss));
+        compose("{}: {}", message::place{path_ == "-" ? "standard output" : path_.string()}, loss));
   }
   void note_renumbering(const vertex_labels& labels) {
     note(fmt::format("the vertices' own ids are lost: they are numbered from 1, so {} is 1",
                      quote(labels[0])));
   }
-  std::vector<std::string> take_notices() { return std::move(notices_); }
+  std::vector<message> take_notices() { return std::move(notices_); }
 
-  [[noreturn]] void refuse(std::string_view cause) const {
-    throw invalid_input(fmt::format("cannot write {}: {}", path_.string(), cause));
+  [[noreturn]] void refuse(const message& cause) const {
+    throw invalid_input(compose("cannot write {}: {}", message::place{path_.string()}, cause));
   }
 
   /// A number after a separator, or nothing.
@@ -93,7 +93,7 @@ class graph_output : public output_file {
 
  private:
   std::filesystem::path path_;
-  std::vector<std::string> notices_;
+  std::vector<message> notices_;
 };
 
 // What a format's own tools would refuse or misread is not written. `format` is its name in words.

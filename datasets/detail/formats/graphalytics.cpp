@@ -69,8 +69,8 @@ void read_vertices(byte_source source, labelled_edges& all) {
       }
     }
   }
-  edges.fail(line, "vertex {} is not in {}; --format edges reads the edges alone", quote(label),
-             vertex_file.string());
+  edges.fail(line, "vertex {} is not in {}; {} reads the edges alone", quote(label),
+             vertex_file.string(), option("format", "edges"));
 }
 
 void check_count(const text_file& file, std::optional<std::uint64_t> declared, std::uint64_t found,
@@ -112,10 +112,12 @@ graph_data read_graphalytics(text_file& file, const read_options& options) {
   const std::optional<fs::path> vertex_file = graphalytics_companion(source, ".v");
   if (!vertex_file && source.is_member() && !source.can_open_beside()) {
     file.fail(0,
-              "its .v file can be read only if the archive is given by its name; --format edges "
-              "reads it alone");
+              "its .v file can be read only if the archive is given by its name; {} "
+              "reads it alone",
+              option("format", "edges"));
   }
-  if (!vertex_file) file.fail(0, "it has no .v file beside it; --format edges reads it alone");
+  if (!vertex_file)
+    file.fail(0, "it has no .v file beside it; {} reads it alone", option("format", "edges"));
   const std::optional<fs::path> facts_file = graphalytics_companion(source, ".properties");
   const properties facts =
       facts_file ? read_properties(source.open_beside(*facts_file)) : properties{};
@@ -124,7 +126,8 @@ graph_data read_graphalytics(text_file& file, const read_options& options) {
   read_vertices(source.open_beside(*vertex_file), all);
   const record_layout layout = find_table_layout(
       file, options, {column_role::source, column_role::target, column_role::weight});
-  if (layout.can_erase()) file.fail(0, "its rows cannot erase edges; --format edges lets them");
+  if (layout.can_erase())
+    file.fail(0, "its rows cannot erase edges; {} lets them", option("format", "edges"));
   parse_records(file, layout, options, all);
   all.number_vertices(file);
 

@@ -121,9 +121,9 @@ void check_mirrored(const text_file& file, const vertex_lines& places, const edg
     const vertex_id v = listed.targets[i];
     if (u == v || std::ranges::binary_search(reversed, edge_key(u, v, true))) continue;
     file.fail(places.line_of(u),
-              "vertex {0} lists {1}, but vertex {1} (line {2}) does not list {0}; --directed "
+              "vertex {0} lists {1}, but vertex {1} (line {2}) does not list {0}; {3} "
               "reads the lists as arcs",
-              u + 1, v + 1, places.line_of(v));
+              u + 1, v + 1, places.line_of(v), option("directed", true));
   }
 }
 
@@ -209,7 +209,8 @@ graph_data read_metis(text_file& file, const read_options& options) {
 
 void write_metis(graph_output& out, const edge_list& edges) {
   if (edges.directed) {
-    out.refuse("a METIS file has no directions; --undirected lets them go");
+    out.refuse(
+        compose("a METIS file has no directions; {} lets them go", option("directed", false)));
   }
   if (edges.sources.empty()) out.refuse("METIS needs at least one edge");
   refuse_loops(out, edges, "METIS");

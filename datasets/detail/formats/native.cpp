@@ -10,6 +10,7 @@
 #include <vespid/datasets/detail/labels/label_text.hpp>
 #include <vespid/datasets/detail/limits.hpp>
 #include <vespid/datasets/detail/streams/checkpoint.hpp>
+#include <vespid/parallel/compose.hpp>
 
 namespace vespid::detail {
 namespace {
@@ -128,8 +129,9 @@ edge_column with_type(const edge_column& untyped, column_type type, const byte_s
   column_spec spec{.name = untyped.spec.name, .type = type};
   if (type == column_type::category || type == column_type::untyped) return untyped;
   if (width_of(spec) != untyped.spec.width) {
-    throw invalid_input(fmt::format("{}: its column {} is {} bytes wide, so not {}", source.name(),
-                                    quote(spec.name), untyped.spec.width, type_name(type)));
+    throw invalid_input(compose("{}: its column {} is {} bytes wide, so not {}",
+                                message::place{source.name()}, quote(spec.name), untyped.spec.width,
+                                type_name(type)));
   }
   edge_column typed = edge_column::empty_of(std::move(spec));
   visit_array(untyped.values, [&](const auto& all) {
@@ -147,10 +149,11 @@ void name_types(graph_data& data, const read_options& options, const byte_source
     if (!type && name == time_column && column.spec.width == 8) type = column_type::float64;
     if (type) column = with_type(column, *type, source);
     if (column.spec.type != column_type::untyped) continue;
-    data.notices.push_back(fmt::format(
+    data.notices.push_back(compose(
         "{}: it does not say what its column {} holds, so the bits come back as whole numbers; "
-        "name the type, as in --column-types {}=float{}",
-        source.name(), quote(name), name, 8 * column.spec.width));
+        "name the type, as in {}",
+        message::place{source.name()}, quote(name),
+        option("column_types", name, fmt::format("float{}", 8 * column.spec.width))));
   }
 }
 

@@ -98,8 +98,8 @@ void check_first_impressions(const text_file& file, const record_layout& layout,
   const vertex_labels& labels = all.data.labels;
   for (const std::string& name : layout.guessed_end_names) {
     if (!labels.find(name)) continue;
-    file.fail(0, "{} is both in the first row and an id far below; give --header or --no-header",
-              quote(name));
+    file.fail(0, "{} is both in the first row and an id far below; give {} or {}", quote(name),
+              option("header", true), option("header", false));
   }
   const std::uint64_t line = all.first_comment_among_numbers;
   for (vertex_id v = 0; line > 0 && !labels.numeric() && v < labels.size(); ++v) {

@@ -69,7 +69,8 @@ graph_data read_sif(text_file& file, const read_options& options) {
       if (cells.size() == 2) {
         in->fail(
             "a SIF row is a vertex alone, or a vertex, an interaction and its targets; if this is "
-            "an edge list, give --format edges");
+            "an edge list, give {}",
+            option("format", "edges"));
       }
       const vertex_id source = numbers.add(cells[0], file, in->line_number());
       for (std::size_t i = 2; i < cells.size(); ++i) {
@@ -88,7 +89,8 @@ graph_data read_sif(text_file& file, const read_options& options) {
 void write_sif(graph_output& out, const graph_data& data) {
   const edge_list& edges = data.edges;
   if (edges.directed)
-    out.note("a SIF file cannot say that it is directed; read it with --directed");
+    out.note(compose("a SIF file cannot say that it is directed; read it with {}",
+                     option("directed", true)));
   if (has_weights(edges)) out.note("the weights are lost; GraphML keeps them");
   const auto checked = [&](std::string text) {
     if (text.find_first_of("\t\r\n") != npos || trim(text) != text || is_sif_remark(text) ||

@@ -51,9 +51,9 @@ bool heads_updates(const sampled_row& header) {
 void take_header(const sampled_row& header, record_layout& layout) {
   if (!heads_updates(header)) {
     header.after.fail(
-        "an update is '+ u v [weight]' or '- u v', but the header is {}; --columns gives each "
-        "column a role, as in --columns sign,src,dst,time",
-        quote(header.whole.text()));
+        "an update is '+ u v [weight]' or '- u v', but the header is {}; {} gives each "
+        "column a role, as in {}",
+        quote(header.whole.text()), option("columns"), option("columns", "sign,src,dst,time"));
   }
   layout.header = header.whole.text();
   layout.erasures_have_weights = header.cells.size() == 4;

@@ -10,6 +10,7 @@
 #include <new>
 #include <utility>
 
+#include <vespid/parallel/compose.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
@@ -67,8 +68,8 @@ class libarchive_reader final : public archive_reader {
 
   std::size_t read(std::span<char> into) override {
     if (archive_entry_is_encrypted(entry_) != 0) {
-      throw invalid_input(
-          fmt::format("{}: it is encrypted; unpack it with its password first", input_.name));
+      throw invalid_input(compose("{}: it is encrypted; unpack it with its password first",
+                                  message::place{input_.name}));
     }
     const la_ssize_t count = archive_read_data(archive_.get(), into.data(), into.size());
     if (count < 0) fail();
@@ -109,8 +110,8 @@ class libarchive_reader final : public archive_reader {
     const std::string_view verdict = cause.starts_with("Unsupported")
                                          ? "must be unpacked by another tool first"
                                          : "is damaged or cut off";
-    throw invalid_input(fmt::format("{}: the {} archive {} ({})", input_.name, name_of(input_.kind),
-                                    verdict, cause));
+    throw invalid_input(compose("{}: the {} archive {} ({})", message::place{input_.name},
+                                name_of(input_.kind), verdict, cause));
   }
 
   archive_input input_;

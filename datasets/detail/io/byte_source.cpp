@@ -16,6 +16,7 @@
 #include <vespid/datasets/detail/io/foreign_formats.hpp>
 #include <vespid/datasets/detail/io/member_choice.hpp>
 #include <vespid/datasets/detail/limits.hpp>
+#include <vespid/parallel/compose.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
@@ -85,12 +86,12 @@ byte_source::byte_source(const std::filesystem::path& file, progress_callback pr
     open_member(*kind);
     add_decompressors();
     if (archive_kind_of(layers_.back().start())) {
-      throw invalid_input(
-          fmt::format("{}: it is an archive in an archive; unpack the outer one first", name_));
+      throw invalid_input(compose("{}: it is an archive in an archive; unpack the outer one first",
+                                  message::place{name_}));
     }
   } else if (!wanted_.empty()) {
-    throw invalid_input(fmt::format("{}: it is no zip or tar archive, so it has no member {}",
-                                    name_, shown_name(wanted_)));
+    throw invalid_input(compose("{}: it is no zip or tar archive, so it has no member {}",
+                                message::place{name_}, shown_name(wanted_)));
   }
   refuse_foreign_bytes(layers_.back().start(), name_);
 }
@@ -107,7 +108,7 @@ void byte_source::add_decompressors() {
   for (std::size_t depth = 0; const codec* kind = codec_of(layers_.back().start()); ++depth) {
     if (depth == most_compressions) {
       throw invalid_input(
-          fmt::format("{}: it is compressed more than {} times over", name_, depth));
+          compose("{}: it is compressed more than {} times over", message::place{name_}, depth));
     }
     layers_.push_back(
         {decompressing(*kind, std::bind_front(&layer::read, &layers_.back()), name_)});
@@ -171,8 +172,9 @@ void byte_source::open_member(archive_kind kind) {
     found = next_member();
   }
   if (!found) {
-    throw invalid_input(fmt::format("{}: name its member, as in --member {}", name_,
-                                    shown_name(choose_member(members_, wanted_, name_))));
+    throw invalid_input(
+        compose("{}: name its member, as in {}", message::place{name_},
+                option("member", shown_name(choose_member(members_, wanted_, name_)))));
   }
   path_ = found->name;
   member_size_ = found->size;
@@ -190,8 +192,8 @@ void byte_source::finish_archive(layer& packed) {
     }
     const std::string chosen = choose_member(members_, wanted_, name_of(file_));
     if (chosen != path_.native()) {
-      throw invalid_input(fmt::format("{}: a pipe cannot be read again; give --member {}", name_,
-                                      shown_name(chosen)));
+      throw invalid_input(compose("{}: a pipe cannot be read again; give {}", message::place{name_},
+                                  option("member", shown_name(chosen))));
     }
   }
   // A compressed archive has its checksum at the very end.
@@ -274,8 +276,9 @@ std::size_t byte_source::read_stored(std::span<char> into) {
 }
 
 void byte_source::fail() const {
-  const std::string cause = std::generic_category().message(errno);
-  throw error(fmt::format("cannot read {}: {}", name_, cause));
+  const int number = errno;
+  const std::string cause = std::generic_category().message(number);
+  throw file_error(number, compose("cannot read {}: {}", message::place{name_}, cause));
 }
 
 }  // namespace vespid::detail

@@ -16,6 +16,7 @@
 
 #include <vespid/datasets/detail/io/byte_source.hpp>
 #include <vespid/datasets/detail/io/output_file.hpp>
+#include <vespid/parallel/compose.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
 #include <vespid/parallel/error.hpp>
 
@@ -74,7 +75,8 @@ std::uint64_t stored_choice(std::optional<Choice> choice) {
 
 inline void expect_end_of_arrays(byte_source& source) {
   if (source.peek(1).empty()) return;
-  throw invalid_input(fmt::format("{} is damaged: it goes on past its end", source.name()));
+  throw invalid_input(
+      compose("{} is damaged: it goes on past its end", message::place{source.name()}));
 }
 
 class array_writer {
@@ -117,15 +119,16 @@ class array_reader {
     check(start == format.signature, fmt::format("it does not start as {} does", format.name));
     version_ = read_one<std::uint64_t>();
     if (version_ == 0 || version_ > format.version) {
-      throw invalid_input(fmt::format("{} has version {} of the format, and needs a newer Vespid",
-                                      source.name(), version_));
+      throw invalid_input(compose("{} has version {} of the format, and needs a newer Vespid",
+                                  message::place{source.name()}, version_));
     }
   }
 
   [[nodiscard]] std::uint64_t version() const { return version_; }
 
   void check(bool holds, std::string_view otherwise) const {
-    if (!holds) throw invalid_input(fmt::format("{} is damaged: {}", source_.name(), otherwise));
+    if (!holds)
+      throw invalid_input(compose("{} is damaged: {}", message::place{source_.name()}, otherwise));
   }
 
   /// Of every `share.count` entries it keeps one.

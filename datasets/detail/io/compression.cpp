@@ -14,6 +14,7 @@
 #include <new>
 #include <utility>
 
+#include <vespid/parallel/compose.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
@@ -164,13 +165,15 @@ class decompressor {
     if (state == coding::ended) stream_ = {};
     if (state == coding::damaged) fail_as_damaged();
     if (state == coding::needs_dictionary) {
-      throw invalid_input(fmt::format(
-          "{}: it was compressed with a dictionary; unpack it with zstd -d -D DICTIONARY", file_));
+      throw invalid_input(
+          compose("{}: it was compressed with a dictionary; unpack it with zstd -d -D DICTIONARY",
+                  message::place{file_}));
     }
   }
 
   [[noreturn]] void fail_as_damaged() const {
-    throw invalid_input(fmt::format("{}: its {} data is damaged or cut off", file_, kind_.name));
+    throw invalid_input(
+        compose("{}: its {} data is damaged or cut off", message::place{file_}, kind_.name));
   }
 
   const codec& kind_;
@@ -195,7 +198,8 @@ byte_writer compressing(const codec& kind, byte_writer packed, const std::string
     for (coding state = coding::going; last ? state != coding::ended : !in.empty();) {
       std::span<char> room = buffer;
       state = stream(in, room, last);
-      if (state == coding::damaged) throw error(fmt::format("cannot compress {}", file));
+      if (state == coding::damaged)
+        throw error(compose("cannot compress {}", message::place{std::string(file)}));
       if (room.size() < buffer.size()) packed({buffer.data(), buffer.size() - room.size()});
     }
   };

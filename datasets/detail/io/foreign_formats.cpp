@@ -7,6 +7,7 @@
 
 #include <vespid/datasets/detail/io/compression.hpp>
 #include <vespid/datasets/detail/text/fields.hpp>
+#include <vespid/parallel/compose.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
@@ -210,8 +211,8 @@ template <class Fits>
 void refuse_first_that(std::string_view name, Fits fits) {
   const auto found = std::ranges::find_if(foreign_formats, fits);
   if (found == foreign_formats.end()) return;
-  throw invalid_input(fmt::format("{}: it is {}, which Vespid does not read; {}", name, found->name,
-                                  found->advice));
+  throw invalid_input(compose("{}: it is {}, which Vespid does not read; {}",
+                              message::place{std::string(name)}, found->name, found->advice));
 }
 
 }  // namespace
@@ -261,9 +262,9 @@ void refuse_foreign_text(std::string_view head, const std::filesystem::path& fil
 void refuse_foreign_output(const std::filesystem::path& file) {
   const auto refuse = [&](std::string_view what, std::string_view advice) {
     throw invalid_input(
-        fmt::format("cannot write {}: its name is that of {}, which Vespid does not "
-                    "write; {}",
-                    file.string(), what, advice));
+        compose("cannot write {}: its name is that of {}, which Vespid does not "
+                "write; {}",
+                message::place{file.string()}, what, advice));
   };
   const std::string extension = without_codec_extension(file).extension();
   if (is_one_of(extension, ".zip .tar .tgz .tbz .tbz2 .txz .tzst")) {

@@ -9,6 +9,7 @@
 #include <vespid/datasets/detail/io/compression.hpp>
 #include <vespid/datasets/detail/text/fields.hpp>
 #include <vespid/datasets/file_format.hpp>
+#include <vespid/parallel/compose.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
@@ -92,8 +93,8 @@ bool could_be_chosen(std::string_view name, std::string_view wanted) {
 
 std::string choose_member(std::span<const std::string> names, std::string_view wanted,
                           std::string_view archive) {
-  const auto refuse = [&](const std::string& cause) {
-    throw invalid_input(fmt::format("{}: {}", archive, cause));
+  const auto refuse = [&](const message& cause) {
+    throw invalid_input(compose("{}: {}", message::place{std::string(archive)}, cause));
   };
   const auto those_that = [&](auto fits) {
     std::vector<std::string> found;
@@ -112,8 +113,8 @@ std::string choose_member(std::span<const std::string> names, std::string_view w
     if (std::ranges::count(fitting, fitting.front()) == std::ssize(fitting)) {
       refuse(fmt::format("it holds {} more than once; unpack it first", shown_name(fitting[0])));
     }
-    refuse(fmt::format("several of its files could be the graph: {}; name one, as in --member {}",
-                       member_list(fitting), shown_name(fitting.front())));
+    refuse(compose("several of its files could be the graph: {}; name one, as in {}",
+                   member_list(fitting), option("member", shown_name(fitting.front()))));
   }
   const std::vector<std::string> files = those_that(std::not_fn(is_litter));
   if (files.empty()) refuse("the archive holds no files");
@@ -121,8 +122,8 @@ std::string choose_member(std::span<const std::string> names, std::string_view w
     refuse(fmt::format("it has no member {}, but {}", quote(wanted), member_list(files)));
   }
   if (files.size() > 1) {
-    refuse(fmt::format("none of its files seems to be a graph: {}; --member names one all the same",
-                       member_list(files)));
+    refuse(compose("none of its files seems to be a graph: {}; {} names one all the same",
+                   member_list(files), option("member")));
   }
   return files.front();
 }

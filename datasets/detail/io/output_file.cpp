@@ -10,6 +10,7 @@
 #include <string_view>
 #include <system_error>
 
+#include <vespid/parallel/compose.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
@@ -157,8 +158,9 @@ void output_file::sync_folder() const {
 }
 
 void output_file::fail() const {
-  const std::string cause = std::generic_category().message(errno);
-  throw error(fmt::format("cannot write {}: {}", file_.string(), cause));
+  const int number = errno;
+  const std::string cause = std::generic_category().message(number);
+  throw file_error(number, compose("cannot write {}: {}", message::place{file_.string()}, cause));
 }
 
 }  // namespace vespid::detail

@@ -174,7 +174,7 @@ bool batch_cutter::read(update_batch& batch, vertex_labels& labels) {
     batch.num_vertices = labels.size();
     batch.number = place_.batch;
   }
-  for (std::string& notice : records_.take_notices()) notices_.push_back(std::move(notice));
+  for (message& notice : records_.take_notices()) notices_.push_back(std::move(notice));
   return has_more;
 }
 

@@ -50,7 +50,7 @@ class batch_cutter {
   [[nodiscard]] const record_stream& records() const { return records_; }
   [[nodiscard]] bool directed() const { return directed_; }
   [[nodiscard]] bool weighted() const;
-  [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
+  [[nodiscard]] const std::vector<message>& notices() const { return notices_; }
 
  private:
   // One whose ids are being looked up.
@@ -78,7 +78,7 @@ class batch_cutter {
   bool directed_;
   bool drop_loops_;
   vertex_id declared_;  // Until they have been added.
-  std::vector<std::string> notices_;
+  std::vector<message> notices_;
 
   label_lookup ids_;
   std::vector<taken_record> taken_;

@@ -92,7 +92,7 @@ const ready_batch* read_ahead::front() {
   return nullptr;
 }
 
-std::vector<std::string> read_ahead::take_notices() {
+std::vector<message> read_ahead::take_notices() {
   const std::scoped_lock held(lock_);
   return std::exchange(notices_, {});
 }

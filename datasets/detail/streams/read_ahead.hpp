@@ -45,7 +45,7 @@ class read_ahead {
   [[nodiscard]] const ready_batch* front();
   ready_batch pop();
   /// Those that the reader has come upon since start(), or since the last call.
-  std::vector<std::string> take_notices();
+  std::vector<message> take_notices();
 
  private:
   read_options watched(read_options options);
@@ -60,7 +60,7 @@ class read_ahead {
   std::condition_variable changed_;
   std::deque<ready_batch> ready_;
   std::size_t ready_updates_ = 0;
-  std::vector<std::string> notices_;
+  std::vector<message> notices_;
   bool ended_ = false;
   std::exception_ptr failure_;
   std::thread reader_;

@@ -121,7 +121,7 @@ void record_stream::sort_by_time(record_order order) {
 }
 
 // A pipe may never end, so its first line that is passed over is told of at once.
-std::vector<std::string> record_stream::take_notices() {
+std::vector<message> record_stream::take_notices() {
   passed_.add(parser_.take_passed());
   const std::uint64_t count = passed_.empty_ends.count + passed_.comments.count;
   if (count > passed_when_told_ && (ended_ || (source_.is_pipe() && passed_when_told_ == 0))) {

@@ -42,7 +42,7 @@ class record_stream {
   [[nodiscard]] bool may_be_cut_off() const { return may_be_cut_off_; }
 
   /// Those that are new since the last call.
-  std::vector<std::string> take_notices();
+  std::vector<message> take_notices();
   /// From 0 to 1. A pipe has none.
   [[nodiscard]] std::optional<double> share_read() const;
 

@@ -18,8 +18,8 @@ update_kind kind_from(const lines& in, std::string_view sign) {
   if (is_erasing_word(sign)) return update_kind::erase;
   in.fail(
       "a sign is +, 1, add or insert, or else -, 0, delete or remove, but this is {}; with "
-      "--columns sign=_ every row inserts",
-      quote(sign));
+      "{} every row inserts",
+      quote(sign), option("columns", "sign=_"));
 }
 
 }  // namespace
@@ -135,8 +135,8 @@ bool record_parser::parse_cells(const lines& in, record& found) {
       case column_role::skip:
         if (i == layout_.direction_column &&
             !is_word(text, layout_.directed ? "directed" : "undirected")) {
-          in.fail("this edge's Type is {}, unlike the first's; give --directed or --undirected",
-                  quote(text));
+          in.fail("this edge's Type is {}, unlike the first's; give {} or {}", quote(text),
+                  option("directed", true), option("directed", false));
         }
         break;
     }
@@ -156,7 +156,7 @@ void record_parser::parse_update(const lines& in, row cells, record& found) {
   const bool is_bit = sign == "1" || sign == "0";
   if (is_bit ? !layout_.allows_bits : !starts_with_sign(sign)) {
     in.fail("an update is '+ u v [weight]' or '- u v', but this line starts with {}{}", quote(sign),
-            is_bit ? "; --format updates takes 1 and 0 for + and -" : "");
+            is_bit ? compose("; {} takes 1 and 0 for + and -", option("format", "updates")) : "");
   }
   found.kind = kind_of(sign[0]);
   const cell source = sign.size() > 1 ? cell{.text = sign.substr(1)} : take_cell(in, cells);
@@ -169,9 +169,9 @@ void record_parser::parse_update(const lines& in, row cells, record& found) {
   }
   if (!cells.empty()) {
     in.fail(
-        "an update is '+ u v [weight]' or '- u v', but {} has more; --columns gives each a role, "
-        "as in --columns sign,src,dst,time",
-        quote(cells.text()));
+        "an update is '+ u v [weight]' or '- u v', but {} has more; {} gives each a role, "
+        "as in {}",
+        quote(cells.text()), option("columns"), option("columns", "sign,src,dst,time"));
   }
 }
 
@@ -184,8 +184,8 @@ void record_parser::fail_on_width(const lines& in, const row& cells) const {
           quote(cells.text()),
           found < 2 || layout_.allows_more_columns || !layout_.header.empty()
               ? ""
-              : "; --columns src,dst reads only the first two, and --format adjacency reads lists "
-                "of neighbours");
+              : compose("; {} reads only the first two, and {} reads lists of neighbours",
+                        option("columns", "src,dst"), option("format", "adjacency")));
 }
 
 }  // namespace vespid::detail

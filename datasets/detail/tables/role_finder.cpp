@@ -60,7 +60,7 @@ void take_both_for_ends(column_roles& roles) {
 [[noreturn]] void refuse_header(const table_head& table, const column_roles& roles) {
   using enum column_role;
   if (table.names.empty())
-    table.start.fail("without a header, --columns needs numbers for both src and dst");
+    table.start.fail("without a header, {} needs numbers for both src and dst", option("columns"));
   std::vector<std::string> choices;
   for (const column_role role : {source, target, weight, time}) {
     const auto count = std::ranges::count(roles, role);
@@ -69,10 +69,12 @@ void take_both_for_ends(column_roles& roles) {
     }
   }
   table.start.fail(
-      "the header leaves it unclear which column is which: it has {}. Say so with --columns {}, "
+      "the header leaves it unclear which column is which: it has {}. Say so with {}, "
       "by name or by number from 1{}",
-      listed(table.names), fmt::join(choices, ","),
-      table.header_is_guess ? "; or give --no-header if that row is an edge" : "");
+      listed(table.names), option("columns", fmt::format("{}", fmt::join(choices, ","))),
+      table.header_is_guess
+          ? compose("; or give {} if that row is an edge", option("header", false))
+          : "");
 }
 
 // Roles that are listed in order may have been meant as the names that they resemble.
@@ -81,7 +83,8 @@ void note_other_ends(text_file& file, const table_head& table, const column_role
   const column_roles worded = roles_by_words(table);
   for (std::size_t i = 0; describes_an_edge(worded) && i < worded.size(); ++i) {
     if (!is_end(worded[i]) || (i < given.size() && is_end(given[i]))) continue;
-    return file.note(0, "--columns goes by position, and so {} is no end", quote(table.names[i]));
+    return file.note(0, "{} goes by position, and so {} is no end", option("columns"),
+                     quote(table.names[i]));
   }
 }
 
@@ -93,8 +96,8 @@ bool is_sign_column(text_file& file, const table_head& table, const read_options
   if (std::ranges::count(options.keep, name) > 0) return false;
   const bool is_free = options.columns.empty();
   if (is_free && holds_sign_words(table, column)) {
-    file.note(0, "column {} says whether a row inserts or erases; if not, give --columns sign=_",
-              column + 1);
+    file.note(0, "column {} says whether a row inserts or erases; if not, give {}", column + 1,
+              option("columns", "sign=_"));
     return true;
   }
   const bool has_marks = table.all_cells(column, is_sign) &&
@@ -103,9 +106,8 @@ bool is_sign_column(text_file& file, const table_head& table, const read_options
   if (is_free && has_marks && opens_stream && options.mention_columns()) return true;
   if ((has_marks && (is_free || column == 0)) ||
       (table.any_cell(column, is_inserting_word) && table.any_cell(column, is_erasing_word))) {
-    file.note(
-        0, "every row inserts its edge; if some are to erase it, call column {} sign in --columns",
-        column + 1);
+    file.note(0, "every row inserts its edge; if some are to erase it, call column {} sign in {}",
+              column + 1, option("columns"));
   }
   return false;
 }

@@ -184,8 +184,8 @@ table_head read_table_head(lines head, const read_options& options,
 
 void note_guesses(text_file& file, const table_head& table) {
   if (table.rival) {
-    file.note(0, "columns are split at '{}', but '{}' would fit too; --separator says which",
-              table.separator, *table.rival);
+    file.note(0, "columns are split at '{}', but '{}' would fit too; {} says which",
+              table.separator, *table.rival, option("separator"));
   }
   for (const sampled_row& title : table.titles) {
     file.note(title.after.line_number(), "{} is taken as a title, not as an edge",
@@ -193,8 +193,8 @@ void note_guesses(text_file& file, const table_head& table) {
   }
   if (table.header && table.header_is_guess) {
     file.note(table.header->after.line_number(),
-              "{} is taken as a header; if it is an edge, give --no-header",
-              quote(table.header->whole.text()));
+              "{} is taken as a header; if it is an edge, give {}",
+              quote(table.header->whole.text()), option("header", false));
   }
 }
 

@@ -77,9 +77,10 @@ bool note_unread_columns(text_file& file, const table_head& table, const record_
   if (unread.empty()) return false;
   file.note(0, "{} of its {} columns left unread{}", unread.size(), table.width,
             table.names.empty()
-                ? "; --columns gives each a role, as in --columns src,dst,weight,time"
-                : ": " + listed(unread) +
-                      ". --columns weight=NAME gives one a role, and --keep keeps others");
+                ? compose("; {} gives each a role, as in {}", option("columns"),
+                          option("columns", "src,dst,weight,time"))
+                : compose(": {}. {} gives one a role, and {} keeps others", listed(unread),
+                          option("columns", "weight=NAME"), option("keep")));
   return true;
 }
 
@@ -95,8 +96,8 @@ void note_possible_header(text_file& file, const row_span rows) {
   };
   if (rows[0].cells.size() < 2 || fields(rows[0][0]).is_comment()) return;
   if (std::ranges::any_of(rows[0].cells, is_known)) return;
-  file.note(rows[0].after.line_number(), "{} is read as an edge; if it is a header, give --header",
-            quote(rows[0].whole.text()));
+  file.note(rows[0].after.line_number(), "{} is read as an edge; if it is a header, give {}",
+            quote(rows[0].whole.text()), option("header", true));
 }
 
 // Rows that start with a mark join the others if they turn out to be data.

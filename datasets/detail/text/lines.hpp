@@ -13,6 +13,7 @@
 
 #include <vespid/datasets/detail/text/fields.hpp>
 #include <vespid/datasets/detail/text/row.hpp>
+#include <vespid/parallel/compose.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
@@ -22,12 +23,11 @@ inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 /// What all lines of one file share.
 struct text_origin {
   std::string name;
-  std::string advice;  ///< Ends every error: what to try if the format was guessed wrongly.
+  message advice;  ///< Ends every error: what to try if the format was guessed wrongly.
   char line_end = '\n';
 
   /// Line 0 stands for the whole file.
-  [[nodiscard]] std::string describe(std::uint64_t line, fmt::string_view text,
-                                     fmt::format_args values) const;
+  [[nodiscard]] message describe(std::uint64_t line, const message& said) const;
 };
 
 std::uint64_t count_line_ends(std::string_view text, char line_end);
@@ -98,9 +98,8 @@ class lines {
 
   /// Throws invalid_input about the last line.
   template <class... Values>
-  [[noreturn]] void fail(fmt::format_string<Values...> cause, Values&&... values) const {
-    throw invalid_input(origin_->describe(line_, cause, fmt::make_format_args(values...)) +
-                        origin_->advice);
+  [[noreturn]] void fail(message_pattern<Values...> cause, const Values&... values) const {
+    throw invalid_input(origin_->describe(line_, compose(cause, values...)) + origin_->advice);
   }
 
  private:

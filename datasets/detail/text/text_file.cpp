@@ -39,10 +39,8 @@ bool surely_ends_a_row(std::string_view whole_lines, char separator, char line_e
 
 }  // namespace
 
-std::string text_origin::describe(std::uint64_t line, fmt::string_view text,
-                                  fmt::format_args values) const {
-  const std::string place = line == 0 ? "" : fmt::format("line {}: ", line);
-  return fmt::format("{}: {}{}", name, place, fmt::vformat(text, values));
+message text_origin::describe(std::uint64_t line, const message& said) const {
+  return compose("{}: {}", message::place{name, line}, said);
 }
 
 // Counting in bytes lets the compiler use a vector's full width.

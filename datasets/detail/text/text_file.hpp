@@ -46,19 +46,19 @@ class text_file {
   [[nodiscard]] std::uint64_t lines_taken() const { return lines_taken_; }
   /// Whether the last piece stopped without a line end.
   [[nodiscard]] bool ends_within_line() const { return ends_within_line_; }
-  void set_advice(std::string advice) { origin_.advice = std::move(advice); }
+  void set_advice(message advice) { origin_.advice = std::move(advice); }
 
   // Both are about a line, or if that is 0 about the whole file.
   template <class... Values>
-  [[noreturn]] void fail(std::uint64_t line, fmt::format_string<Values...> cause,
-                         Values&&... values) const {
-    lines("", line, origin_).fail(cause, std::forward<Values>(values)...);
+  [[noreturn]] void fail(std::uint64_t line, message_pattern<Values...> cause,
+                         const Values&... values) const {
+    lines("", line, origin_).fail(cause, values...);
   }
   template <class... Values>
-  void note(std::uint64_t line, fmt::format_string<Values...> text, Values&&... values) {
-    notices_.push_back(origin_.describe(line, text, fmt::make_format_args(values...)));
+  void note(std::uint64_t line, message_pattern<Values...> text, const Values&... values) {
+    notices_.push_back(origin_.describe(line, compose(text, values...)));
   }
-  std::vector<std::string> take_notices() { return std::exchange(notices_, {}); }
+  std::vector<message> take_notices() { return std::exchange(notices_, {}); }
 
  private:
   void read_head();
@@ -77,7 +77,7 @@ class text_file {
   bool ends_within_line_ = false;
   std::uint64_t pieces_taken_ = 0;
   std::atomic<std::uint64_t> first_offset_ = 0;  // Of piece 0, had all pieces the usual size.
-  std::vector<std::string> notices_;
+  std::vector<message> notices_;
 };
 
 }  // namespace vespid::detail

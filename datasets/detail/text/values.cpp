@@ -51,18 +51,19 @@ double comma_weight_from(const lines& in, std::string_view text) {
 
 double unusual_weight(const lines& in, std::string_view text) {
   if (const auto weight = parse_decimal_comma(in, text)) return *weight;
-  if (text.empty()) in.fail("the weight is missing; --unweighted ignores weights");
-  in.fail("the weight {} is not a number such as 12 or 1.5e3; --unweighted ignores weights",
-          quote(text));
+  if (text.empty())
+    in.fail("the weight is missing; {} ignores weights", option("unweighted", true));
+  in.fail("the weight {} is not a number such as 12 or 1.5e3; {} ignores weights", quote(text),
+          option("unweighted", true));
 }
 
 void check_vertices(const text_file& file, const declared_size& size, const read_options& options) {
   const std::uint64_t touched = 2 * std::min<std::uint64_t>(size.records, size.vertices);
   if (size.vertices <= touched || size.vertices - touched <= options.max_isolated) return;
   file.fail(size.line,
-            "the header declares {0} vertices, far more than the file's edges could touch; if "
-            "that is right, give --max-isolated {0}",
-            size.vertices);
+            "the header declares {} vertices, far more than the file's edges could touch; if "
+            "that is right, give {}",
+            size.vertices, option("max_isolated", std::uint64_t{size.vertices}));
 }
 
 void check_records(text_file& file, const declared_size& size, std::uint64_t found,

@@ -257,7 +257,7 @@ TEST(IncrementalResult, HasNoDistancesWhileAWeightIsNegative) {
   graph g = graph_of({0, 1}, {1, 2}, {1, 1});
   incremental::shortest_paths paths(g, 0);
   const changes bad = g.insert_edges(ids{3}, ids{4}, std::vector{-2.0});
-  expect_refusal([&] { paths.update(bad); }, "from 3 to 4 has weight -2");
+  expect_refusal([&] { paths.update(bad); }, "from 3 to 4 has the weight -2");
   EXPECT_THROW(std::ignore = paths.result(), error);
   expect_refusal([&] { paths.update(g.insert_edges(ids{2}, ids{3})); }, "negative");
 

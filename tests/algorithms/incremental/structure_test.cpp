@@ -288,7 +288,7 @@ TEST(IncrementalPageRank, FollowsWeightsOfAnySizeAndRefusesBadOnes) {
   for (const double weight : {1e200, 1e-200, 0.0, -1.0, 2.0}) {
     const changes made = g.insert_edges(ids{0, 3}, ids{1, 0}, std::vector{weight, weight});
     if (weight < 0) {
-      test::expect_refusal([&] { live.update(made); }, "the edge from 0 to 1 has weight -1");
+      test::expect_refusal([&] { live.update(made); }, "the edge from 0 to 1 has the weight -1");
       continue;
     }
     live.update(made);
@@ -469,7 +469,7 @@ TEST(IncrementalCommunities, RefuseBadWeightsAndKeepTheirIdsMeanwhile) {
   g.insert_edges(ids{1, 3}, ids{2, 4});
   incremental::communities live(g);
   test::expect_refusal([&] { live.update(g.insert_edges(ids{0}, ids{4}, std::vector{-1.0F})); },
-                       "the edge from 0 to 4 has weight -1");
+                       "the edge from 0 to 4 has the weight -1");
   live.update(g.insert_edges(ids{0}, ids{4}, std::vector{1.0F}));
   EXPECT_THAT(live.result().community.to_host(), ElementsAre(2, 1, 1, 2, 2));
   test::expect_refusal([&] { incremental::communities(g, {.resolution = -1}); }, "resolution");

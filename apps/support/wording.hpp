@@ -1,0 +1,13 @@
+// The library's messages in the program's terms: options are flags, and vertices have their labels.
+#pragma once
+
+#include <string>
+
+#include <vespid/parallel/message.hpp>
+
+namespace vespid::app {
+
+/// To show a file's own ids, give it `with_labels(said, labels)`.
+std::string worded(const message& said);
+
+}  // namespace vespid::app
