@@ -177,7 +177,7 @@ void bind_incremental(nb::module_& module) {
   bind_live<live::components>(module, "LiveComponents", component_fields);
   bind_live<live::pagerank, rank_settings>(module, "LivePageRank", rank_fields);
   bind_live<live::triangles>(module, "LiveTriangles", triangle_fields);
-  bind_live<live::communities, leiden_options>(module, "LiveCommunities", community_fields);
+  bind_live<live::communities, leiden_options, array>(module, "LiveCommunities", community_fields);
 }
 
 time_span times_of(const array& times) {

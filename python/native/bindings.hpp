@@ -9,6 +9,7 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include <vespid/graph/column.hpp>
 #include <vespid/parallel/message.hpp>
 
 #include "array.hpp"
@@ -26,6 +27,10 @@ nb::str decode(std::string_view text);
 /// With options as keyword arguments.
 nb::str worded(const message& said);
 nb::typed<nb::list, nb::str> worded(const std::vector<message>& notices);
+
+/// The code of each of some distinct texts. Those that the column lacks become its next categories.
+std::vector<std::uint32_t> admit_categories(column_spec& column,
+                                            std::span<const std::string> texts);
 
 /// Lets Ctrl-C end a long read, as its progress_callback.
 /// Python runs its handlers only if this is the main thread.

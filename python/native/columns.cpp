@@ -23,21 +23,11 @@ nb::typed<nb::list, nb::str> categories_of(const column_spec& column) {
   return texts;
 }
 
-// The code of each of some distinct texts. Those that the column lacks become its next categories.
-std::vector<std::uint32_t> admit_texts(column_spec& column, const std::vector<nb::bytes>& texts) {
-  std::unordered_map<std::string_view, std::size_t> places;
-  for (std::size_t i = 0; i < texts.size(); ++i) places[{texts[i].c_str(), texts[i].size()}] = i;
-  std::vector<std::uint32_t> codes(texts.size());
-  for (std::uint32_t k = 0; k < column.categories.size(); ++k) {
-    const auto found = places.find(column.categories[k]);
-    if (found != places.end()) codes[found->second] = k + 1;
-  }
-  for (std::size_t i = 0; i < texts.size(); ++i) {
-    if (codes[i] != 0) continue;
-    column.categories.emplace_back(texts[i].c_str(), texts[i].size());
-    codes[i] = static_cast<std::uint32_t>(column.categories.size());
-  }
-  return codes;
+std::vector<std::uint32_t> admit_texts(column_spec& column, const std::vector<nb::bytes>& given) {
+  std::vector<std::string> texts;
+  texts.reserve(given.size());
+  for (const nb::bytes& text : given) texts.emplace_back(text.c_str(), text.size());
+  return admit_categories(column, texts);
 }
 
 // The enumerators from the first to `last`, under the library's names for them.
@@ -51,6 +41,26 @@ void bind_named(nb::module_& module, const char* name, Enum last,
 }
 
 }  // namespace
+
+std::vector<std::uint32_t> admit_categories(column_spec& column,
+                                            std::span<const std::string> texts) {
+  std::unordered_map<std::string_view, std::size_t> places;
+  for (std::size_t i = 0; i < texts.size(); ++i) places[texts[i]] = i;
+  std::vector<std::uint32_t> codes(texts.size());
+  std::size_t missing = texts.size();
+  for (std::uint32_t k = 0; missing > 0 && k < column.categories.size(); ++k) {
+    const auto found = places.find(column.categories[k]);
+    if (found == places.end()) continue;
+    codes[found->second] = k + 1;
+    --missing;
+  }
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    if (codes[i] != 0) continue;
+    column.categories.push_back(texts[i]);
+    codes[i] = static_cast<std::uint32_t>(column.categories.size());
+  }
+  return codes;
+}
 
 void bind_columns(nb::module_& module) {
   bind_named(module, "ColumnType", column_type::category, &type_name);

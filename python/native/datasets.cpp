@@ -6,7 +6,11 @@
 #include <algorithm>
 #include <charconv>
 
+#include <vespid/datasets/detail/io/output_file.hpp>
 #include <vespid/datasets/detail/merging.hpp>
+#include <vespid/datasets/detail/tables/record_parser.hpp>
+#include <vespid/datasets/detail/tables/table_head.hpp>
+#include <vespid/datasets/detail/tables/typed_table.hpp>
 #include <vespid/datasets/detail/text/values.hpp>
 #include <vespid/datasets/generate.hpp>
 #include <vespid/datasets/read_graph.hpp>
@@ -90,6 +94,10 @@ void bind_read_options(nb::module_& module) {
            [](read_options& self, const column_spec& spec) {
              self.column_types[spec.name] = spec.type;
            })
+      .def_prop_ro("has_roles",
+                   [](const read_options& self) {
+                     return !self.columns.empty() || !self.named_columns.empty();
+                   })
       .def("for_another_file", &read_options::for_another_file)
       .def_rw("directed", &read_options::directed)
       .def_rw("separator", &read_options::separator)
@@ -182,6 +190,38 @@ void bind_files(nb::module_& module) {
       "file"_a, "columns"_a, "header"_a.none(), "separator"_a.none());
 }
 
+// The columns' places by role and by kept name, the direction, and the notices.
+auto layout_for(const path& name, std::vector<std::string> column_names,
+                std::vector<std::vector<std::string>> first_rows, const read_options& options) {
+  const auto [layout, notices] =
+      detail::find_typed_layout({name, std::move(column_names), std::move(first_rows)}, options);
+  nb::typed<nb::dict, nb::str, nb::int_> roles;
+  nb::typed<nb::dict, nb::str, nb::int_> kept;
+  for (std::size_t i = 0; i < layout.columns.size(); ++i) {
+    if (layout.columns[i] != column_role::skip) roles[decode(role_name(layout.columns[i]))] = i;
+  }
+  if (layout.direction_column) roles["direction"] = *layout.direction_column;
+  for (const detail::kept_column& column : layout.kept) kept[decode(column.name)] = column.column;
+  return std::tuple(roles, kept, layout.directed, worded(notices));
+}
+
+// For tables that PyArrow reads and writes.
+void bind_typed_tables(nb::module_& module) {
+  module.attr("deciding_rows") = detail::deciding_rows;
+  module.def("find_layout", &layout_for);
+  module.def("sign_inserts", [](const path& name, const std::string& sign) {
+    const detail::text_origin origin{.name = name};
+    return detail::kind_from({"", 0, origin}, sign) == update_kind::insert;
+  });
+  module.def("write_file", [](const path& file, const nb::bytes& contents) {
+    const std::string_view bytes(contents.c_str(), contents.size());
+    const nb::gil_scoped_release release;
+    detail::output_file out(file);
+    out.write(bytes);
+    out.commit();
+  });
+}
+
 void bind_generators(nb::module_& module) {
   nb::enum_<graph_kind>(module, "GraphKind")
       .value("kron", graph_kind::kron)
@@ -253,6 +293,7 @@ void bind_datasets(nb::module_& module) {
   bind_labels(module);
   bind_read_options(module);
   bind_files(module);
+  bind_typed_tables(module);
   bind_generators(module);
   bind_replay(module);
 }

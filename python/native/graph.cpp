@@ -2,6 +2,8 @@
 
 #include <nanobind/stl/variant.h>
 
+#include <algorithm>
+
 #include <vespid/datasets/detail/text/values.hpp>
 #include <vespid/graph/detail/graph_access.hpp>
 #include <vespid/graph/detail/graph_engine.hpp>
@@ -73,20 +75,44 @@ struct ends {
   }
 };
 
-/// A column as a batch leaves it, with any new categories, and the batch's values for it.
+/// A batch's values for a column. The spec has the type, unit and zone that the batch leaves the
+/// column with, and only the batch's own categories, which its codes refer to.
 using column_values = std::pair<column_spec, array>;
 
-/// Gives the graph the columns' specs for as long as `change` runs, and for good if it succeeds.
+/// The spec without its categories, of which there may be millions.
+column_spec bare(const column_spec& spec) {
+  return {spec.name, spec.width, spec.type, spec.unit, spec.zone};
+}
+
+void take_type(column_spec& spec, const column_spec& from) {
+  spec.type = from.type;
+  spec.unit = from.unit;
+  spec.zone = from.zone;
+}
+
+/// Returns change(columns), with their codes made the graph's. The graph has the columns' types and
+/// new categories while that runs, and keeps them if it succeeds.
 template <class Change>
 changes with_specs(const graph& g, std::vector<column_values> columns, Change change) {
-  const auto swap_all = [&] {
-    for (auto& [spec, values] : columns) std::swap(spec, spec_in(g, spec.name));
-  };
-  swap_all();
+  std::vector<std::pair<column_spec, std::size_t>> before;  // With the number of categories.
   try {
-    return change();
+    for (auto& [spec, values] : columns) {
+      column_spec& own = spec_in(g, spec.name);
+      before.emplace_back(bare(own), own.categories.size());
+      take_type(own, spec);
+      if (spec.categories.empty()) continue;
+      const std::vector<std::uint32_t> codes = admit_categories(own, spec.categories);
+      std::vector<std::uint32_t> recoded = values.to_vector<std::uint32_t>();
+      for (std::uint32_t& code : recoded) code = code == 0 ? 0 : codes.at(code - 1);
+      values = std::move(recoded);
+    }
+    return change(std::span<const column_values>(columns));
   } catch (...) {
-    swap_all();
+    for (; !before.empty(); before.pop_back()) {
+      column_spec& own = spec_in(g, before.back().first.name);
+      take_type(own, before.back().first);
+      own.categories.resize(before.back().second);
+    }
     throw;
   }
 }
@@ -100,7 +126,8 @@ struct batch {
   std::optional<on_duplicate> duplicates;
   bool drop_loops;
 
-  [[nodiscard]] edge_batch view(id_span sources, id_span targets) const {
+  [[nodiscard]] edge_batch view(id_span sources, id_span targets,
+                                std::span<const column_values> coded) const {
     edge_batch result{.sources = sources,
                       .targets = targets,
                       .kinds = span_or_none<update_kind>(kinds),
@@ -110,7 +137,7 @@ struct batch {
       result.weights = weights->type() == element::float32 ? weight_span(weights->as<float>())
                                                            : weight_span(weights->as<double>());
     }
-    for (const auto& [spec, values] : columns) result.columns.push_back(span_of(spec.name, values));
+    for (const auto& [spec, values] : coded) result.columns.push_back(span_of(spec.name, values));
     return result;
   }
 };
@@ -154,11 +181,11 @@ changes slide(sliding_window& window, const batch& updates, const column_values&
   std::vector<column_values> columns = updates.columns;
   columns.push_back(times);
   const array& when = times.second;
-  return with_specs(window.graph(), std::move(columns), [&] {
+  return with_specs(window.graph(), std::move(columns), [&](auto coded) {
     return updates.pairs.checked([&](auto... ids) {
-      return when.type() == element::float64
-                 ? window.apply(updates.view(ids...), when.as<double>())
-                 : window.apply(updates.view(ids...), when.as<std::int64_t>());
+      const edge_batch rows = updates.view(ids..., coded.first(updates.columns.size()));
+      return when.type() == element::float64 ? window.apply(rows, when.as<double>())
+                                             : window.apply(rows, when.as<std::int64_t>());
     });
   });
 }
@@ -168,7 +195,7 @@ changes advance(sliding_window& window, const column_values& time) {
   const exact_time end = when.type() == element::float64
                              ? static_cast<exact_time>(when.to_vector<double>().at(0))
                              : static_cast<exact_time>(when.to_vector<std::int64_t>().at(0));
-  return with_specs(window.graph(), {time}, [&] { return window.advance_to(end); });
+  return with_specs(window.graph(), {time}, [&](auto /*coded*/) { return window.advance_to(end); });
 }
 
 template <edge_pairs (changes::*List)() const>
@@ -192,6 +219,7 @@ void bind_batches(nb::module_& module) {
            "ends"_a, "weights"_a.none(), "columns"_a, "kinds"_a.none(), "duplicates"_a.none(),
            "drop_loops"_a);
   nb::class_<changes>(module, "Changes")
+      .def(nb::init<>())
       .def_prop_ro("inserted", &changes::inserted)
       .def_prop_ro("erased", &changes::erased)
       .def_prop_ro("changed", &changes::changed)
@@ -221,6 +249,14 @@ void bind_queries(nb::class_<graph>& graphs) {
       .def_prop_ro("directed", &graph::directed)
       .def_prop_ro("weights", &graph::weights)
       .def_prop_ro("columns", [](const graph& g) { return g.columns(); })
+      .def("column_spec",
+           [](const graph& g, const std::string& name,
+              bool with_categories) -> std::optional<column_spec> {
+             const auto found = std::ranges::find(g.columns(), name, &column_spec::name);
+             if (found == g.columns().end()) return std::nullopt;
+             return with_categories ? *found : bare(*found);
+           })
+      .def_prop_ro("batches", [](const graph& g) { return detail::graph_access::version(g).batch; })
       .def_prop_ro("id_bound", &graph::id_bound)
       .def_prop_ro("num_vertices", &graph::num_vertices)
       .def_prop_ro("num_edges", &graph::num_edges)
@@ -280,15 +316,15 @@ void bind_graph(nb::module_& module) {
           "build",
           [](const batch& edges, const graph_options& options) {
             return edges.pairs.checked(
-                [&](auto... ids) { return graph(edges.view(ids...), options); });
+                [&](auto... ids) { return graph(edges.view(ids..., edges.columns), options); });
           },
           without_gil)
       .def(
           "apply",
           [](graph& g, const batch& updates) {
-            return with_specs(g, updates.columns, [&] {
-              return updates.pairs.apply_to(g, update_kind::insert,
-                                            [&](auto... ids) { return updates.view(ids...); });
+            return with_specs(g, updates.columns, [&](auto coded) {
+              return updates.pairs.apply_to(
+                  g, update_kind::insert, [&](auto... ids) { return updates.view(ids..., coded); });
             });
           },
           without_gil)

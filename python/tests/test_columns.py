@@ -223,3 +223,13 @@ def test_a_window_keeps_whole_times_rather_than_round_them():
     with pytest.raises(ValueError, match=f"{NANOSECONDS} would change"):
         window.apply([2], [3], times=[0.5])
     assert window.now == NANOSECONDS
+
+
+def test_a_refused_batch_leaves_no_category_behind():
+    graph = vespid.Graph([1, 2], [2, 3], [1, 1], columns={"coin": ["eur", "usd"]})
+    with pytest.raises(ValueError, match="NaN"):
+        graph.insert_edges([3], [4], [float("nan")], columns={"coin": ["gbp"]})
+    graph.insert_edges([3, 4, 5], [4, 5, 6], columns={"coin": ["yen", None, "usd"]})
+    coins = graph.to_pandas().coin
+    assert coins.cat.categories.tolist() == ["eur", "usd", "yen"]
+    assert coins.cat.codes.tolist() == [0, 1, 2, -1, 1]

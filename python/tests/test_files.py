@@ -159,3 +159,13 @@ def test_pictures_show_the_programs_lines_and_pythons_alike(samples, program, tm
 def test_the_program_comes_with_the_package(program):
     assert program("--version").stdout.startswith(f"vespid {vespid.__version__}\n")
     assert program("nonsense", check=False).returncode == 2
+
+
+def test_errors_have_fields_and_a_cell_is_never_taken_for_an_option(tmp_path):
+    with pytest.raises(IsADirectoryError) as refused:
+        vespid.read_graph(tmp_path)
+    assert refused.value.filename == str(tmp_path)
+    (path := tmp_path / "--directed").write_text("src,dst,weight\n1,2,3\n1,3,--header\n")
+    with pytest.raises(ValueError, match=r"--directed: .*'--header' .*unweighted=True") as raised:
+        vespid.read_graph(path)
+    assert (raised.value.filename, raised.value.lineno) == (str(path), 3)

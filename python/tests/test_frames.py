@@ -115,5 +115,3 @@ def test_copies_keep_the_kind_of_their_ids():
     assert through_pickle(vespid.Graph([(1, 2)], ["x"])).has_edge("x", (1, 2))
     empty = through_pickle(vespid.Graph())
     assert empty.insert_edges(["a"], ["b"], [2.5]).inserted == 1
-    with pytest.raises(TypeError, match="snapshot"):
-        copy.copy(vespid.SlidingWindow(5))

@@ -41,13 +41,13 @@ class BetweennessResult:
     """The vertices that were searched from."""
 
 
-def _shares(graph: GraphView, name: str, values: ArrayInput | None) -> _native.Array | None:
+def shares(graph: GraphView, name: str, values: ArrayInput | None) -> _native.Array | None:
     if values is None:
         return None
-    shares = graph._by_position(name, values, _inputs.reals)
-    if len(shares) == 0 and graph.num_vertices > 0:
+    given = graph._by_position(name, values, _inputs.reals)
+    if len(given) == 0 and graph.num_vertices > 0:
         raise ValueError(f"{name} is empty")
-    return shares
+    return given
 
 
 def pagerank_options(
@@ -66,8 +66,8 @@ def pagerank_options(
         _checks.whole("max_iterations", max_iterations),
         _checks.optional_whole("iterations", iterations),
         _checks.flag("use_weights", use_weights),
-        _shares(graph, "personalization", personalization),
-        _shares(graph, "start", start),
+        shares(graph, "personalization", personalization),
+        shares(graph, "start", start),
     )
 
 

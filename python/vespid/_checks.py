@@ -112,3 +112,11 @@ def device(name: object) -> _native.Device:
     if gpu := re.fullmatch(r"cuda(?::(\d{1,4}))?", text):
         return _native.Device.cuda(int(gpu[1] or 0))
     raise ValueError(f"device must be 'auto', 'cpu', 'cuda' or 'cuda:N', not {name!r}")
+
+
+def device_or_any(name: str) -> _native.Device:
+    """For what was pickled on a device, which this machine may not have."""
+    try:
+        return device(name)
+    except _native.DeviceError:
+        return device("auto")

@@ -17,8 +17,8 @@ from ._inputs import ArrayInput
 from ._native import ColumnSpec, ColumnType, Element, TimeUnit
 
 #: A NumPy or pandas type, ``"date"`` or ``"category"``.
-ColumnTypeLike: TypeAlias = DTypeLike | ExtensionDtype
-#: A column as a batch would leave it, and the batch's values for it as the library stores them.
+ColumnTypeLike: TypeAlias = DTypeLike | ExtensionDtype | ColumnSpec
+#: A column's type after a batch, with the categories that the batch uses, and the batch's values.
 Encoded: TypeAlias = tuple[ColumnSpec, _native.Array]
 
 TIME = "time"
@@ -28,6 +28,8 @@ _NUMBER_TYPES = ("int32", "int64", "uint32", "uint64", "float32", "float64")
 def spec_of(name: str, dtype: ColumnTypeLike) -> ColumnSpec:
     """From an entry of column_types. A plain "date" has no unit yet."""
     _checks.instance("a column's name", name, str)
+    if isinstance(dtype, ColumnSpec):
+        return dtype
     if isinstance(dtype, str) and dtype == "date":
         return ColumnSpec(name, ColumnType.date)
     found = pd.api.types.pandas_dtype(dtype)
@@ -67,12 +69,12 @@ def element_of(spec: ColumnSpec) -> Element:
     return Element.int32 if spec.width == 4 else Element.int64
 
 
-def find(graph: _native.Graph, name: str) -> ColumnSpec:
-    """A copy of the graph's spec."""
-    for spec in graph.columns:
-        if spec.name == name:
-            return spec
-    raise ValueError(f"the graph has no column named {name!r}; see column_types")
+def find(graph: _native.Graph, name: str, *, categories: bool = False) -> ColumnSpec:
+    """A copy of the graph's spec. A batch needs none of its categories, and brings its own."""
+    spec = graph.column_spec(name, categories) if isinstance(name, str) else None
+    if spec is None:
+        raise ValueError(f"the graph has no column named {name!r}; see column_types")
+    return spec
 
 
 def encode(spec: ColumnSpec, values: ArrayInput, name: str | None = None) -> Encoded:

@@ -1,4 +1,4 @@
-"""What `copy` and `pickle` keep of a graph: its edges by position, and its ids."""
+"""What `copy` and `pickle` keep of a graph or a window: its edges by position, and its ids."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _checks, _columns, _inputs, _native
+from ._columns import TIME, Encoded
 from ._id_map import Mapped
 from ._ids import NUMBERS, Ids, borrow_positions
 
@@ -26,12 +27,12 @@ class SavedColumn:
     categories: list[str]
     values: NDArray[Any]
 
-    def spec(self) -> _native.ColumnSpec:
+    def encoded(self) -> Encoded:
         unit = None if self.unit is None else _native.TimeUnit[self.unit]
         kind = _native.ColumnType[self.type]
         spec = _native.ColumnSpec(self.name, kind, unit, self.zone, self.width)
         spec.admit([text.encode(errors="surrogateescape") for text in self.categories])
-        return spec
+        return spec, _inputs.borrow(self.name, self.values)
 
 
 @dataclass(frozen=True)
@@ -82,30 +83,51 @@ def save(graph: GraphView) -> SavedGraph:
 
 
 def restore(saved: SavedGraph) -> tuple[_native.Graph, Ids]:
-    device = _checks.device(saved.device)
+    columns = [each.encoded() for each in saved.columns]
+    options, ids = _options(saved, [spec for spec, _ in columns])
+    native = _native.Graph.build(_edges(saved, columns, _native.OnDuplicate.keep), options)
+    native.erase_vertices(borrow_positions(saved.erased))
+    return native, ids
+
+
+def restore_window(
+    saved: SavedGraph, length: _native.TimeLength, now: float | None, times_are_open: bool
+) -> tuple[_native.Window, Ids]:
+    """Gives a new window the edges as its first batch.
+
+    `times_are_open` says that nobody chose the type of the times, so whole ones may yet turn real.
+    """
+    columns = {each.name: each.encoded() for each in saved.columns}
+    specs = {name: spec for name, (spec, _) in columns.items()}
+    time_spec, times = columns.pop(TIME)
+    if times_are_open:
+        specs[TIME] = _native.ColumnSpec(TIME, _native.ColumnType.untyped, time_spec.unit)
+    options, ids = _options(saved, list(specs.values()))
+    window = _native.Window(length, options)
+    if now is not None:
+        edges = _edges(saved, list(columns.values()), _native.OnDuplicate.replace)
+        window.apply(edges, (time_spec, times))
+        window.advance_to((time_spec, _inputs.borrow("now", [now])))
+    window.erase_vertices(borrow_positions(saved.erased))
+    return window, ids
+
+
+def _edges(saved: SavedGraph, columns: list[Encoded], rule: _native.OnDuplicate) -> _native.Batch:
+    ends = _native.Ends(borrow_positions(saved.sources), borrow_positions(saved.targets), True)
+    weights = None if saved.weights is None else _inputs.borrow("weights", saved.weights)
+    return _native.Batch(ends, weights, columns, None, rule, False)
+
+
+def _options(
+    saved: SavedGraph, columns: list[_native.ColumnSpec]
+) -> tuple[_native.GraphOptions, Ids]:
+    device = _checks.device_or_any(saved.device)
     ids: Ids = NUMBERS
     if saved.ids is not None:
         ids = Mapped(device)
         ids.enlist("vertices", saved.ids)
-    columns = [(each.spec(), _inputs.borrow(each.name, each.values)) for each in saved.columns]
-    weights = None if saved.weights is None else _inputs.borrow("weights", saved.weights)
-    edges = _native.Batch(
-        _native.Ends(borrow_positions(saved.sources), borrow_positions(saved.targets), True),
-        weights,
-        columns,
-        None,
-        _native.OnDuplicate.keep,
-        False,
-    )
+    weights = None if saved.weights is None else _native.WeightType[saved.weights.dtype.name]
     options = _native.GraphOptions(
-        saved.directed,
-        saved.in_edges,
-        None if weights is None else _native.WeightType[weights.element.name],
-        [spec for spec, _ in columns],
-        saved.bound,
-        saved.max_memory,
-        device,
+        saved.directed, saved.in_edges, weights, columns, saved.bound, saved.max_memory, device
     )
-    native = _native.Graph.build(edges, options)
-    native.erase_vertices(borrow_positions(saved.erased))
-    return native, ids
+    return options, ids

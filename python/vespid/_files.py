@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, TypeAlias, TypedDict
 
 import pandas as pd
 
-from . import _attributes, _checks, _columns, _inputs, _native, _times
+from . import _attributes, _checks, _columns, _inputs, _native, _parquet, _times
 from ._arrays import Array, Edges
 from ._graph import Graph, OnDuplicate, Storage, StorageOptions, duplicates_rule
 from ._ids import NUMBERS, ids_of_file
 from ._native import Element
-from ._view import GraphView, naming, reading
+from ._view import GraphView, naming, reading, with_origin
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -33,6 +33,7 @@ Format: TypeAlias = Literal[
     "gml",
     "pajek",
     "sif",
+    "parquet",
 ]
 
 
@@ -98,8 +99,8 @@ def read_options(
     max_isolated: int | None = None,
 ) -> _native.ReadOptions:
     options = _native.ReadOptions()
-    if format is not None:
-        options.set_format(_checks.instance("format", format, str))
+    if _format(format) not in (None, "parquet"):
+        options.set_format(str(format))
     if isinstance(columns, Mapping):
         columns = [f"{role}={name}" for role, name in columns.items()]
     options.set_columns(_checks.names("columns", columns))
@@ -136,11 +137,29 @@ def read_data(path: FilePath, options: _native.ReadOptions) -> _native.GraphData
     return _native.read_graph(file_name("path", path), options)
 
 
+def _is_parquet(path: FilePath, options: FileOptions) -> bool:
+    named = options.get("format")
+    return _parquet.is_parquet(file_name("path", path)) if named is None else named == "parquet"
+
+
+def roles_of(
+    names: Iterable[Hashable], options: _native.ReadOptions, what: str = "the frame"
+) -> dict[str, Hashable]:
+    """The column for each of the roles src, dst, weight, time and sign that one of `names` has.
+
+    The rules, errors and notices are those for a file's header. Messages call the table `what`.
+    """
+    names = list(names)
+    roles, _, _, notices = _native.find_layout(what, [str(name) for name in names], [], options)
+    notify(notices)
+    return {role: names[column] for role, column in roles.items()}
+
+
 def read_graph(path: FilePath, *, numbered: bool = False, **options: Unpack[FileOptions]) -> Graph:
     """The graph in a file of any format, plain or compressed, under the file's own ids.
 
-    Those are integers if all can be, and else strings; a ``.vespid`` file knows which they were.
-    Times become the column ``time``. Whatever deserves a look is a `Notice`.
+    Those are integers if all can be, and else strings; a ``.vespid`` or Parquet file knows which
+    they were. Times become the column ``time``. Whatever deserves a look is a `Notice`.
 
     Args:
         numbered: If True, the ids are dropped and the vertices numbered from 0, in order of id.
@@ -165,13 +184,18 @@ def read_graph(path: FilePath, *, numbered: bool = False, **options: Unpack[File
         in_edges, weight_type, max_memory, device: As for `Graph`. Weights are float64 by default.
     """
     how, storage = split(options)
+    is_numbered = _checks.flag("numbered", numbered)
+    if _is_parquet(path, options):
+        rows = _parquet.read(file_name("path", path), how)
+        notify(rows.notices)
+        graph = rows.build(storage)
+        return Graph._around(graph._native, NUMBERS) if is_numbered else graph
     data = read_data(path, how)
     notify(data.notices)
     if data.weighted and storage.weights is None:
         storage.weights = Element.float64
     elif storage.weights is Element.float32 and (weights := data.records()[2]) is not None:
         _native.convert(weights, Element.float32, "weights")
-    is_numbered = _checks.flag("numbered", numbered)
     ids = ids_of_file(data.labels(), how.device)
     with naming(ids):
         native = data.build(storage.options(None))
@@ -185,7 +209,13 @@ def read_edges(path: FilePath, **options: Unpack[FileOptions]) -> pd.DataFrame:
     ``time``. Rows that repeat a pair stay apart, unless `duplicates` is given. Its ``attrs``
     tell `from_pandas` the direction, and which the further columns are.
     """
-    how, _ = split(options)
+    how, storage = split(options)
+    if _is_parquet(path, options):
+        rows = _parquet.read(file_name("path", path), how)
+        notify(rows.notices)
+        return (
+            rows.to_pandas(storage) if how.duplicates is None else rows.build(storage).to_pandas()
+        )
     data = read_data(path, how)
     notify(data.notices)
     if how.duplicates is not None:
@@ -199,8 +229,7 @@ def read_edges(path: FilePath, **options: Unpack[FileOptions]) -> pd.DataFrame:
         None if weights is None else Array(weights),
         columns,
     ).to_pandas()
-    frame.attrs["vespid"] = {"directed": data.directed, "columns": list(columns)}
-    return frame
+    return with_origin(frame, data.directed, columns)
 
 
 def export(graph: GraphView) -> _native.GraphData:
@@ -228,10 +257,14 @@ def write_graph(
     named = {} if attributes is None else attributes
     if not isinstance(named, Mapping):
         raise _checks.wrong_type("attributes", named, "a dict")
+    file = file_name("path", path)
+    if format == "parquet" or (format is None and file.lower().endswith((".parquet", ".pq"))):
+        if named:
+            raise ValueError(f"cannot write {file}: Parquet takes no attributes; GraphML does")
+        return notify(_parquet.write(_checks.instance("graph", graph, GraphView), file))
     data = export(graph)
     encoded = [_attributes.encode(name, values, graph.ids) for name, values in named.items()]
-    notices = _native.write_graph(file_name("path", path), data, _format(format), encoded)
-    notify(notices)
+    return notify(_native.write_graph(file, data, _format(format), encoded))
 
 
 def read_table(

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _checks, _columns, _inputs, _native, _times
+from . import _checks, _columns, _copies, _inputs, _native, _times
 from ._arrays import Array, Edges
 from ._columns import TIME, ColumnTypeLike, Encoded
 from ._id_map import Mapped
@@ -125,8 +125,38 @@ class Changes:
     def _edges(self, pair: Pair) -> Edges:
         return Edges(Array(pair[0], self._ids), Array(pair[1], self._ids))
 
+    def __copy__(self) -> Changes:
+        return self  # It never changes.
+
+    def __deepcopy__(self, memo: object) -> Changes:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _ListedChanges, (self.inserted_edges(), self.erased_edges(), self.changed_edges())
+
     def __repr__(self) -> str:
         return f"Changes(inserted={self.inserted}, erased={self.erased}, changed={self.changed})"
+
+
+class _ListedChanges(Changes):
+    """From a pickle. They belong to no graph, so no incremental object takes them."""
+
+    def __init__(self, *lists: Edges) -> None:
+        super().__init__(_native.Changes(), NUMBERS)
+        self._lists = lists
+
+    inserted = property(lambda self: len(self._lists[0]))
+    erased = property(lambda self: len(self._lists[1]))
+    changed = property(lambda self: len(self._lists[2]))
+
+    def inserted_edges(self) -> Edges:
+        return self._lists[0]
+
+    def erased_edges(self) -> Edges:
+        return self._lists[1]
+
+    def changed_edges(self) -> Edges:
+        return self._lists[2]
 
 
 def _weights(values: ArrayInput, stored: Element | None) -> _native.Array:
@@ -454,6 +484,7 @@ class SlidingWindow(_Changing):
             times.unit = unit
         self._owner = _native.Window(_times.length("length", length), storage.options(directed))
         super().__init__(self._owner.graph, ids)
+        self._settings = length, _columns.find(self._native, TIME).type is ColumnType.untyped
         self._undecided = numbered is None
 
     @property
@@ -502,7 +533,15 @@ class SlidingWindow(_Changing):
             return Changes(self._owner.advance_to(self._encode_times("time", [time])), self._ids)
 
     def __getstate__(self) -> Any:
-        raise TypeError("a SlidingWindow cannot be copied or pickled, but its snapshot() can")
+        with self._lock:
+            return super().__getstate__(), self._owner.now, self._settings, self._undecided
+
+    def __setstate__(self, state: Any) -> None:
+        saved, now, self._settings, self._undecided = state
+        length, times_are_open = self._settings
+        exact_length = _times.length("length", length)
+        self._owner, ids = _copies.restore_window(saved, exact_length, now, times_are_open)
+        GraphView.__init__(self, self._owner.graph, ids)
 
     def _encode_times(self, name: str, times: ArrayInput) -> Encoded:
         spec = _columns.find(self._native, TIME)

@@ -69,7 +69,7 @@ def sample_neighbors(
     ]
     wanted = _checks.names("columns", columns)
     with reading(graph) as native:
-        specs = [_columns.find(native, name) for name in wanted]
+        specs = [_columns.find(native, name, categories=True) for name in wanted]
         bounds = None
         if before is not None:
             bounds = _columns.encode_bounds(_columns.find(native, time_column), "before", before)

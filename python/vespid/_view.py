@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Hashable, Iterator, Mapping, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -175,8 +175,7 @@ class GraphView:
         if not self.directed:
             forward = arcs.sources.positions.to_numpy() <= arcs.targets.positions.to_numpy()
             frame = frame[forward].reset_index(drop=True)
-        frame.attrs["vespid"] = {"directed": self.directed, "columns": list(arcs.columns)}
-        return frame
+        return with_origin(frame, self.directed, arcs.columns)
 
     def to_arrow(self) -> Any:
         """The rows of `to_pandas` as a PyArrow table, which Polars and DuckDB take too."""
@@ -288,6 +287,12 @@ class GraphView:
         spread = np.zeros(self._native.id_bound, given.dtype)
         spread[positions] = given
         return read(name, spread)
+
+
+def with_origin(frame: pd.DataFrame, directed: bool, columns: Iterable[str]) -> pd.DataFrame:
+    """Notes in a frame of edges what `from_pandas` needs to make the same graph again."""
+    frame.attrs["vespid"] = {"directed": directed, "columns": list(columns)}
+    return frame
 
 
 @contextmanager

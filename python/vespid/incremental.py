@@ -9,13 +9,16 @@ The arguments are those of the functions that compute the same results afresh.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
-from functools import partial
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
 from typing import Any, Generic, Protocol, TypeVar
 
-from . import _centrality, _checks, _cohesion, _communities, _native, _paths
-from ._arrays import VertexSet
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _centrality, _checks, _cohesion, _communities, _inputs, _native, _paths
 from ._graph import Changes
+from ._ids import borrow_positions
 from ._inputs import ArrayInput
 from ._view import GraphView, reading
 
@@ -39,20 +42,43 @@ class _Follower(Protocol):
     def result(self) -> Any: ...
 
 
-class LiveResult(Generic[_Result]):
-    """A result that is kept up with one graph."""
+class LiveResult(ABC, Generic[_Result]):
+    """A result that is kept up with one graph.
 
-    def __init__(
-        self,
-        graph: GraphView,
-        start: Callable[[_native.Graph], _Follower],
-        wrap: Callable[[Any, VertexSet], _Result],
-    ) -> None:
-        with reading(graph) as native:
-            self._follower = start(native)
-            self._vertices = graph._vertex_set()
+    `copy.copy` gives another for the same graph. `copy.deepcopy` and `pickle` copy the graph too.
+    """
+
+    def __init__(self, graph: GraphView) -> None:
         self._graph = graph
-        self._wrap = wrap
+        with reading(graph) as native:
+            self._follower = self._start(native)
+            self._keep_up()
+
+    @abstractmethod
+    def _start(self, native: _native.Graph) -> _Follower:
+        """From the object's attributes, which are all that a copy has."""
+
+    @abstractmethod
+    def _wrap(self, fields: Any) -> _Result: ...
+
+    def _for_a_copy(self) -> dict[str, Any]:
+        """The attributes through which a copy goes on from the present result."""
+        return {}
+
+    def _keep_up(self) -> None:
+        self._vertices = self._graph._vertex_set()
+        self._batches = self._graph._native.batches
+
+    def __getstate__(self) -> dict[str, Any]:
+        with reading(self._graph) as native:
+            if native.batches != self._batches:
+                raise ValueError("it is behind its graph; update() it before it is copied")
+            own = {k: v for k, v in vars(self).items() if k not in ("_follower", "_vertices")}
+            return own | self._for_a_copy()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        LiveResult.__init__(self, self._graph)
 
     def update(self, changes: Changes) -> None:
         """Takes the changes of each batch, in order, before the graph takes the next.
@@ -62,18 +88,23 @@ class LiveResult(Generic[_Result]):
         """
         with reading(self._graph):
             self._follower.update(_checks.instance("changes", changes, Changes)._native)
-            self._vertices = self._graph._vertex_set()
+            self._keep_up()
 
     def result(self) -> _Result:
         """A copy, on the device, of the result as of the last update."""
         with reading(self._graph):
-            return self._wrap(self._follower.result(), self._vertices)
+            return self._wrap(self._follower.result())
 
     @property
     def recomputed(self) -> bool:
         """Whether the result was computed afresh, as it is whenever a repair would cost more."""
         with reading(self._graph):
             return self._follower.recomputed
+
+
+def _positions(graph: GraphView, source: Hashable | ArrayInput) -> NDArray[Any]:
+    with reading(graph):
+        return _inputs.to_numpy(graph._one_or_more("source", source)).copy()
 
 
 class Bfs(LiveResult[_paths.BfsResult]):
@@ -87,12 +118,16 @@ class Bfs(LiveResult[_paths.BfsResult]):
         parents: bool = False,
         max_depth: int | None = None,
     ) -> None:
-        options = _paths.bfs_options(parents, max_depth)
-        super().__init__(
-            graph,
-            lambda native: _native.LiveBfs(native, graph._one_or_more("source", source), options),
-            partial(_paths.bfs_result, parents=parents),
-        )
+        self._sources = _positions(graph, source)
+        self._parents, self._max_depth = parents, max_depth
+        super().__init__(graph)
+
+    def _start(self, native: _native.Graph) -> _Follower:
+        options = _paths.bfs_options(self._parents, self._max_depth)
+        return _native.LiveBfs(native, borrow_positions(self._sources), options)
+
+    def _wrap(self, fields: Any) -> _paths.BfsResult:
+        return _paths.bfs_result(fields, self._vertices, self._parents)
 
 
 class ShortestPaths(LiveResult[_paths.PathsResult]):
@@ -101,19 +136,26 @@ class ShortestPaths(LiveResult[_paths.PathsResult]):
     def __init__(
         self, graph: GraphView, source: Hashable | ArrayInput, *, parents: bool = False
     ) -> None:
-        options = _native.PathOptions(_checks.flag("parents", parents))
-        super().__init__(
-            graph,
-            lambda native: _native.LivePaths(native, graph._one_or_more("source", source), options),
-            partial(_paths.paths_result, parents=parents),
-        )
+        self._sources = _positions(graph, source)
+        self._parents = _checks.flag("parents", parents)
+        super().__init__(graph)
+
+    def _start(self, native: _native.Graph) -> _Follower:
+        options = _native.PathOptions(self._parents)
+        return _native.LivePaths(native, borrow_positions(self._sources), options)
+
+    def _wrap(self, fields: Any) -> _paths.PathsResult:
+        return _paths.paths_result(fields, self._vertices, self._parents)
 
 
 class Components(LiveResult[_paths.ComponentsResult]):
     """Always equal to `vespid.connected_components`."""
 
-    def __init__(self, graph: GraphView) -> None:
-        super().__init__(graph, _native.LiveComponents, _paths.components_result)
+    def _start(self, native: _native.Graph) -> _Follower:
+        return _native.LiveComponents(native)
+
+    def _wrap(self, fields: Any) -> _paths.ComponentsResult:
+        return _paths.components_result(fields, self._vertices)
 
 
 class PageRank(LiveResult[_centrality.PageRankResult]):
@@ -130,24 +172,48 @@ class PageRank(LiveResult[_centrality.PageRankResult]):
         personalization: ArrayInput | None = None,
         start: ArrayInput | None = None,
     ) -> None:
-        def begin(native: _native.Graph) -> _native.LivePageRank:
-            options = _centrality.pagerank_options(
-                graph, damping, tolerance, max_iterations, None, use_weights, personalization, start
-            )
-            return _native.LivePageRank(native, options)
+        self._options = damping, tolerance, max_iterations, None, use_weights
+        with reading(graph):
+            shares = _centrality.shares(graph, "personalization", personalization)
+            self._personalization = None if shares is None else _inputs.to_numpy(shares).copy()
+            self._first_ranks = start
+            super().__init__(graph)
 
-        super().__init__(graph, begin, _centrality.pagerank_result)
+    def _start(self, native: _native.Graph) -> _Follower:
+        start, self._first_ranks = self._first_ranks, None
+        options = _centrality.pagerank_options(
+            self._graph, *self._options, self._personalization, start
+        )
+        return _native.LivePageRank(native, options)
+
+    def _wrap(self, fields: Any) -> _centrality.PageRankResult:
+        return _centrality.pagerank_result(fields, self._vertices)
+
+    def _for_a_copy(self) -> dict[str, Any]:
+        def padded(values: NDArray[Any] | None) -> NDArray[Any] | None:
+            if values is None or not values.any():
+                return None
+            return np.pad(values, (0, self._graph._native.id_bound - len(values)))
+
+        ranks = self.result().rank.to_numpy()
+        return {"_first_ranks": padded(ranks), "_personalization": padded(self._personalization)}
 
 
 class Triangles(LiveResult[_cohesion.CoefficientsResult]):
     """Always equal to `vespid.clustering_coefficients`."""
 
-    def __init__(self, graph: GraphView) -> None:
-        super().__init__(graph, _native.LiveTriangles, _cohesion.coefficients_result)
+    def _start(self, native: _native.Graph) -> _Follower:
+        return _native.LiveTriangles(native)
+
+    def _wrap(self, fields: Any) -> _cohesion.CoefficientsResult:
+        return _cohesion.coefficients_result(fields, self._vertices)
 
 
 class Communities(LiveResult[_communities.LeidenResult]):
-    """Starts as `vespid.leiden`. Communities then keep their numbers, which come to have gaps."""
+    """Starts as `vespid.leiden`. Communities then keep their numbers, which come to have gaps.
+
+    A copy finds its communities afresh, and gives each the number of the one that it overlaps most.
+    """
 
     def __init__(
         self,
@@ -158,9 +224,16 @@ class Communities(LiveResult[_communities.LeidenResult]):
         max_iterations: int | None = None,
         use_weights: bool = True,
     ) -> None:
-        options = _communities.leiden_options(resolution, seed, max_iterations, use_weights)
-        super().__init__(
-            graph,
-            lambda native: _native.LiveCommunities(native, options),
-            _communities.leiden_result,
-        )
+        self._options = resolution, seed, max_iterations, use_weights
+        self._earlier: NDArray[Any] = np.empty(0, np.int32)
+        super().__init__(graph)
+
+    def _start(self, native: _native.Graph) -> _Follower:
+        options = _communities.leiden_options(*self._options)
+        return _native.LiveCommunities(native, options, borrow_positions(self._earlier))
+
+    def _wrap(self, fields: Any) -> _communities.LeidenResult:
+        return _communities.leiden_result(fields, self._vertices)
+
+    def _for_a_copy(self) -> dict[str, Any]:
+        return {"_earlier": self.result().community.to_numpy()}

@@ -239,7 +239,7 @@ TEST_F(archive, member_is_replayed_as_a_file_and_so_in_order_of_time) {
 
 TEST(foreign_format, is_named_in_its_refusal) {
   const std::vector<std::array<std::string, 3>> cases{
-      {"PAR1\x15\x04\x15\0"s, "vespid.from_pandas(pandas.read_parquet("},
+      {"PAR1\x15\x04\x15\0"s, "vespid.write_graph(vespid.read_graph("},
       {"ARROW1\0\0"s, "Feather"},
       {"\xFF\xFF\xFF\xFF\x78\0\0\0"s, "Arrow stream"},
       {"ORC\n\x0B\n\x03\0\0"s, "ORC"},

@@ -124,6 +124,7 @@ struct foreign_format {
   bool (*is_text)(std::string_view) = nullptr;
 };
 
+constexpr std::string_view parquet = "a Parquet file";
 constexpr std::string_view unpack = "unpack it first";
 constexpr std::string_view as_csv = "export its edges as CSV";
 constexpr std::string_view as_graphml = "export it as GraphML";
@@ -139,8 +140,9 @@ constexpr std::string_view sheet_as_csv = "save the sheet as CSV in UTF-8";
 // The first row that fits is named.
 constexpr auto foreign_formats = std::to_array<foreign_format>({
     // clang-format off
-    {"a Parquet file", ".parquet .pq",
-     "in Python, read it with vespid.from_pandas(pandas.read_parquet(...))", "PAR1"},
+    {parquet, ".parquet .pq",
+     "in Python, vespid.write_graph(vespid.read_graph(FILE), 'g.vespid') converts the unpacked file",
+     "PAR1"},
     {"an Arrow (Feather) file", ".arrow .feather .ipc", by_feather, "ARROW1"},
     {"an Arrow (Feather) file", "", by_feather, "FEA1"},
     {"an Arrow stream", ".arrows",
@@ -211,8 +213,10 @@ template <class Fits>
 void refuse_first_that(std::string_view name, Fits fits) {
   const auto found = std::ranges::find_if(foreign_formats, fits);
   if (found == foreign_formats.end()) return;
-  throw invalid_input(compose("{}: it is {}, which Vespid does not read; {}",
-                              message::place{std::string(name)}, found->name, found->advice));
+  throw invalid_input(compose(
+      "{}: it is {}, which {}; {}", message::place{std::string(name)}, found->name,
+      found->name == parquet ? "only Vespid's Python package reads" : "Vespid does not read",
+      found->advice));
 }
 
 }  // namespace
@@ -261,6 +265,12 @@ void refuse_foreign_text(std::string_view head, const std::filesystem::path& fil
 
 void refuse_foreign_output(const std::filesystem::path& file) {
   const auto refuse = [&](std::string_view what, std::string_view advice) {
+    if (what == parquet) {
+      throw invalid_input(
+          compose("cannot write {}: a Parquet file is written only by Python's vespid.write_graph, "
+                  "and is not compressed again; write .vespid, and convert that",
+                  message::place{file.string()}));
+    }
     throw invalid_input(
         compose("cannot write {}: its name is that of {}, which Vespid does not "
                 "write; {}",

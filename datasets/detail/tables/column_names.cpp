@@ -96,7 +96,7 @@ column_role role_of(std::string_view name) {
   if (letters == "weight") return column_role::weight;
   if (is_one_of(letters, "time timestamp")) return column_role::time;
   const std::string_view word = without_companions(letters);
-  // Alone, start and end are as often times. And uid and vid are no u and v.
+  // Without a word such as id, "start" and "end" often name times. "uid" and "vid" are not u and v.
   const bool is_sure = is_one_of(word, "u v") ? has_word(words, word) : word != letters;
   if (is_one_of(word, source_words) || (is_sure && is_one_of(word, "start u"))) {
     return column_role::source;

@@ -1,4 +1,4 @@
-// The short way through the usual row: numbers and simple names, with one separator between them.
+// The fast path for the usual row: numbers and simple names, with one separator between them.
 // Whatever it does not take goes to record_parser, which would read these rows the same.
 #pragma once
 
@@ -110,7 +110,7 @@ class plain_row {
     return true;
   }
 
-  // One that stands for itself: it has no padding, no doubled quote and no mark of a formula.
+  // A cell whose text is its label: it has no padding, no doubled quote and no mark of a formula.
   bool name(std::string_view& text) {
     if (rest().starts_with('"')) {
       ++at_;
@@ -123,7 +123,7 @@ class plain_row {
     return !text.empty() && text.front() != ' ' && text.back() != ' ' && !may_be_date;
   }
 
-  // Takes all before `mark` or a control character. Empty if neither is found in good time.
+  // Takes all before `mark` or a control character. Empty if neither is near.
   std::string_view up_to(char mark) {
     const std::string_view text = rest().substr(0, longest_label);
     const auto bytes_below = [](std::uint64_t word, unsigned bound) {

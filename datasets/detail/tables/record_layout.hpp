@@ -30,20 +30,20 @@ struct record_layout {
   /// Whether the first rows' ids are all whole numbers, written as 2 or as 2.0.
   bool has_whole_ids = true;
 
-  // An update stream's.
+  // For an update stream.
   bool is_stream = false;
   bool allows_bits = false;            ///< Whether 1 and 0 stand for + and -.
   bool erasures_have_weights = false;  ///< They may, under a header that names one.
   vertex_id declared_vertices = 0;     ///< Those from 0 up to this exist from the start.
 
-  // An edge list's.
+  // For an edge list.
   column_roles columns;
   std::vector<kept_column> kept;
   std::optional<std::size_t> direction_column;  ///< Gephi's Type, which every row must agree on.
   /// If rows end in NetworkX's dicts: the key that stands for each column.
   std::vector<std::string> dict_keys;
   std::size_t width = 0;          ///< Of the header, or else of the first row.
-  std::size_t least_columns = 0;  ///< That a row must have.
+  std::size_t least_columns = 0;  ///< How many cells a row must have.
   bool allows_more_columns = false;
   bool has_unread_columns = false;
   bool decimal_commas = false;

@@ -12,6 +12,8 @@ update_kind kind_of(char sign) {
   return sign == '-' || sign == '0' ? update_kind::erase : update_kind::insert;
 }
 
+}  // namespace
+
 update_kind kind_from(const lines& in, std::string_view sign) {
   if (is_one_of(sign, "+ - 1 0")) return kind_of(sign[0]);
   if (is_inserting_word(sign)) return update_kind::insert;
@@ -21,8 +23,6 @@ update_kind kind_from(const lines& in, std::string_view sign) {
       "{} every row inserts",
       quote(sign), option("columns", "sign=_"));
 }
-
-}  // namespace
 
 void passed_lines::add(const passed_lines& later) {
   empty_ends.add(later.empty_ends);
@@ -122,7 +122,7 @@ bool record_parser::parse_cells(const lines& in, record& found) {
         found.target = label_from(in, cells_[i], target_, layout_.bipartite ? "R" : "");
         break;
       case column_role::weight:
-        // As in an update stream and in NetworkX, it may be left out.
+        // As in an update stream and in NetworkX, the weight may be left out.
         if (text.empty() && (layout_.can_erase() || !layout_.dict_keys.empty())) break;
         found.weight = (layout_.decimal_commas ? comma_weight_from : weight_from)(in, text);
         break;

@@ -49,7 +49,7 @@ class record_parser {
   bool next(lines& in, record& found);
   /// The texts of the last record's kept cells.
   [[nodiscard]] const std::vector<std::string>& kept() const { return kept_; }
-  /// Since the last call.
+  /// The lines that were passed over since the last call.
   passed_lines take_passed() { return std::exchange(passed_, {}); }
 
  private:
@@ -68,5 +68,8 @@ class record_parser {
   std::vector<std::string> kept_;
   passed_lines passed_;
 };
+
+/// What a row with this sign does. Fails if the text is no sign.
+update_kind kind_from(const lines& in, std::string_view sign);
 
 }  // namespace vespid::detail

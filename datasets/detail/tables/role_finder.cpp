@@ -88,8 +88,8 @@ void note_other_ends(text_file& file, const table_head& table, const column_role
   }
 }
 
-// Whether a column that has no role is the sign. + and - are that only where an update stream has
-// them, since elsewhere they may stand for trust.
+// Whether a column that has no role holds the rows' signs. + and - count as signs only where an
+// update stream has them, since elsewhere they may mean trust and distrust.
 bool is_sign_column(text_file& file, const table_head& table, const read_options& options,
                     std::size_t column) {
   const std::string name = column < table.names.size() ? table.names[column] : "";

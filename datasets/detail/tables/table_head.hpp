@@ -16,7 +16,7 @@
 
 namespace vespid::detail {
 
-/// Above a header, or above the first record.
+/// How many title rows may stand above the header, or above the first record.
 inline constexpr std::size_t most_titles = 20;
 /// So many rows decide how a table is read.
 inline constexpr std::size_t deciding_rows = 2000;
@@ -51,8 +51,8 @@ struct table_head {
   std::vector<std::string> names;
   std::size_t width = 0;
   std::vector<sampled_row> rows;  ///< Those below the header that start with no comment mark.
-  std::vector<sampled_row> marked_rows;  ///< Those that have one, and may be data all the same.
-  lines start;                           ///< Below the header.
+  std::vector<sampled_row> marked_rows;  ///< Start with a comment mark, but may be data.
+  lines start;                           ///< The text below the header.
 
   /// By its name, or else by that in any case, or else by its number from 1. Fails if none is.
   [[nodiscard]] std::size_t column_called(const std::string& name) const;

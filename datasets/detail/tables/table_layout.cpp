@@ -8,6 +8,7 @@
 #include <vespid/datasets/detail/tables/opening_comments.hpp>
 #include <vespid/datasets/detail/tables/record_layout.hpp>
 #include <vespid/datasets/detail/tables/role_finder.hpp>
+#include <vespid/datasets/detail/tables/typed_table.hpp>
 
 namespace vespid::detail {
 namespace {
@@ -84,7 +85,8 @@ bool note_unread_columns(text_file& file, const table_head& table, const record_
   return true;
 }
 
-// Above names, a header with words of its own looks like an edge whose ends never come again.
+// In a table of names, a header of unknown words looks like an edge whose ends occur in no other
+// row.
 void note_possible_header(text_file& file, const row_span rows) {
   const bool is_waited_for = rows.size() == 1 && !file.head_is_whole_file();
   if (rows.size() < 3 && !is_waited_for) return;
@@ -208,6 +210,36 @@ record_layout find_table_layout(text_file& file, const read_options& options,
   file.start_at(table.start);
   file.expect_rows(layout.separator);
   return layout;
+}
+
+typed_layout find_typed_layout(const typed_table& table, const read_options& options) {
+  // The rules report to a text file, so they are given an empty one of the table's name.
+  byte_source nothing(table.name, [](std::span<char>) { return std::size_t{0}; });
+  text_file file(nothing);
+  const auto as_row = [&](const std::vector<std::string>& cells) {
+    sampled_row sampled(row("", ','), file.head());
+    sampled.cells.assign(cells.begin(), cells.end());
+    return sampled;
+  };
+  table_head head{.header = as_row(table.column_names),
+                  .names = table.column_names,
+                  .width = table.column_names.size(),
+                  .start = file.head()};
+  for (const auto& cells : table.first_rows) head.rows.push_back(as_row(cells));
+  if (const std::size_t least = std::max<std::size_t>(options.columns.size(), 2);
+      head.width < least) {
+    file.fail(0, "expected {} columns, but found {}", least, head.width);
+  }
+
+  record_layout layout{.columns = find_roles(file, head, options, {})};
+  for (const std::string& name : options.keep) keep_column(head, name, layout);
+  find_direction_column(head, layout);
+  note_unread_columns(file, head, layout, options.columns.size());
+  if (options.directed) layout.direction_column.reset();
+  layout.directed = options.directed.value_or(layout.directed);
+  if (options.unweighted)
+    std::ranges::replace(layout.columns, column_role::weight, column_role::skip);
+  return {std::move(layout), file.take_notices()};
 }
 
 }  // namespace vespid::detail

@@ -1,0 +1,307 @@
+"""Parquet files, through PyArrow. Their columns get roles by the library's rules for a header.
+
+A file that Vespid wrote also has, in its metadata, what rows cannot say: the direction, which
+columns the graph had, the unit of numeric times, and the vertices without edges.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from . import _columns, _inputs, _native
+from ._arrays import Array
+from ._columns import TIME
+from ._graph import Graph, Storage
+from ._view import GraphView, with_origin
+
+_KEY = b"vespid"
+# Readers refuse a footer of 100 MB, and PyArrow stores the metadata twice.
+_MOST_METADATA = 2**24
+
+
+def is_parquet(path: str) -> bool:
+    """By its first bytes. A pipe is not looked into, since that would use them up."""
+    if path == "-" or not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return file.read(5) == b"PAR1\x15"
+
+
+def _pyarrow() -> tuple[Any, Any, Any]:
+    try:
+        import pyarrow.compute
+        import pyarrow.parquet
+    except ImportError as problem:
+        raise ImportError("Parquet files need PyArrow: pip install pyarrow") from problem
+    return pyarrow, pyarrow.compute, pyarrow.parquet
+
+
+@dataclass
+class Rows:
+    """The edges of a file, as PyArrow columns."""
+
+    sources: Any
+    targets: Any
+    weights: Any | None
+    columns: dict[str, Any]
+    how: _native.ReadOptions
+    """The caller's options, with what the file says where they are silent."""
+    notices: list[str]
+    vertices: Any | None = None
+    """All of them in order, if some may have no edge."""
+
+    def keep(self, rows: NDArray[Any]) -> None:
+        self.sources, self.targets = self.sources.take(rows), self.targets.take(rows)
+        self.weights = None if self.weights is None else self.weights.take(rows)
+        self.columns = {name: column.take(rows) for name, column in self.columns.items()}
+
+    def list_vertices(self, isolated: list[Any]) -> None:
+        pa, _, _ = _pyarrow()
+        chunks = [*self.sources.chunks, *self.targets.chunks, pa.array(isolated, self.sources.type)]
+        self.vertices = pa.chunked_array(chunks).unique().sort()
+
+    def follow_signs(self, inserts: NDArray[np.bool_], by_time: bool) -> None:
+        """Keeps the insertions that no later row erases or replaces."""
+        _, pc, _ = _pyarrow()
+        rows = np.arange(len(inserts))
+        order = pc.sort_indices(self.columns[TIME]).to_numpy() if by_time else rows
+        ends = [
+            pc.index_in(e, self.vertices).to_numpy()[order] for e in (self.sources, self.targets)
+        ]
+        pair = ends if self.how.directed else [np.minimum(*ends), np.maximum(*ends)]
+        replaces = self.how.duplicates in (None, _native.OnDuplicate.replace)
+        undoes_before = np.where(inserts[order], rows if replaces else 0, rows + 1)
+        first_kept = pd.Series(undoes_before).groupby(pair).transform("max").to_numpy()
+        self.weights = None if self.weights is None else self.weights.fill_null(1)
+        self.keep(order[rows >= first_kept])
+
+    def build(self, storage: Storage) -> Graph:
+        if TIME in self.columns and self.how.time_unit is not None:
+            times = storage.columns.get(TIME) or _columns.encode_new(TIME, self.columns[TIME])[0]
+            if times.type.name not in ("date", "category"):
+                times.unit = self.how.time_unit
+                storage.columns[TIME] = times
+        return Graph(
+            self.sources,
+            self.targets,
+            self.weights,
+            columns=self.columns,
+            directed=bool(self.how.directed),
+            numbered=False,
+            vertices=self.vertices,
+            duplicates=None if self.how.duplicates is None else self.how.duplicates.name,  # type: ignore[arg-type]
+            in_edges=storage.in_edges,
+            weight_type=None if storage.weights is None else storage.weights.name,
+            column_types=storage.columns,
+            max_memory=storage.max_memory,
+            device=storage.device.name,
+        )
+
+    def to_pandas(self, storage: Storage) -> pd.DataFrame:
+        parts = [
+            self.sources.to_pandas().rename("source"),
+            self.targets.to_pandas().rename("target"),
+        ]
+        if self.weights is not None:
+            parts.append(Array(_inputs.borrow("weights", self.weights))._series("weight"))
+        for spec, values in storage.add_columns(self.columns):
+            parts.append(_columns.decode(spec, values)._series(spec.name))
+        return with_origin(pd.concat(parts, axis=1), bool(self.how.directed), self.columns)
+
+
+def read(path: str, how: _native.ReadOptions) -> Rows:
+    """Reads only the columns that have a role or are kept, and the first rows of those of texts."""
+    pa, _, pq = _pyarrow()
+    if how.member or how.separator or how.header is False:
+        raise ValueError(f"{path}: member, separator and header=False are not for a Parquet file")
+    with open(path, "rb") as file:
+        try:
+            return _read(path, pq.ParquetFile(file, buffer_size=2**16, pre_buffer=False), how)
+        except (pa.ArrowException, OSError) as problem:
+            if isinstance(problem, MemoryError) or getattr(problem, "errno", None):
+                raise
+            raise ValueError(f"{path}: {problem}") from problem
+
+
+def _read(path: str, file: Any, how: _native.ReadOptions) -> Rows:
+    _, pc, _ = _pyarrow()
+    names = file.schema_arrow.names
+    isolated = _follow_metadata(path, file.schema_arrow, how)
+    roles, kept, how.directed, notices = _native.find_layout(path, names, _first_rows(file), how)
+    table = file.read(list({names[i] for i in (*roles.values(), *kept.values())}))
+
+    def column(i: int) -> Any:
+        # A name that several columns share has brought them all.
+        return table[table.schema.get_all_field_indices(names[i])[names[:i].count(names[i])]]
+
+    if "direction" in roles and len(pc.utf8_lower(_plain(column(roles["direction"]))).unique()) > 1:
+        raise ValueError(f"{path}: its edges differ in Type; give directed=True or directed=False")
+    sources, targets = _as_ids(column(roles["src"]), column(roles["dst"]), how.bipartite)
+    rows = Rows(
+        sources,
+        targets,
+        column(roles["weight"]) if "weight" in roles else None,
+        {name: column(i) for name, i in kept.items()},
+        how,
+        notices,
+    )
+    if "time" in roles:
+        rows.columns[TIME] = _as_times(column(roles["time"]), how.time_format)
+
+    has_ends = pc.and_(rows.sources.is_valid(), rows.targets.is_valid()).to_numpy()
+    if gaps := np.count_nonzero(~has_ends):
+        notices.append(f"{path}: left out {gaps} of its rows, in which an end is missing")
+        rows.keep(np.flatnonzero(has_ends))
+    if isolated or how.drop_loops or "sign" in roles:
+        rows.list_vertices(isolated)
+    if "sign" in roles:
+        rows.follow_signs(_inserts(path, column(roles["sign"]).filter(has_ends)), "time" in roles)
+    if how.drop_loops:
+        rows.keep(np.flatnonzero(pc.not_equal(rows.sources, rows.targets).to_numpy()))
+    return rows
+
+
+def _follow_metadata(path: str, schema: Any, how: _native.ReadOptions) -> list[Any]:
+    """Fills in the options that the caller left open, and returns the vertices without edges.
+
+    Another program may have dropped or renamed columns, and left the metadata as it was.
+    """
+    if _KEY not in (schema.metadata or {}):
+        return []
+    try:
+        facts = json.loads(schema.metadata[_KEY])
+        columns = [name for name in facts["columns"] if name in schema.names]
+        unit = None if facts["time_unit"] is None else _native.TimeUnit[facts["time_unit"]]
+        directed, isolated = bool(facts["directed"]), list(facts["isolated"])
+    except (ValueError, KeyError, TypeError) as problem:
+        raise ValueError(f"{path}: its metadata 'vespid' is damaged") from problem
+    how.directed = directed if how.directed is None else how.directed
+    how.time_unit = how.time_unit or unit
+    if how.has_roles or not {"source", "target"} <= set(schema.names):
+        return []
+    weight = "weight" if "weight" in schema.names and "weight" not in columns else "_"
+    time = TIME if TIME in schema.names else "_"
+    how.set_columns(["src=source", "dst=target", f"weight={weight}", f"time={time}", "sign=_"])
+    how.keep = [*columns, *how.keep]
+    return [] if how.bipartite else isolated
+
+
+def _plain(column: Any) -> Any:
+    """Without a dictionary, and with texts in the one type that every function takes."""
+    pa, _, _ = _pyarrow()
+    if pa.types.is_dictionary(column.type):
+        column = column.cast(column.type.value_type)
+    return column.cast(pa.large_string()) if _is_text(column.type) else column
+
+
+def _is_text(kind: Any) -> bool:
+    plain = kind.value_type if _pyarrow()[0].types.is_dictionary(kind) else kind
+    return str(plain) in ("string", "large_string", "string_view")
+
+
+def _first_rows(file: Any) -> list[list[str]]:
+    fields = list(file.schema_arrow)
+    names = [field.name for field in fields]
+    texts = [f.name for f in fields if _is_text(f.type) and names.count(f.name) == 1]
+    first = next(file.iter_batches(_native.deciding_rows, columns=texts), None) if texts else None
+    rows = [] if first is None else first.to_pylist()
+    return [[row.get(name) or "" for name in names] for row in rows]
+
+
+def _as_ids(sources: Any, targets: Any, bipartite: bool) -> list[Any]:
+    """Both ends in one type, with null for a missing one. Beside texts, numbers become texts."""
+    pa, pc, _ = _pyarrow()
+    ends = []
+    for end in map(_plain, (sources, targets)):
+        if pa.types.is_floating(end.type) or pa.types.is_decimal(end.type):
+            end = pc.if_else(pc.is_null(end, nan_is_null=True), None, end).cast(pa.int64())
+        ends.append(end)
+    if not bipartite and all(pa.types.is_integer(end.type) for end in ends):
+        is_unsigned = any(end.type == pa.uint64() for end in ends)
+        return [end.cast(pa.uint64() if is_unsigned else pa.int64()) for end in ends]
+    text = pa.large_string()
+    ends = [end.cast(text) for end in ends]
+    ends = [pc.if_else(pc.equal(end, ""), None, end) for end in ends]
+    if bipartite:
+        left, right, between = (pa.scalar(each, text) for each in ("L", "R", ""))
+        join = pc.binary_join_element_wise
+        return [join(left, ends[0], between), join(right, ends[1], between)]
+    return ends
+
+
+def _as_times(column: Any, time_format: str) -> Any:
+    """Texts become dates. Without a format, numbers, dates and categories stay as they are."""
+    pa, _, _ = _pyarrow()
+    if not time_format and (pa.types.is_dictionary(column.type) or not _is_text(column.type)):
+        return column
+    texts = column.cast(pa.large_string()).to_pandas()
+    if not time_format:
+        return pa.array(_columns.as_times(TIME, texts))
+    return pa.array(pd.to_datetime(texts, format=time_format, utc="%z" in time_format))
+
+
+def _inserts(path: str, signs: Any) -> NDArray[np.bool_]:
+    pa, pc, _ = _pyarrow()
+    signs = _plain(signs.cast(pa.int8()) if pa.types.is_boolean(signs.type) else signs)
+    texts = signs.cast(pa.large_string()).fill_null("")
+    distinct = pc.unique(texts)
+    meanings = np.array([_native.sign_inserts(path, sign) for sign in distinct.to_pylist()], bool)
+    return np.asarray(meanings[pc.index_in(texts, distinct).to_numpy()])
+
+
+def _id_array(ids: pd.Index[Any], path: str) -> Any:
+    pa, _, _ = _pyarrow()
+    kind = pd.api.types.infer_dtype(ids) if len(ids) > 0 else "integer"
+    if kind not in ("integer", "string"):
+        raise ValueError(f"cannot write {path}: Parquet needs ids that are all integers or strings")
+    if kind == "string" and "" in ids:
+        raise ValueError(f"cannot write {path}: an empty id would be read as a missing one")
+    whole = pa.uint64() if kind == "integer" and (ids >= 2**63).any() else pa.int64()
+    try:
+        return pa.array(ids.to_numpy(), whole if kind == "integer" else pa.large_string())
+    except (OverflowError, UnicodeError, pa.ArrowInvalid) as problem:
+        raise ValueError(f"cannot write {path}: Parquet cannot hold an id: {problem}") from problem
+
+
+def write(graph: GraphView, path: str) -> list[str]:
+    """Returns the notices."""
+    pa, _, pq = _pyarrow()
+    with graph._lock:
+        arcs, ids, vertices = graph.to_coo(), graph.ids, graph._vertex_set()
+        specs = {spec.name: spec for spec in graph._native.columns}
+    names = _id_array(ids, path)
+
+    sources, targets = arcs.sources.positions.to_numpy(), arcs.targets.positions.to_numpy()
+    once = np.flatnonzero((sources <= targets) | graph.directed)
+    table = {"source": names.take(sources[once]), "target": names.take(targets[once])}
+    values = {} if arcs.weights is None else {"weight": arcs.weights}
+    if clash := arcs.columns.keys() & (table.keys() | values.keys()):
+        raise ValueError(f"cannot write {path}: two columns would be called {min(clash)!r}")
+    for name, column in (values | arcs.columns).items():
+        table[name] = pa.array(column._series(name)).take(once)
+
+    is_isolated = np.zeros(len(ids), bool)
+    is_isolated[vertices.present] = True
+    is_isolated[sources] = is_isolated[targets] = False
+    isolated, notices = names.filter(is_isolated).to_pylist(), []
+    if len(json.dumps(isolated)) > _MOST_METADATA:
+        notices.append(f"{path}: {len(isolated)} vertices without edges are lost; .vespid has room")
+        isolated = []
+    unit = specs[TIME].unit if TIME in specs else None
+    facts = {
+        "directed": graph.directed,
+        "columns": list(specs),
+        "time_unit": None if unit is None else unit.name,
+        "isolated": isolated,
+    }
+    sink = pa.BufferOutputStream()
+    pq.write_table(pa.table(table, metadata={_KEY: json.dumps(facts)}), sink)
+    _native.write_file(path, sink.getvalue().to_pybytes())
+    return notices
