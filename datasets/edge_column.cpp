@@ -33,7 +33,7 @@ column_span edge_column::span(std::string name) const {
   if (name.empty()) name = spec.name;
   const auto as_span = [&]<class T>(const std::vector<T>& all) {
     if (spec.type != column_type::untyped) return column_span(name, all);
-    // As numbers they would give the graph's column a type.
+    // Untyped values go as raw bytes, since as numbers they would give the graph's column a type.
     using bytes = std::array<std::byte, sizeof(T)>;
     return column_span(name, std::span(reinterpret_cast<const bytes*>(all.data()), all.size()));
   };

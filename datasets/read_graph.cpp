@@ -61,7 +61,7 @@ void apply_time_options(const read_options& options, edge_column& times) {
   if (!times.spec.unit) times.spec.unit = options.time_unit;
 }
 
-// An option that a format cannot follow must not pass for one that it has followed.
+// Refuses an option that the format cannot follow, so that none is silently ignored.
 void require_what_was_asked(const detail::byte_source& source, const read_options& options,
                             const graph_data& data) {
   const auto refuse = [&](const message& cause) {

@@ -9,7 +9,8 @@
 namespace vespid {
 
 /// The file "-" is standard input. An update stream gives the graph that it ends with. Throws
-/// invalid_input, naming the file, the line and the cause, or error if the file cannot be read.
+/// invalid_input, naming the file, the line and the cause, or file_error if the file cannot be
+/// read.
 graph_data read_graph(const std::filesystem::path& file, const read_options& options = {});
 
 }  // namespace vespid

@@ -22,7 +22,7 @@ bool counts_from_one(const vertex_labels& labels) {
   return true;
 }
 
-// As "1.0" is, which comes back as 1.
+// Whether all labels are such as "1.0", which would be read back as 1.
 bool are_texts_of_whole_numbers(const vertex_labels& labels) {
   for (vertex_id v = 0; !labels.numeric() && v < labels.size(); ++v) {
     if (!detail::as_whole_id(labels[v])) return false;

@@ -23,7 +23,7 @@ struct write_options {
 
 /// The file "-" is standard output, and a name that ends in .gz, .bz2, .xz or .zst is compressed.
 /// Returns a notice for each thing that the format cannot hold; `.vespid` holds everything. Throws
-/// invalid_input if the file would mean another graph, and error if it cannot be written.
+/// invalid_input if the file would mean another graph, and file_error if it cannot be written.
 std::vector<message> write_graph(const std::filesystem::path& file, const graph_data& data,
                                  const write_options& options = {});
 

@@ -69,7 +69,7 @@ inline bool fits_float(double weight) {
 /// Gives the list at least this type of weights. An edge that had none gets 1.
 void widen_weights(edge_list& edges, weight_type type);
 
-/// Weights start when the first is given, and are float until one would lose something.
+/// The list has no weights until the first is given. They are float until one needs a double.
 inline void add_weight(edge_list& edges, std::optional<double> given) {
   if (!given && !has_weights(edges)) return;
   const double weight = given.value_or(1);

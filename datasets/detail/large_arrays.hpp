@@ -34,8 +34,8 @@ std::unique_ptr<void, page_release> map_zeros(std::size_t bytes, filling use);
 /// Gives back the whole pages in a stretch of a zeroed_array that is no longer needed.
 void discard_pages(void* start, std::size_t bytes);
 
-/// Zeros, straight from the system and straight back to it, where malloc would keep what each
-/// thread frees. Pages of a sparse array take no memory until they are written.
+/// A zeroed array that is mapped from the system and unmapped again, since malloc would keep what
+/// each thread frees. Pages of a sparse array take no memory until they are written.
 template <class T>
 class zeroed_array {
  public:

@@ -1,6 +1,7 @@
 // Going backwards, an edge's last update is the first one met. One set of all edges would miss the
-// cache at every step, so the updates are first dealt by hash into piles, each in the stream's
-// order and small enough for the cache. Dealing them again then finds each one's verdict.
+// cache at every step, so the updates are first partitioned by hash into buckets, each in the
+// stream's order and small enough for the cache. A second pass in the same order reads each
+// update's result from its bucket.
 
 #include <vespid/datasets/detail/last_updates.hpp>
 
@@ -20,7 +21,7 @@
 namespace vespid::detail {
 namespace {
 
-constexpr std::size_t usual_pile = 20'000;
+constexpr std::size_t usual_bucket = 20'000;
 
 // mix is a bijection, so the hash stands for the edge; 0 stands for one that no graph has.
 std::uint64_t hash_of(vertex_id u, vertex_id v, bool directed) {
@@ -29,41 +30,41 @@ std::uint64_t hash_of(vertex_id u, vertex_id v, bool directed) {
          mix(~std::uint64_t{0});
 }
 
-class dealer {
+class hash_partition {
  public:
-  explicit dealer(const edge_list& updates)
+  explicit hash_partition(const edge_list& updates)
       : updates_(updates),
-        piles_(
-            std::bit_ceil(std::clamp<std::size_t>(updates.sources.size() / usual_pile, 1, 4096))),
-        hands_(std::min<std::size_t>(omp_get_max_threads(), piles_)),
-        starts_(hands_ * piles_) {
-    starts_ = deal([](std::size_t, std::uint64_t, std::size_t) {});
+        buckets_(
+            std::bit_ceil(std::clamp<std::size_t>(updates.sources.size() / usual_bucket, 1, 4096))),
+        threads_(std::min<std::size_t>(omp_get_max_threads(), buckets_)),
+        starts_(threads_ * buckets_) {
+    starts_ = scatter([](std::size_t, std::uint64_t, std::size_t) {});
     std::size_t total = 0;
-    for (std::size_t pile = 0; pile < piles_; ++pile) {
-      for (std::size_t hand = 0; hand < hands_; ++hand) {
-        total += std::exchange(starts_[(hand * piles_) + pile], total);
+    for (std::size_t bucket = 0; bucket < buckets_; ++bucket) {
+      for (std::size_t thread = 0; thread < threads_; ++thread) {
+        total += std::exchange(starts_[(thread * buckets_) + bucket], total);
       }
     }
   }
 
-  [[nodiscard]] std::size_t piles() const { return piles_; }
-  [[nodiscard]] std::size_t start_of(std::size_t pile) const {
-    return pile < piles_ ? starts_[pile] : updates_.sources.size();
+  [[nodiscard]] std::size_t buckets() const { return buckets_; }
+  [[nodiscard]] std::size_t start_of(std::size_t bucket) const {
+    return bucket < buckets_ ? starts_[bucket] : updates_.sources.size();
   }
 
-  /// Calls visit(update, hash, place among the piles) for all; returns where each hand got to.
+  /// Calls visit(update, hash, place among the buckets) for all; returns where each thread got to.
   template <class Visit>
-  std::vector<std::size_t> deal(Visit visit) const {  // NOLINT(modernize-use-nodiscard)
+  std::vector<std::size_t> scatter(Visit visit) const {  // NOLINT(modernize-use-nodiscard)
     const std::size_t count = updates_.sources.size();
     std::vector<std::size_t> places = starts_;
-#pragma omp parallel for if (hands_ > 1)
-    for (std::size_t hand = 0; hand < hands_; ++hand) {
-      const std::span next = std::span(places).subspan(hand * piles_, piles_);
-      const std::size_t end = count * (hand + 1) / hands_;
+#pragma omp parallel for if (threads_ > 1)
+    for (std::size_t thread = 0; thread < threads_; ++thread) {
+      const std::span next = std::span(places).subspan(thread * buckets_, buckets_);
+      const std::size_t end = count * (thread + 1) / threads_;
       const vertex_id* const sources = updates_.sources.data();
       const vertex_id* const targets = updates_.targets.data();
       const bool directed = updates_.directed;
-      for (std::size_t i = count * hand / hands_; i < end; ++i) {
+      for (std::size_t i = count * thread / threads_; i < end; ++i) {
         const std::uint64_t hash = hash_of(sources[i], targets[i], directed);
         visit(i, hash, next[(hash >> 48) & (next.size() - 1)]++);
       }
@@ -73,22 +74,22 @@ class dealer {
 
  private:
   const edge_list& updates_;
-  std::size_t piles_;
-  std::size_t hands_;                // Each deals one stretch of the stream.
-  std::vector<std::size_t> starts_;  // By hand and pile.
+  std::size_t buckets_;
+  std::size_t threads_;              // Each scatters one stretch of the stream.
+  std::vector<std::size_t> starts_;  // By thread and bucket.
 };
 
-// Makes 0 of each hash that comes again later. Gives up if a set of so many slots gets too full.
-bool try_to_cancel(std::span<std::uint64_t> pile, std::size_t slots,
+// Zeroes each hash that comes again later. Gives up if a set of so many slots gets too full.
+bool try_to_cancel(std::span<std::uint64_t> bucket, std::size_t slots,
                    std::vector<std::uint64_t>& set) {
   set.assign(slots, 0);
   const std::span met(set);
   std::size_t distinct = 0;
-  for (std::size_t i = pile.size(); i-- > 0;) {
-    std::size_t at = pile[i] & (slots - 1);
-    while (met[at] != 0 && met[at] != pile[i]) at = (at + 1) & (slots - 1);
-    if (std::exchange(met[at], pile[i]) == pile[i]) {
-      pile[i] = 0;
+  for (std::size_t i = bucket.size(); i-- > 0;) {
+    std::size_t at = bucket[i] & (slots - 1);
+    while (met[at] != 0 && met[at] != bucket[i]) at = (at + 1) & (slots - 1);
+    if (std::exchange(met[at], bucket[i]) == bucket[i]) {
+      bucket[i] = 0;
     } else if (2 * ++distinct > slots) {
       return false;
     }
@@ -96,38 +97,40 @@ bool try_to_cancel(std::span<std::uint64_t> pile, std::size_t slots,
   return true;
 }
 
-void cancel_earlier(std::span<std::uint64_t> pile, std::vector<std::uint64_t>& set) {
-  // A tall pile may be one edge many times over, so its set starts small.
-  std::size_t slots = std::bit_ceil(3 * std::clamp<std::size_t>(pile.size(), 1, usual_pile));
-  while (!try_to_cancel(pile, slots, set)) slots *= 4;
+void cancel_earlier(std::span<std::uint64_t> bucket, std::vector<std::uint64_t>& set) {
+  // A large bucket may be one edge many times over, so its set starts small.
+  std::size_t slots = std::bit_ceil(3 * std::clamp<std::size_t>(bucket.size(), 1, usual_bucket));
+  while (!try_to_cancel(bucket, slots, set)) slots *= 4;
 }
 
-// For each update, whether it is an insertion and the last word on its edge.
+// For each update, whether it is an insertion and the last update of its edge.
 edge_choice last_insertions(const edge_list& updates, std::span<const update_kind> kinds) {
-  const dealer cards(updates);
+  const hash_partition partition(updates);
   const zeroed_array<std::uint64_t> memory(kinds.size(), filling::dense);
   const std::span<std::uint64_t> hashes = memory.span();
-  const auto pile_at = [&](std::size_t pile) {
-    return hashes.subspan(cards.start_of(pile), cards.start_of(pile + 1) - cards.start_of(pile));
+  const auto bucket_at = [&](std::size_t bucket) {
+    return hashes.subspan(partition.start_of(bucket),
+                          partition.start_of(bucket + 1) - partition.start_of(bucket));
   };
-  // Every hand writes to every page, and all would clear each one if it were not there already.
-#pragma omp parallel for if (cards.piles() > 1)
+  // Every thread writes to every page. Touching the pages first keeps all threads from faulting on,
+  // and clearing, the same ones.
+#pragma omp parallel for if (partition.buckets() > 1)
   for (std::size_t i = 0; i < hashes.size(); i += 512) hashes[i] = 0;
-  cards.deal([hashes](std::size_t, std::uint64_t hash, std::size_t at) {
+  partition.scatter([hashes](std::size_t, std::uint64_t hash, std::size_t at) {
     prefetch(&hashes[std::min(at + 8, hashes.size() - 1)]);
     hashes[at] = hash;
   });
 
   std::vector<std::vector<std::uint64_t>> sets(omp_get_max_threads());
-  for_each_part(cards.piles(), cards.piles() > 1, [&](std::size_t pile) {
-    cancel_earlier(pile_at(pile), sets[omp_get_thread_num()]);
+  for_each_part(partition.buckets(), partition.buckets() > 1, [&](std::size_t bucket) {
+    cancel_earlier(bucket_at(bucket), sets[omp_get_thread_num()]);
   });
 
   edge_choice lasts;
   reserve_large(lasts, kinds.size());
   lasts.resize(kinds.size());
-  cards.deal([hashes, last = lasts.data(), kind = kinds.data()](std::size_t i, std::uint64_t,
-                                                                std::size_t at) {
+  partition.scatter([hashes, last = lasts.data(), kind = kinds.data()](std::size_t i, std::uint64_t,
+                                                                       std::size_t at) {
     prefetch(&hashes[std::min(at + 8, hashes.size() - 1)]);
     last[i] = (kind[i] == update_kind::insert ? 1 : 0) & (hashes[at] != 0 ? 1 : 0);
   });

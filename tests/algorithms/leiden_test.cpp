@@ -244,7 +244,7 @@ TEST(leiden, refuses_negative_and_infinite_weights_by_naming_the_edge) {
               ThrowsMessage<invalid_input>(HasSubstr("from 1 to 2 has the weight -2")));
   EXPECT_NO_THROW(leiden(negative, {.use_weights = false}));
   EXPECT_THAT([] { leiden(make_graph({{0, 1, infinity}})); },
-              ThrowsMessage<invalid_input>(HasSubstr("infinite")));
+              ThrowsMessage<invalid_input>(HasSubstr("the weight inf")));
 }
 
 TEST(leiden, refuses_bad_options) {

@@ -234,7 +234,7 @@ TEST(edge_attributes, take_roles_and_are_kept_with_their_types) {
   expect_errors({
       {payments, "no attribute 'sum', but 'amount', 'code'", with_columns({"weight=sum"})},
       {payments, "line 3: the time is missing", with_columns({"time=fee"})},
-      {payments, "`columns = weight=NAME`", with_columns({"src", "dst", "weight"})},
+      {payments, "`columns = weight=NAME", with_columns({"src", "dst", "weight"})},
   });
 }
 

@@ -508,6 +508,15 @@ TEST(sharded_faults, algorithms_name_what_they_refuse) {
     expect_error([&] { shortest_paths(both.shards, 0); }, "from 6 to 7 has the weight -2");
     expect_error([&] { pagerank(both.shards); }, "PageRank needs weights that are finite");
     expect_error([&] { bfs(both.shards, 10); }, "the source 10 is not a vertex");
+    EXPECT_THAT([&] { bfs(both.shards, 10); },
+                testing::Throws<unknown_vertex>(testing::Field(&unknown_vertex::vertex, 10)));
+    EXPECT_THAT([&] { shortest_paths(both.shards, 0); },
+                testing::Throws<bad_weight>(testing::Truly([](const bad_weight& bad) {
+                  const message named =
+                      bad.message().labelled([](vertex_id v) { return "v" + std::to_string(v); });
+                  return bad.source == 6 && bad.target == 7 && bad.weight == -2 &&
+                         named.text().starts_with("the edge from v6 to v7");
+                })));
     expect_error([&] { bfs(both.shards, {0, 10}); }, "the source 10 is not a vertex");
     expect_error([&] { shortest_paths(both.shards, {0, 10}); }, "the source 10 is not a vertex");
   });

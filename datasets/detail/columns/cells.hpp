@@ -1,4 +1,4 @@
-// The way between a column's values and the texts of its cells.
+// Converts between a column's values and the texts of its cells.
 #pragma once
 
 #include <cstddef>

@@ -18,7 +18,8 @@ inline constexpr std::ptrdiff_t longest_plain_real = 18;
 
 struct row_time {
   exact_time ticks = 0;  ///< Nanoseconds in a column of dates, and else the file's own number.
-  double rounded = 0;    ///< A number as it stands, or a date in seconds: what a digest takes in.
+  double rounded =
+      0;  ///< A number as it stands, or a date in seconds: what a checkpoint's digest covers.
 };
 
 /// How the times of one file are written. Its first rows decide that.
@@ -38,7 +39,7 @@ class time_syntax {
   /// What a plain number counts, in a cell or in a length of time.
   [[nodiscard]] time_unit plain_unit() const { return unit_.value_or(time_unit::s); }
   [[nodiscard]] time_unit tick() const { return has_dates_ ? time_unit::ns : plain_unit(); }
-  /// That of a column which has no times yet.
+  /// The spec of the time column before it has any values.
   [[nodiscard]] column_spec spec() const;
 
  private:

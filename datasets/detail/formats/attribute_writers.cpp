@@ -92,7 +92,7 @@ class text_escaper {
     return escape_(fit);
   }
 
-  /// No two vertices may come to share one.
+  /// Escaping must not give two vertices the same id.
   text_list labels(const vertex_labels& given) {
     text_list all;
     std::set<std::string> spelt_out;

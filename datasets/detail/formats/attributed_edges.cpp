@@ -121,7 +121,7 @@ void attributed_edges::add_ends(edge_list& list, bool directed_by_default) {
 void attributed_edges::add_weights(edge_list& list) {
   attribute* const weights = attribute_for(column_role::weight);
   if (weights == nullptr) return;
-  // Only a number is a weight for being called value.
+  // An attribute called "value" is the weight only if it holds numbers.
   const auto value = attributes_.find("value");
   if (value != attributes_.end() && weights == &value->second &&
       !options_.named_columns.contains(column_role::weight)) {
@@ -175,7 +175,7 @@ edge_column attributed_edges::column_named(const std::string& name) {
   std::optional<column_type> type = named_type(options_, name);
   if (!type && kept.type == declared_type::real) type = column_type::float64;
   edge_column column = cells.finish(name, type, file_);
-  // These formats have no dates, so a text may be one; but a text is no number.
+  // These formats store dates as strings, so a string may become a date, but never a number.
   const bool is_numeric =
       column.spec.type != column_type::date && column.spec.type != column_type::category;
   if (type || kept.type != declared_type::text || !is_numeric) return column;

@@ -46,7 +46,7 @@ class attributed_edges {
   struct attribute {
     [[nodiscard]] std::string_view at(std::size_t edge) const;
 
-    bool is_held = false;  ///< The values of one that cannot be needed are not.
+    bool is_held = false;  ///< False if no option can need its values.
     bool is_read = false;
     declared_type type = declared_type::none;
     std::string fallback;

@@ -40,7 +40,8 @@ std::optional<file_format> format_announced(lines in) {
   return std::nullopt;
 }
 
-// One whose problem line is lost, cut short or foreign must not pass for a list of names.
+// A DIMACS file whose problem line is missing, cut short or unknown must not be read as an edge
+// list.
 bool is_broken_dimacs(lines in, bool named_so) {
   std::optional<fields> line = in.next_data();
   bool has_remarks = false;
@@ -161,7 +162,8 @@ bool is_metis(const shape& seen, std::optional<file_format> named) {
   return regular && seen.ids_fit && !named;
 }
 
-// An edge list is what remains, so say so where the file has the marks of something else.
+// A file that fits no other format is read as an edge list. If it resembles another, the user is
+// told.
 void warn_of_doubts(text_file& file, const shape& seen, std::optional<file_format> named) {
   if (seen.header && seen.ragged) {
     if (seen.rows <= seen.header->vertices) {
@@ -176,7 +178,7 @@ void warn_of_doubts(text_file& file, const shape& seen, std::optional<file_forma
   }
 }
 
-// Their edges' values have names, which `named_columns` and `keep` may give.
+// In these formats the edges' values have names, which `named_columns` and `keep` may give.
 std::optional<file_format> exchange_format(const lines& head, std::optional<file_format> named,
                                            const read_options& options) {
   if (starts_graphml(head.rest())) return file_format::graphml;

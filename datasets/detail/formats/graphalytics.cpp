@@ -84,7 +84,7 @@ fs::path companion_name(const fs::path& edges, std::string_view extension) {
   return without_codec_extension(edges).replace_extension(extension);
 }
 
-// Its programs hold an id in 64 bits, with or without a sign.
+// Graphalytics' programs hold an id in 64 bits, with or without a sign.
 text_list graphalytics_ids(graph_output& out, const vertex_labels& labels) {
   for (vertex_id v = 0; v < labels.size(); ++v) {
     if (labels.numeric() && parse_number<std::int64_t>(labels[v]).value_or(-1) >= 0) continue;

@@ -97,7 +97,7 @@ class graphml_reader {
     }
   }
 
-  // No text at all means the end.
+  // An empty text tells Expat that the document has ended.
   void parse(std::string_view text) {
     const auto size = static_cast<int>(text.size());
     if (XML_Parse(parser_.get(), text.data(), size, text.empty() ? 1 : 0) == XML_STATUS_OK) return;

@@ -25,7 +25,8 @@ struct neighbour_lists {
   std::uint64_t imbalance = 0;  // Hashes added for `up` and taken away for `down`.
 };
 
-// Which line is whose. A blank line is a vertex without neighbours, so only comments do not count.
+// Finds each vertex's line. A blank line is a vertex without neighbours, so only comments do not
+// count.
 struct vertex_lines {
   std::uint64_t header = 0;
   std::vector<std::uint64_t> comments;
@@ -127,8 +128,8 @@ void check_mirrored(const text_file& file, const vertex_lines& places, const edg
   }
 }
 
-// Without a final newline, a last vertex that has no neighbours leaves no trace. That it is not a
-// cut shows in the edges, which are all there.
+// Without a final newline, a last vertex that has no neighbours leaves no trace. The file is known
+// not to be cut off, since all its edges are there.
 void check_vertex_count(text_file& file, const metis_header& header, const neighbour_lists& lists,
                         std::uint64_t found) {
   if (found >= header.vertices) return;

@@ -190,7 +190,8 @@ bool is_native(byte_source& source) {
 }
 
 graph_data read_native(byte_source& source, const read_options& options) {
-  // Shares take rows in turn, which would lose the order of a pair's rows where that matters.
+  // Readers that share the file take rows in turn, which would lose the order of a pair's rows
+  // where that matters.
   const bool in_turn =
       options.duplicates != on_duplicate::keep && options.duplicates != on_duplicate::replace;
   const edge_share share = in_turn ? options.share : edge_share();

@@ -133,7 +133,7 @@ archive_input byte_source::as_archive(archive_kind kind) {
   return input;
 }
 
-// A file is read twice. So is a short pipe, from memory.
+// Listing the members takes a pass of its own. A short pipe is held in memory to be read twice.
 void byte_source::list_members(archive_kind kind) {
   archive_input input = as_archive(kind);
   if (is_pipe()) {
@@ -228,7 +228,7 @@ std::size_t byte_source::fill(std::span<char> into) {
 }
 
 void byte_source::warm(std::uint64_t offset, std::span<char> scratch) const {
-  // A failure shows again when the stretch is read.
+  // A failure is ignored here, since it recurs when the stretch is read.
   std::ignore = ::pread(descriptor_, scratch.data(), scratch.size(), static_cast<off_t>(offset));
 }
 

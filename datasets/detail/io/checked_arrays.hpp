@@ -1,5 +1,5 @@
 // What Vespid's binary files are made of: a signature, a version, and then arrays as they lie in
-// memory, each with its length and a checksum. docs/formats.md gives the layout.
+// memory, each with its length and a checksum. docs/storage.md gives the layout.
 #pragma once
 
 #include <fmt/core.h>

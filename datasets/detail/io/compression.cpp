@@ -40,7 +40,7 @@ coder stream_coder(Start start, Run run, End end) {
   });
   expect_memory(start(stream.get()) == 0);
   return [stream, run](std::string_view& in, std::span<char>& out, bool last) {
-    constexpr std::size_t most = std::size_t{1} << 30;  // Two of them count in 32 bits.
+    constexpr std::size_t most = std::size_t{1} << 30;  // zlib and libbz2 count in 32 bits.
     const std::size_t offered = std::min(in.size(), most);
     const std::size_t room = std::min(out.size(), most);
     stream->next_in = reinterpret_cast<decltype(Stream::next_in)>(const_cast<char*>(in.data()));

@@ -23,7 +23,7 @@ bool is_pipe_or_device(const fs::path& file) {
   return fs::is_other(file, ignored);
 }
 
-// The way to give a name to a file that has none.
+// Linking this path gives a name to an open file that has none.
 std::string path_of(int descriptor) { return fmt::format("/proc/self/fd/{}", descriptor); }
 
 // A signal handler reads these, so they take no lock. The program writes at most four files at

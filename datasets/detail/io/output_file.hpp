@@ -20,7 +20,7 @@ inline bool is_standard_output(const std::filesystem::path& file) {
 
 /// "-" is standard output. That, a pipe or a device cannot be replaced, and is written directly.
 /// A name that ends in .gz, .bz2, .xz or .zst is compressed.
-/// Every failure throws error, naming the file.
+/// Every failure throws file_error, naming the file.
 class output_file {
  public:
   explicit output_file(std::filesystem::path file);

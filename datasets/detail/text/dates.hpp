@@ -21,7 +21,8 @@ struct date_time {
     const std::int64_t seconds = (day * 86'400) + second - zone.value_or(0);
     return (static_cast<exact_time>(seconds) * 1e9) + nanosecond;
   }
-  /// Since 1970. Checkpoints hold digests of this number, so the order of its sums never changes.
+  /// Seconds since 1970. Checkpoints hold digests of this number, so the order of its sums never
+  /// changes.
   [[nodiscard]] double rounded_seconds() const {
     return static_cast<double>(day * 86'400) + (second + (nanosecond / 1e9) - zone.value_or(0));
   }

@@ -28,7 +28,8 @@ bool looks_like_formula(std::string_view text) {
   return first != npos && std::string_view("=+-@\t\r\n").find(text[first]) != npos;
 }
 
-// Bare, these would mean something: a DIMACS line, our own header, the head of an adjacency list.
+// Without quotes, these labels would be misread as a DIMACS line, our own header, the head of an
+// adjacency list.
 bool is_keyword(std::string_view label) {
   return is_one_of(label, "c p source") || label.ends_with(':');
 }

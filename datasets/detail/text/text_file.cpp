@@ -25,8 +25,8 @@ char line_end_of(std::string_view text) {
   return only_returns ? '\r' : '\n';
 }
 
-// Spares a walk through all rows. It holds if the last line that has a quote would end its row both
-// if it began inside quotes and if it did not.
+// A quick test that spares parsing all rows. It holds if the last line that has a quote would end
+// its row both if it began inside quotes and if it did not.
 bool surely_ends_a_row(std::string_view whole_lines, char separator, char line_end) {
   const std::size_t quote = whole_lines.rfind('"');
   if (quote == npos) return true;

@@ -77,7 +77,7 @@ void check_records(text_file& file, const declared_size& size, std::uint64_t fou
     file.fail(size.line, "the header declares {} {}, but the file has {}", size.records,
               record_name, found);
   }
-  // No count shows a cut inside the last number.
+  // A file that is cut off inside its last number still has the declared number of records.
   if (found > 0 && file.ends_within_line()) {
     file.note(file.lines_taken(),
               "it has no line end; if the file is cut off, so is its last value");
