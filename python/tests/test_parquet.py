@@ -2,8 +2,10 @@
 
 import errno
 import json
+import uuid
 import warnings
 
+import duckdb
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -104,6 +106,9 @@ def test_graphs_without_edges_and_numbered_ones_come_back(tmp_path):
     vespid.write_graph(vespid.Graph([3], [1], vertices=5), path)
     back = vespid.read_graph(path, numbered=True)
     assert (back.numbered, back.num_vertices, back.has_edge(1, 3)) == (True, 5, True)
+    assert vespid.read_graph(path, columns="dst,src").num_vertices == 5
+    with pytest.warns(vespid.Notice, match="3 vertices without edges are left out"):
+        assert vespid.read_graph(path, bipartite=True).num_vertices == 2
 
 
 def test_the_unit_of_times_is_kept(tmp_path):
@@ -119,6 +124,15 @@ def test_rows_with_a_missing_end_are_left_out(tmp_path):
     pq.write_table(pa.table(ends), tmp_path / "g")
     with pytest.warns(vespid.Notice, match="left out 2 of its rows"):
         assert vespid.read_edges(tmp_path / "g").values.tolist() == [["a", "1"]]
+
+
+def test_uuids_become_strings_and_other_bytes_are_refused(tmp_path):
+    ids = uuid.UUID(int=2**127), uuid.UUID(int=5)
+    duckdb.sql(f"select '{ids[0]}'::uuid src, '{ids[1]}'::uuid dst").to_parquet(f"{tmp_path}/g")
+    assert vespid.read_graph(tmp_path / "g").has_edge(*map(str, ids))
+    pq.write_table(pa.table({"src": [b"\xff"], "dst": [b"a"]}), tmp_path / "g")
+    with pytest.raises(ValueError, match="whole numbers, texts or UUIDs, not binary"):
+        vespid.read_graph(tmp_path / "g")
 
 
 def test_columns_without_a_role_are_not_read(tmp_path):

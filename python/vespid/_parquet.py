@@ -10,6 +10,7 @@ import json
 import os
 from dataclasses import dataclass
 from typing import Any
+from uuid import UUID
 
 import numpy as np
 import pandas as pd
@@ -110,7 +111,8 @@ class Rows:
             self.targets.to_pandas().rename("target"),
         ]
         if self.weights is not None:
-            parts.append(Array(_inputs.borrow("weights", self.weights))._series("weight"))
+            read = _inputs.borrow if self.weights.type == "float" else _inputs.reals
+            parts.append(Array(read("weights", self.weights))._series("weight"))
         for spec, values in storage.add_columns(self.columns):
             parts.append(_columns.decode(spec, values)._series(spec.name))
         return with_origin(pd.concat(parts, axis=1), bool(self.how.directed), self.columns)
@@ -136,6 +138,11 @@ def _read(path: str, file: Any, how: _native.ReadOptions) -> Rows:
     isolated = _follow_metadata(path, file.schema_arrow, how)
     roles, kept, how.directed, notices = _native.find_layout(path, names, _first_rows(file), how)
     table = file.read(list({names[i] for i in (*roles.values(), *kept.values())}))
+
+    has_own_ends = {names[roles["src"]], names[roles["dst"]]} == {"source", "target"}
+    if isolated and (how.bipartite or not has_own_ends):
+        notices.append(f"{path}: its {len(isolated)} vertices without edges are left out")
+        isolated = []
 
     def column(i: int) -> Any:
         # A name that several columns share has brought them all.
@@ -185,12 +192,12 @@ def _follow_metadata(path: str, schema: Any, how: _native.ReadOptions) -> list[A
     how.directed = directed if how.directed is None else how.directed
     how.time_unit = how.time_unit or unit
     if how.has_roles or not {"source", "target"} <= set(schema.names):
-        return []
+        return isolated
     weight = "weight" if "weight" in schema.names and "weight" not in columns else "_"
     time = TIME if TIME in schema.names else "_"
     how.set_columns(["src=source", "dst=target", f"weight={weight}", f"time={time}", "sign=_"])
     how.keep = [*columns, *how.keep]
-    return [] if how.bipartite else isolated
+    return isolated
 
 
 def _plain(column: Any) -> Any:
@@ -222,6 +229,14 @@ def _as_ids(sources: Any, targets: Any, bipartite: bool) -> list[Any]:
     for end in map(_plain, (sources, targets)):
         if pa.types.is_floating(end.type) or pa.types.is_decimal(end.type):
             end = pc.if_else(pc.is_null(end, nan_is_null=True), None, end).cast(pa.int64())
+        elif getattr(end.type, "extension_name", "") == "arrow.uuid":
+            coded = end.cast(end.type.storage_type).combine_chunks().dictionary_encode()
+            texts = [str(UUID(bytes=each)) for each in coded.dictionary.to_pylist()]
+            end = pa.chunked_array([pa.array(texts, pa.large_string()).take(coded.indices)])
+        elif not pa.types.is_integer(end.type) and not _is_text(end.type):
+            raise pa.ArrowTypeError(
+                f"its ids must be whole numbers, texts or UUIDs, not {end.type}"
+            )
         ends.append(end)
     if not bipartite and all(pa.types.is_integer(end.type) for end in ends):
         is_unsigned = any(end.type == pa.uint64() for end in ends)

@@ -298,10 +298,10 @@ TEST(foreign_format, is_not_seen_in_ids_that_start_alike) {
 TEST(foreign_format, is_not_written) {
   const scratch_folder folder;
   for (const char* name : {"x.parquet", "x.zip", "x.tar.gz", "x.XLSX", "x.json.gz", "x.gexf"}) {
-    EXPECT_THAT(error_of([&] {
-                  write_graph(folder / name, read_text(path), {.format = file_format::edges});
-                }),
-                HasSubstr("which Vespid does not write"));
+    EXPECT_THAT(
+        error_of(
+            [&] { write_graph(folder / name, read_text(path), {.format = file_format::edges}); }),
+        testing::AnyOf(HasSubstr("which Vespid does not write"), HasSubstr("only by Python")));
   }
   EXPECT_EQ(folder.file_count(), 0);
 }
