@@ -106,6 +106,29 @@ def test_copied_communities_keep_their_ids(duplicate):
     assert duplicate(live).result().community.to_dict() == before
 
 
+def test_pickled_changes_list_their_edges():
+    graph = vespid.Graph(["a", "b"], ["b", "c"], [1, 1])
+    parts = incremental.Components(graph)
+    made = graph.apply(["a", "b", "x"], ["b", "c", "y"], [1, 5, 1], insert=[False, True, True])
+    other = through_pickle(made)
+    assert repr(other) == "Changes(inserted=1, erased=1, changed=1)"
+    lists = other.inserted_edges(), other.erased_edges(), other.changed_edges()
+    assert [each.to_pandas().values.tolist() for each in lists] == [
+        [["x", "y"]],
+        [["a", "b"]],
+        [["b", "c"]],
+    ]
+    with pytest.raises(ValueError, match="graph"):
+        parts.update(other)
+    parts.update(copy.deepcopy(made))
+    assert parts.result().count == 3
+    for numbered in False, True:
+        again = through_pickle(
+            through_pickle(vespid.Graph(numbered=numbered).insert_edges([7], [9]))
+        )
+        assert (again.inserted_edges().targets.tolist(), len(again.erased_edges())) == ([9], 0)
+
+
 def test_a_pickle_from_a_missing_gpu_opens_here(monkeypatch):
     window = vespid.SlidingWindow(5)
     window.apply(["a"], ["b"], times=[1])

@@ -132,7 +132,9 @@ class Changes:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _ListedChanges, (self.inserted_edges(), self.erased_edges(), self.changed_edges())
+        lists = self.inserted_edges(), self.erased_edges(), self.changed_edges()
+        ends = [(edges.sources.to_numpy(), edges.targets.to_numpy()) for edges in lists]
+        return _ListedChanges, (ends, self._ids is NUMBERS)
 
     def __repr__(self) -> str:
         return f"Changes(inserted={self.inserted}, erased={self.erased}, changed={self.changed})"
@@ -141,9 +143,12 @@ class Changes:
 class _ListedChanges(Changes):
     """From a pickle. They belong to no graph, so no incremental object takes them."""
 
-    def __init__(self, *lists: Edges) -> None:
-        super().__init__(_native.Changes(), NUMBERS)
-        self._lists = lists
+    def __init__(self, ends: list[tuple[ArrayInput, ArrayInput]], numbered: bool) -> None:
+        ids = NUMBERS if numbered else Mapped(_native.Device.cpu())
+        if isinstance(ids, OwnIds):
+            ids.enlist("ids", np.concatenate([end for pair in ends for end in pair]))
+        super().__init__(_native.Changes(), ids)
+        self._lists = [self._edges(ids.pairs(*pair)) for pair in ends]
 
     inserted = property(lambda self: len(self._lists[0]))
     erased = property(lambda self: len(self._lists[1]))
