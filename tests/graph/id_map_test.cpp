@@ -175,8 +175,8 @@ TYPED_TEST(id_maps, agree_on_batches_that_span_many_threads) {
 }
 
 TYPED_TEST(id_maps, tell_ids_apart_when_hashes_collide) {
-  // All hashes equal; four first slots, with runs that wrap round the end; equal halves in slots.
-  for (const std::uint64_t mask : {0ULL, 0xC000'0000ULL, 0xF000'0000ULL, 0xFFFF'FFFFULL}) {
+  // All hashes equal; then a few first slots, with runs that meet and that wrap round the end.
+  for (const std::uint64_t mask : {0ULL, 0x3ULL << 62, 0xFULL << 60, 0xFFULL << 56}) {
     detail::id_mapping::keep_hash_bits(mask);
     follow_the_model<TypeParam>(mask, runs_slowly() ? 2 : 8, 60);
   }

@@ -1,6 +1,7 @@
 // A hash table with linear probing that indexes ids kept elsewhere. An entry is a position in a
 // map, or a row of a batch. A slot holds the high half of the hash above the entry, so that a
-// search seldom reads an id other than the one it wants.
+// search seldom reads an id other than the one it wants. The same half chooses the first slot, so
+// a larger table is filled from a smaller one in order, and without reading any id.
 #pragma once
 
 #include <cstddef>
@@ -14,6 +15,10 @@ inline namespace VESPID_BACKEND {
 
 inline constexpr std::uint32_t no_entry = ~std::uint32_t{0};
 inline constexpr std::size_t most_slots = no_entry;
+
+struct matches_none {
+  VESPID_DEVICE bool operator()(std::uint32_t /*entry*/) const { return false; }
+};
 
 /// At least one slot must stay empty. `matches(entry)` says whether an entry has the id in
 /// question.
@@ -50,6 +55,16 @@ class hash_index {
     }
   }
 
+  /// For an id that is sure not to be there.
+  VESPID_DEVICE void insert_new(std::uint64_t hash, std::uint32_t entry) const {
+    insert(hash, entry, matches_none{});
+  }
+
+  /// Inserts what a slot of another index holds, if anything.
+  VESPID_DEVICE void take_over(std::uint64_t slot) const {
+    if (slot != empty) insert_new(slot, static_cast<std::uint32_t>(slot));
+  }
+
   [[nodiscard]] VESPID_DEVICE std::uint32_t entry_in(std::uint32_t slot) const {
     return static_cast<std::uint32_t>(slots_[slot]);
   }
@@ -58,10 +73,12 @@ class hash_index {
     prefetch(slots_ + first_slot(hash));
   }
 
-  /// The entry that a search would compare first, if that is in its first slot; else no_entry.
+  /// The entry that a search would compare first, or no_entry.
   [[nodiscard]] VESPID_DEVICE std::uint32_t likely_entry(std::uint64_t hash) const {
-    const std::uint64_t seen = atomic_load(slots_[first_slot(hash)]);
-    return seen >> 32 == hash >> 32 ? static_cast<std::uint32_t>(seen) : no_entry;
+    for (std::uint32_t slot = first_slot(hash);; slot = next(slot)) {
+      const std::uint64_t seen = atomic_load(slots_[slot]);
+      if (seen == empty || seen >> 32 == hash >> 32) return static_cast<std::uint32_t>(seen);
+    }
   }
 
  private:
@@ -73,7 +90,7 @@ class hash_index {
   }
 
   [[nodiscard]] VESPID_DEVICE std::uint32_t first_slot(std::uint64_t hash) const {
-    return static_cast<std::uint32_t>((hash & 0xFFFF'FFFF) * size_ >> 32);
+    return static_cast<std::uint32_t>((hash >> 32) * size_ >> 32);
   }
   [[nodiscard]] VESPID_DEVICE std::uint32_t next(std::uint32_t slot) const {
     return slot + 1 == size_ ? 0 : slot + 1;

@@ -12,45 +12,16 @@
 #include <utility>
 
 #include <vespid/graph/ids/detail/hash_index.hpp>
+#include <vespid/graph/ids/detail/search.hpp>
 #include <vespid/graph/ids/detail/sort_rows.hpp>
 #include <vespid/graph/ids/detail/store.hpp>
+#include <vespid/parallel/detail/cpu/memory_hints.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail::id_mapping {
 namespace {
 
-constexpr vertex_id absent = id_map::absent;
-
-/// Says whether an entry of `Ids`, a column or a batch's rows, has a given id.
-template <class Id, class Ids>
-struct has_id {
-  const Ids& ids;
-  Id wanted;
-
-  VESPID_DEVICE bool operator()(std::uint32_t entry) const {
-    return same(ids.template at<Id>(entry), wanted);
-  }
-};
-
-/// A search reads a slot, then its entry's number or offsets, then the bytes. A CPU's thread hides
-/// those three waits by starting each for a later row. A GPU has other threads to run instead.
-template <class Id, class Ids>
-VESPID_DEVICE void look_ahead(const hash_index& index, const Ids& ids, const std::uint64_t* hashes,
-                              std::size_t row, std::size_t count) {
-  constexpr std::size_t stage = 8;
-  if (this_backend::kind != device_kind::cpu || row + 3 * stage >= count) return;
-  index.prefetch_slot(hashes[row + 3 * stage]);
-  if (const auto entry = index.likely_entry(hashes[row + 2 * stage]); entry != no_entry) {
-    prefetch(ids.address_of_value(entry));
-  }
-  if constexpr (is_text<Id>) {
-    if (const auto entry = index.likely_entry(hashes[row + stage]); entry != no_entry) {
-      const text id = ids.template at<text>(entry);
-      prefetch(id.data);
-      prefetch(id.data + id.size);
-    }
-  }
-}
+constexpr bool is_cpu = this_backend::kind == device_kind::cpu;
 
 struct lookup_totals {
   std::uint32_t misses = 0;  ///< Rows that insert an unknown id.
@@ -72,32 +43,38 @@ struct lookup {
 template <class Id>
 lookup look_up(const store& map, const staged_ids& batch) {
   const rows_ref rows = batch.rows();
-  auto all_hashes =
-      tabulate<std::uint64_t>(rows.count, [rows, hash = map.hash] VESPID_DEVICE(std::size_t row) {
-        return rows.is_valid<Id>(row) ? hash(rows.at<Id>(row)) : std::uint64_t{0};
-      });
+  auto hashes = make_array<std::uint64_t>(rows.count);
   auto found = make_array<vertex_id>(rows.count);
-
-  const std::uint64_t* const hashes = all_hashes.data();
   vertex_id* const positions = found.data();
-  const hash_index index(map.slots);
-  const column_ref known = map.ids();
-  const bool is_empty = map.size == 0;
+  run_search(search<Id>{rows, map.ids(), hash_index(map.slots), map.hash, map.size == 0,
+                        hashes.data(), positions});
+
   const lookup_totals totals =
       detail::reduce(rows.count, lookup_totals{}, [=] VESPID_DEVICE(std::size_t i) {
         const auto row = static_cast<std::uint32_t>(i);
-        if (!rows.is_valid<Id>(row)) return lookup_totals{0, no_entry, row};
-        std::uint32_t position = no_entry;
-        if (!is_empty) {
-          look_ahead<Id>(index, known, hashes, row, rows.count);
-          position = index.find(hashes[row], has_id<Id, column_ref>{known, rows.at<Id>(row)});
-        }
-        positions[row] = position == no_entry ? absent : position;
-        const bool is_miss = position == no_entry && rows.inserts(row);
+        if (positions[row] == invalid_row) return lookup_totals{0, no_entry, row};
+        const bool is_miss = positions[row] == absent && rows.inserts(row);
         return is_miss ? lookup_totals{1, row, no_entry} : lookup_totals{};
       });
   if (totals.first_invalid != no_entry) batch.refuse(totals.first_invalid);
-  return {std::move(all_hashes), std::move(found), totals};
+  return {std::move(hashes), std::move(found), totals};
+}
+
+/// A CPU's thread starts the three reads that later rows will need to meet their equals in `index`.
+template <class Id>
+VESPID_DEVICE void look_ahead(const hash_index& index, const rows_ref& rows,
+                              const std::uint64_t* hashes, std::size_t row) {
+  constexpr std::size_t lag = 8;
+  if (!is_cpu || row + 3 * lag >= rows.count) return;
+  index.prefetch_slot(hashes[row + 3 * lag]);
+  if (const auto entry = index.likely_entry(hashes[row + 2 * lag]); entry != no_entry) {
+    prefetch(rows.address_of_value(entry));
+  }
+  if constexpr (is_text<Id>) {
+    if (const auto entry = index.likely_entry(hashes[row + lag]); entry != no_entry) {
+      prefetch_bytes(rows.at<text>(entry));
+    }
+  }
 }
 
 struct new_id_totals {
@@ -123,7 +100,7 @@ new_id_totals find_winners(const rows_ref& rows, const lookup& found, std::uint3
   const vertex_id* const positions = found.positions.data();
   for_each(rows.count, [=] VESPID_DEVICE(std::size_t row) {
     if (positions[row] != absent || !rows.inserts(row)) return;
-    look_ahead<Id>(index, rows, hashes, row, rows.count);
+    look_ahead<Id>(index, rows, hashes, row);
     winners[row] = index.insert(hashes[row], static_cast<std::uint32_t>(row),
                                 has_id<Id, rows_ref>{rows, rows.at<Id>(row)});
   });
@@ -162,16 +139,20 @@ void index_positions(const store& map, vertex_id first, vertex_id end) {
   const column_ref known = map.ids();
   const hasher hash = map.hash;
   for_each(end - first, [=] VESPID_DEVICE(std::size_t i) {
-    const auto position = static_cast<vertex_id>(first + i);
-    const Id id = known.at<Id>(position);
-    index.insert(hash(id), position, has_id<Id, column_ref>{known, id});
+    constexpr std::size_t ahead = 16;
+    const std::size_t position = first + i;
+    if (is_cpu && position + ahead < end) index.prefetch_slot(hash(known.at<Id>(position + ahead)));
+    index.insert_new(hash(known.at<Id>(position)), static_cast<vertex_id>(position));
   });
 }
 
 void grow_pool(store& map, std::size_t bytes) {
   if (!map.pool) map.pool.emplace(map.where, std::numeric_limits<std::size_t>::max());
   // Mapping memory takes as long as a large batch, so the pool takes some for later ones.
-  if (bytes > map.pool->size()) map.pool->grow(bytes + bytes / 4);
+  if (bytes <= map.pool->size()) return;
+  const std::size_t wanted = bytes + bytes / 4;
+  // A huge page that is mapped in two steps stays small pages, which are slow to read at random.
+  map.pool->grow(wanted < huge_page / 2 ? wanted : round_up(wanted, huge_page));
 }
 
 /// All is allocated before anything changes, so a failure leaves the map as it was.
@@ -194,9 +175,12 @@ void make_room(store& map, const new_id_totals& added) {
   for_each(std::size_t{size} + (is_text<Id> ? 1 : 0),
            [=] VESPID_DEVICE(std::size_t i) { to[i] = size == 0 ? 0 : from[i]; });
   map.values.swap(values);
+
+  const hash_index index(slots);
+  const std::uint64_t* const old_slots = map.slots.data();
+  index.clear();
+  for_each(map.slots.size(), [=] VESPID_DEVICE(std::size_t i) { index.take_over(old_slots[i]); });
   map.slots.swap(slots);
-  hash_index(map.slots).clear();
-  index_positions<Id>(map, 0, size);
 }
 
 /// Writes the texts text_at(i) one after another from byte `start`, and where each ends to `ends`.

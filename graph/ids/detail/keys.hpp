@@ -25,6 +25,16 @@ VESPID_HOST_DEVICE inline std::uint64_t word_near(text id, std::uint32_t first) 
   return word;
 }
 
+/// The two halves of a product of 128 bits, laid over each other.
+VESPID_HOST_DEVICE inline std::uint64_t folded_product(std::uint64_t a, std::uint64_t b) {
+#ifdef __CUDA_ARCH__
+  return __umul64hi(a, b) ^ (a * b);
+#else
+  const __uint128_t product = static_cast<__uint128_t>(a) * b;
+  return static_cast<std::uint64_t>(product >> 64) ^ static_cast<std::uint64_t>(product);
+#endif
+}
+
 struct hasher {
   std::uint64_t seed = 0;
   std::uint64_t mask = ~std::uint64_t{0};
@@ -33,9 +43,12 @@ struct hasher {
     return mix(seed ^ static_cast<std::uint64_t>(id)) & mask;
   }
   VESPID_HOST_DEVICE std::uint64_t operator()(text id) const {
-    std::uint64_t hash = mix(seed + id.size);
-    for (std::uint32_t i = 0; i < id.size; i += word_bytes) hash = mix(hash ^ word_near(id, i));
-    return hash & mask;
+    constexpr std::uint64_t odd = 0x9E37'79B9'7F4A'7C15;
+    std::uint64_t hash = seed * odd;
+    for (std::uint32_t i = 0; i < id.size; i += 2 * word_bytes) {
+      hash = folded_product(word_near(id, i) ^ seed, word_near(id, i + word_bytes) ^ hash);
+    }
+    return folded_product(hash ^ id.size, odd) & mask;
   }
 };
 
