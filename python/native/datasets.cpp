@@ -4,7 +4,6 @@
 #include <nanobind/stl/variant.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include <vespid/datasets/detail/io/output_file.hpp>
 #include <vespid/datasets/detail/merging.hpp>
@@ -29,45 +28,6 @@ text_list decode_all(const std::vector<std::string>& texts) {
   text_list decoded;
   for (const std::string& text : texts) decoded.append(decode(text));
   return decoded;
-}
-
-std::string_view text_of(const nb::bytes& label) { return {label.c_str(), label.size()}; }
-
-// Nothing if a label is not an integer of 64 bits.
-std::optional<array> numbers_of(const vertex_labels& labels, const array& ids) {
-  std::vector<std::int64_t> numbers;
-  numbers.reserve(ids.size());
-  for (const vertex_id v : ids.to_vector<vertex_id>()) {
-    const std::string text = labels[v];
-    const auto read =
-        std::from_chars(text.data(), text.data() + text.size(), numbers.emplace_back());
-    if (read.ec != std::errc()) return std::nullopt;
-  }
-  return numbers;
-}
-
-// These keep the GIL: it is what lets a graph and its snapshots share their labels.
-void bind_labels(nb::module_& module) {
-  nb::class_<vertex_labels>(module, "Labels")
-      .def(nb::init<std::uint32_t, vertex_id>())
-      .def("__len__", &vertex_labels::size)
-      .def_prop_ro("numeric", &vertex_labels::numeric)
-      .def_prop_ro("listed_numbers", &vertex_labels::numbers)
-      .def("set_numbers", &vertex_labels::set_numbers)
-      .def("numbers", &numbers_of)
-      .def("texts",
-           [](const vertex_labels& labels, const array& ids) {
-             text_list texts;
-             for (const vertex_id v : ids.to_vector<vertex_id>()) texts.append(decode(labels[v]));
-             return texts;
-           })
-      .def("find",
-           [](const vertex_labels& labels, const nb::bytes& label) {
-             return labels.find(text_of(label)).value_or(absent_vertex);
-           })
-      .def("add", [](vertex_labels& labels, const nb::bytes& label) {
-        return labels.add(text_of(label));
-      });
 }
 
 // The times are the last. An array does not say whether it has a sign, but its spec does.
@@ -290,7 +250,6 @@ void bind_replay(nb::module_& module) {
 }  // namespace
 
 void bind_datasets(nb::module_& module) {
-  bind_labels(module);
   bind_read_options(module);
   bind_files(module);
   bind_typed_tables(module);

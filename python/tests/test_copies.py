@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import vespid
-from vespid import incremental
+from vespid import _native, incremental
 
 
 def through_pickle(value):
@@ -134,8 +134,9 @@ def test_a_pickle_from_a_missing_gpu_opens_here(monkeypatch):
     window.apply(["a"], ["b"], times=[1])
     graph = vespid.Graph(["a"], ["b"])
     with monkeypatch.context() as patch:
-        patch.setattr(vespid.GraphView, "device", "cuda:99")
-        stored = pickle.dumps((window, graph, incremental.Components(graph)))
+        patch.setattr(_native.Device, "name", "cuda:99")
+        stored = pickle.dumps((window, graph, incremental.Components(graph), graph.degrees()))
     assert b"cuda:99" in stored
-    window, graph, parts = pickle.loads(stored)
+    window, graph, parts, degrees = pickle.loads(stored)
+    assert degrees.to_dict() == {"a": 1, "b": 1}
     assert window.has_edge("a", "b") and graph.has_edge("a", "b") and parts.result().count == 1

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import vespid
-from vespid import _ids
+from vespid import _ids, _inputs
 
 needs_gpu = pytest.mark.skipif(vespid.devices() == ["cpu"], reason="needs a GPU")
 DEVICES = ["cpu", pytest.param("cuda", marks=needs_gpu)]
@@ -124,6 +124,26 @@ def test_a_result_lasts_until_torchs_stream_has_read_it(torch):
         del depth
         others = [vespid.bfs(graph, 1000) for _ in range(8)]  # These reuse freed memory.
         assert copy.tolist() == list(range(1001)) != others[0].depth.tolist()
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize("from_file", [False, True])
+def test_sparse_ids_stay_on_their_device(torch, device, from_file, tmp_path, monkeypatch):
+    ids = torch.arange(101, device=device) * 10**12 - 5
+    if from_file:
+        (tmp_path / "g.txt").write_text(f"-5 {10**12 - 5}\n")
+        graph = vespid.read_graph(tmp_path / "g.txt", device=device)
+    else:
+        graph = vespid.Graph(ids[:1], ids[1:2], numbered=False, device=device)
+    with monkeypatch.context() as patch:
+        patch.setattr(_inputs, "to_numpy", lambda _: pytest.fail("an array went to the host"))
+        assert graph.insert_edges(ids[:-1], ids[1:]).inserted == 99
+        found = torch.from_dlpack(graph.has_edges(ids[:-1], ids[1:]))
+        assert graph.erase_edges(ids[:40], ids[1:41]).erased == 40
+        assert graph.erase_vertices(ids[60:]).erased == 41
+    assert found.device.type == device and found.all()
+    assert graph.ids.tolist() == ids.tolist()
+    assert graph.to_coo().sources.tolist()[0] == ids[40].item()
 
 
 @needs_gpu

@@ -1,7 +1,9 @@
 """Ids of one's own behave as a dict's keys do, in whatever form they come."""
 
+import copy
 import enum
 import itertools
+import pickle
 import sys
 import tracemalloc
 
@@ -147,12 +149,31 @@ def test_a_batch_makes_no_python_object_for_a_row(form):
     rows = 20_000
     ids = FORMS[form]([f"account {i % 5000}" for i in range(rows)])
     graph = vespid.Graph(ids[:9], ids[:9])
-    tracemalloc.start()
-    graph.insert_edges(ids, ids)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    peak = python_bytes_of(lambda: graph.insert_edges(ids, ids))
     assert graph.num_vertices == 5000
     assert peak < 2 * rows * sys.getsizeof("")
+
+
+def test_no_kind_of_gap_becomes_an_id():
+    graph = vespid.Graph(["a"], ["b"])
+    for gap in float("nan"), pd.NA, pd.NaT:
+        with pytest.raises(ValueError, match="cannot be a vertex id"):
+            graph.insert_edges(["c", gap], ["d", "e"])
+    for gaps in np.array([1, np.nan]), pd.Series([1, None], dtype="Int64"):
+        with pytest.raises((TypeError, ValueError), match=r"nan|missing values"):
+            graph.insert_edges(gaps, [2, 3])
+    assert graph.ids.tolist() == ["a", "b"]
+    assert is_in_the_map(graph)
+
+
+def arrow_with_overrunning_offsets(pa, ids):
+    # PyArrow itself checks only the first offset and the last.
+    offsets = pa.py_buffer(np.array([0, 90, 3], np.int32))
+    return pa.Array.from_buffers(pa.string(), 2, [None, offsets, pa.py_buffer(b"abc")])
+
+
+def arrow_with_a_null_category(pa, ids):
+    return pa.DictionaryArray.from_arrays([0, 1], ["new", None])
 
 
 def arrow_with_backward_offsets(pa, ids):
@@ -170,6 +191,9 @@ def arrow_with_backward_offsets(pa, ids):
         (pd.Categorical, ["new", None], None, "sources has missing values"),
         (FORMS["arrow"], ["new", None], None, "sources has missing values"),
         (arrow(arrow_with_backward_offsets), None, None, "offsets go backwards"),
+        (arrow(arrow_with_overrunning_offsets), None, None, "overrun the 3 bytes"),
+        (arrow(arrow_with_a_null_category), None, None, "sources has missing values"),
+        (list, ["new", "newer", "newest"], None, "3 sources but 2 targets"),
     ],
 )
 def test_a_refused_batch_leaves_no_id_behind(form, sources, weights, message):
@@ -229,3 +253,134 @@ def test_ctrl_c_at_any_line_leaves_a_batch_whole_or_undone(call, last, tmp_path)
         if is_in:
             vespid.write_graph(graph, tmp_path / "whole.vespid")
     assert outcomes == {False, True}
+
+
+def graph_of_file(folder, ids, **options):
+    """A path through the ids."""
+    rows = "".join(f"{a},{b}\n" for a, b in itertools.pairwise(ids))
+    (folder / "g.csv").write_bytes(f"source,target\n{rows}".encode(errors="surrogateescape"))
+    return vespid.read_graph(folder / "g.csv", directed=True, **options)
+
+
+FILE_POOLS = {
+    "numbers": [-(2**63), 2**63 - 1, *range(-9, 90)],
+    "wide numbers": [2**64, *range(99)],
+    "names": ["007", "Zoë", *(f"acct/{i}" for i in range(50)), *map(str, range(50))],
+}
+
+
+@pytest.mark.parametrize("rows", [5, 60], ids=["few", "many"])
+@pytest.mark.parametrize("pool", FILE_POOLS.values(), ids=FILE_POOLS)
+@pytest.mark.parametrize("form", ["list", "numpy", "categorical", "arrow chunks"])
+def test_a_files_graph_follows_a_plain_model(form, pool, rows, tmp_path):
+    random = np.random.default_rng(2)
+    graph = graph_of_file(tmp_path, pool[:10])
+    order, edges = graph.ids.tolist(), set(itertools.pairwise(pool[:10]))
+    integers = [each for each in pool if str(each).isdigit() and len(str(each)) < 3]
+    for batch in range(6):
+        chosen = pool if batch % 2 else integers
+        pairs = [(chosen[i], chosen[j]) for i, j in random.integers(len(chosen), size=(rows, 2))]
+        # The type that an id comes in does not matter.
+        typed = str if batch % 2 else int
+        sources, targets = ([typed(each) for each in end] for end in zip(*pairs, strict=True))
+        insert = (random.random(rows) < 0.7).tolist()
+        graph.apply(FORMS[form](sources), FORMS[form](targets), insert=insert)
+        for pair, inserts in zip(pairs, insert, strict=True):
+            (edges.add if inserts else edges.discard)(pair)
+        order += sorted(set(itertools.chain(*itertools.compress(pairs, insert))) - set(order))
+        assert graph.ids.tolist() == order
+        assert edges_of(graph) == edges
+        found = graph.has_edges(FORMS[form](sources), FORMS[form](targets))
+        assert found.tolist() == [pair in edges for pair in pairs]
+    vespid.write_graph(graph, tmp_path / "g.vespid")
+    assert vespid.read_graph(tmp_path / "g.vespid").ids.tolist() == order
+
+
+def test_a_name_does_not_turn_a_files_integers_into_strings(tmp_path):
+    graph = graph_of_file(tmp_path, range(50))
+    graph.insert_edges(np.arange(50), np.arange(50, 100))
+    graph.insert_edges(["ann"] * 50, np.arange(100, 150).astype(str))
+    assert set(graph.ids) == {"ann", *range(150)}
+    assert all(graph.has_edges(["ann"] * 50, np.arange(100, 150)))
+    assert pickle.loads(pickle.dumps(graph)).has_edge("ann", "100")
+
+
+@pytest.mark.parametrize("bad", ["", "a\0b", "x" * 65_537], ids=["empty", "zero", "long"])
+def test_an_id_that_no_file_can_hold_is_refused(bad, tmp_path):
+    graph, names = graph_of_file(tmp_path, "ab"), [f"n{i}" for i in range(50)]
+    with pytest.raises(ValueError, match="an id in a file"):
+        graph.insert_edges([*names, bad], [*names, "a"])
+    with pytest.raises(ValueError, match="NaN"):
+        graph_of_file(tmp_path, "ab", weight_type="float64").insert_edges(
+            names, names, [np.nan] * 50
+        )
+    with pytest.raises(KeyError, match="'n0'"):
+        graph.erase_vertices(names)
+    assert not any(graph.has_edges([*names, bad], [*names, "a"]))
+    assert graph.ids.tolist() == ["a", "b"]
+    if len(bad) < 9:
+        with pytest.raises(ValueError, match="an id in a file"):
+            vespid.write_graph(vespid.Graph(["a"], [bad]), tmp_path / "bad.csv")
+
+
+def test_a_files_ids_need_not_be_utf_8(tmp_path):
+    graph = graph_of_file(tmp_path, ["caf\udce9", "tea"])
+    assert graph.to_pandas().to_numpy().tolist() == [graph.ids.tolist()] == [["caf\udce9", "tea"]]
+    pytest.importorskip("pyarrow")
+    with pytest.raises(ValueError, match="not UTF-8"):
+        graph.to_arrow()
+
+
+def test_ctrl_c_leaves_a_batch_for_a_files_graph_whole_or_undone(tmp_path):
+    names, outcomes = np.array([f"n{i:02}" for i in range(40)]), set()
+    for steps in itertools.count():
+        graph = graph_of_file(tmp_path, "ab")
+        if not interrupted(lambda g: g.insert_edges(names, names), graph, steps):
+            break
+        outcomes.add(is_in := graph.num_edges > 1)
+        graph.insert_edges(["z"] * 40, ["a"] * 40)
+        assert graph.ids.tolist() == ["a", "b", *(names if is_in else []), "z"]
+    assert outcomes == {False, True}
+
+
+def python_bytes_of(call):
+    """The most memory that Python and NumPy held for the call at a time."""
+    call()  # The first may import something.
+    tracemalloc.start()
+    call()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def test_files_and_arrow_make_no_python_object_for_a_row(tmp_path):
+    pa = pytest.importorskip("pyarrow")
+    names = [f"a rather long name for the account {i}" for i in range(20_000)]
+    column, graph = pa.array(names), graph_of_file(tmp_path, names[:9999])
+    table = pa.table({"source": column, "target": column.dictionary_encode()})
+    own = vespid.from_pandas(table)
+    (tmp_path / "stream.txt").write_text("".join(f'+ "{name}" x\n' for name in names))
+    replay = vespid.Replay(tmp_path / "stream.txt", format="updates")
+    list(replay)
+    calls = {
+        "insert": lambda: graph.insert_edges(column, column),
+        "replay": lambda: replay.graph.has_edges(column, column),
+        "stream": lambda: vespid.from_pandas(table.to_reader(999)),
+        "write": lambda: vespid.write_graph(own, tmp_path / "own.vespid"),
+        "pickle": lambda: copy.deepcopy(own),
+        "edges": graph.to_arrow,
+        "result": vespid.connected_components(own).to_arrow,
+    }
+    for what, call in calls.items():
+        assert python_bytes_of(call) < len(names) * sys.getsizeof(names[0]), what
+
+
+def test_a_replays_ids_keep_up_with_its_batches(tmp_path):
+    pairs = [(i, i + 1) for i in range(80)] + [(f"n{i}", 0) for i in range(40)]
+    (tmp_path / "stream.txt").write_text("".join(f"+ {a} {b}\n" for a, b in pairs))
+    replay = vespid.Replay(tmp_path / "stream.txt", format="updates", batch=40)
+    for done, _ in enumerate(replay, 1):
+        for asked in pairs, pairs[:80]:
+            found = replay.graph.has_edges(*(np.array(end) for end in zip(*asked, strict=True)))
+            assert found.tolist() == [i < 40 * done for i in range(len(asked))]
+    assert done == 3

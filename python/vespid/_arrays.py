@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import copy
+from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,8 +14,12 @@ import pandas as pd
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import DTypeLike, NDArray
 
-from . import _checks, _frames, _inputs, _native
-from ._ids import NUMBERS, Ids
+from . import _checks, _inputs, _native
+from ._ids import NUMBERS, Ids, borrow_positions
+
+#: Picks some of an array's rows.
+Rows = NDArray[np.bool_] | slice
+_ALL = slice(None)
 
 
 class Array(NDArrayOperatorsMixin):
@@ -58,6 +64,26 @@ class Array(NDArrayOperatorsMixin):
         values: list[Any] = self.to_numpy().tolist()
         return values
 
+    def to_arrow(self) -> Any:
+        """A PyArrow array. A missing vertex is as for `to_numpy`, and a matrix's rows are lists."""
+        import pyarrow as pa
+
+        values = self._arrow(_ALL)
+        columns = self._native.columns
+        return values if columns is None else pa.FixedSizeListArray.from_arrays(values, columns)
+
+    def _arrow(self, rows: Rows) -> Any:
+        import pyarrow as pa
+
+        values = self._on_host[rows].reshape(-1)
+        if self._names is NUMBERS:
+            return pa.array(values)
+        present = values >= 0
+        if present.all():
+            return self._names.arrow_at(borrow_positions(values))
+        ids = self._names.arrow_at(borrow_positions(values[present]))
+        return ids.take(pa.array(present.cumsum() - 1, mask=~present))
+
     @cached_property
     def _on_host(self) -> NDArray[Any]:
         return _inputs.to_numpy(self._native)
@@ -74,7 +100,15 @@ class Array(NDArrayOperatorsMixin):
         return named
 
     def _series(self, name: str) -> pd.Series[Any]:
-        return pd.Series(self.to_numpy(), name=name)
+        has_names = self._names is not NUMBERS and (self._on_host >= 0).all()
+        values = self._names.pandas_at(self._native) if has_names else self.to_numpy()
+        return pd.Series(values, name=name)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "_on_host"}
+
+    def __copy__(self) -> Array:
+        return copy.deepcopy(self)
 
     def __len__(self) -> int:
         return len(self._native)
@@ -137,13 +171,23 @@ class VertexSet:
     """For each position, whether it is a vertex. None if all are."""
 
     @cached_property
-    def present(self) -> NDArray[np.bool_] | slice:
+    def present(self) -> Rows:
         """What picks the vertices from an array that has an entry for each position."""
-        return slice(None) if self.presence is None else _inputs.to_numpy(self.presence)
+        return _ALL if self.presence is None else _inputs.to_numpy(self.presence)
 
     @cached_property
     def index(self) -> pd.Index[Any]:
         return self.ids.index(self.bound)[self.present]
+
+    def table(self, columns: dict[str, VertexArray]) -> Any:
+        import pyarrow as pa
+
+        ids = self.ids.arrow_at(borrow_positions(np.arange(self.bound)[self.present]))
+        values = [column._arrow(self.present) for column in columns.values()]
+        return pa.table([ids, *values], ["vertex", *columns])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return VertexSet, (self.ids, self.bound, self.presence)
 
     def position(self, vertex: Hashable) -> int | None:
         position = self.ids.position(vertex)
@@ -175,7 +219,7 @@ class VertexArray(Array):
 
     def to_arrow(self) -> Any:
         """A PyArrow table with the column ``vertex``, and then the values."""
-        return _frames.to_arrow(self.to_pandas().reset_index())
+        return self._vertices.table({self._name: self})
 
     def to_dict(self) -> dict[Any, Any]:
         """The values by vertex, as Python objects."""
@@ -194,8 +238,27 @@ class VertexArray(Array):
         return super().__getitem__(position)
 
 
+class Table(ABC):
+    """What Polars, DuckDB and PyArrow take as a table, through Arrow's interface."""
+
+    @abstractmethod
+    def to_arrow(self) -> Any: ...
+
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any:
+        return self.to_arrow().__arrow_c_stream__(requested_schema)
+
+
+class VertexResult(Table):
+    """An algorithm's result that has values for each vertex."""
+
+    def to_arrow(self) -> Any:
+        """A PyArrow table with the column ``vertex``, and one for each field that goes by it."""
+        columns = {key: each for key, each in vars(self).items() if isinstance(each, VertexArray)}
+        return next(iter(columns.values()))._vertices.table(columns)
+
+
 @dataclass(frozen=True)
-class Edges:
+class Edges(Table):
     """Pairs of vertices, in order of the source's position and then the target's."""
 
     sources: Array
@@ -206,16 +269,24 @@ class Edges:
     def __len__(self) -> int:
         return len(self.sources)
 
+    def _parts(self) -> list[tuple[str, Array]]:
+        weights = [] if self.weights is None else [("weight", self.weights)]
+        return [("source", self.sources), ("target", self.targets), *weights, *self.columns.items()]
+
+    def _once(self, directed: bool) -> Rows:
+        """Picks one of the two arcs of each undirected edge."""
+        return _ALL if directed else self.sources._on_host <= self.targets._on_host
+
     def to_pandas(self) -> pd.DataFrame:
         """A row for each pair: ``source``, ``target``, and any ``weight`` and further columns."""
-        parts = [("source", self.sources), ("target", self.targets), ("weight", self.weights)]
-        columns = [
-            values._series(name)
-            for name, values in [*parts, *self.columns.items()]
-            if values is not None
-        ]
-        return pd.concat(columns, axis=1)
+        return pd.concat([values._series(name) for name, values in self._parts()], axis=1)
 
     def to_arrow(self) -> Any:
         """The same as a PyArrow table."""
-        return _frames.to_arrow(self.to_pandas())
+        return self._arrow(directed=True)
+
+    def _arrow(self, directed: bool) -> Any:
+        import pyarrow as pa
+
+        rows, parts = self._once(directed), self._parts()
+        return pa.table([values._arrow(rows) for _, values in parts], [name for name, _ in parts])

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from . import _checks, _inputs, _native
-from ._arrays import Array, VertexArray, VertexSet
+from ._arrays import Array, VertexArray, VertexResult, VertexSet
 from ._inputs import ArrayInput
 from ._view import GraphView, reading
 
 
 @dataclass(frozen=True)
-class PageRankResult:
+class PageRankResult(VertexResult):
     """What `pagerank` finds."""
 
     rank: VertexArray
@@ -21,7 +21,7 @@ class PageRankResult:
 
 
 @dataclass(frozen=True)
-class KatzResult:
+class KatzResult(VertexResult):
     """What `katz` finds."""
 
     centrality: VertexArray
@@ -32,7 +32,7 @@ class KatzResult:
 
 
 @dataclass(frozen=True)
-class BetweennessResult:
+class BetweennessResult(VertexResult):
     """What `betweenness` finds."""
 
     centrality: VertexArray

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from . import _native
-from ._arrays import Array, Edges, VertexArray, VertexSet
+from ._arrays import Array, Edges, VertexArray, VertexResult, VertexSet
 from ._inputs import ArrayInput
 from ._view import GraphView, reading
 
 
 @dataclass(frozen=True)
-class CoefficientsResult:
+class CoefficientsResult(VertexResult):
     """What `clustering_coefficients` finds."""
 
     triangles: int
@@ -24,7 +24,7 @@ class CoefficientsResult:
 
 
 @dataclass(frozen=True)
-class CoresResult:
+class CoresResult(VertexResult):
     """What `core_numbers` finds."""
 
     core: VertexArray

@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 from pandas.api.extensions import ExtensionDtype
 
 from . import _checks, _frames, _inputs, _native, _times
-from ._arrays import Array
+from ._arrays import Array, Rows
 from ._inputs import ArrayInput
 from ._native import ColumnSpec, ColumnType, Element, TimeUnit
 
@@ -212,8 +212,10 @@ def _admit(spec: ColumnSpec, texts: pd.Index[Any]) -> list[int]:
 def _codes(spec: ColumnSpec, texts: pd.Series[Any]) -> NDArray[np.int32]:
     if isinstance(texts.dtype, pd.CategoricalDtype):
         places, distinct = texts.cat.codes.to_numpy(), texts.cat.categories
+    elif getattr(texts.dtype, "storage", None) == "pyarrow":
+        places, distinct = pd.factorize(texts)
     else:
-        # pandas.factorize would take texts that differ only after a zero byte for the same.
+        # pandas.factorize would take objects that differ only after a zero byte for the same.
         seen: dict[Any, int] = {}
         present = texts.notna().to_numpy()
         places = np.full(len(texts), -1)
@@ -279,6 +281,16 @@ class ColumnArray(Array):
         if self._spec.type is ColumnType.date:
             return values.view(f"datetime64[{(self._spec.unit or TimeUnit.ns).name}]")
         return np.asarray(np.array([None, *self._spec.categories], object)[values], object)
+
+    def _arrow(self, rows: Rows) -> Any:
+        import pyarrow as pa
+
+        values = self._on_host[rows]
+        if self._spec.type is ColumnType.category:
+            texts = pa.array(self._spec.categories, pa.large_string())
+            return pa.DictionaryArray.from_arrays(values - 1, texts, mask=values == 0)
+        dates = pa.timestamp((self._spec.unit or TimeUnit.ns).name, self._spec.zone or None)
+        return pa.array(values, dates, mask=values == _times.NO_DATE)
 
     def _series(self, name: str) -> pd.Series[Any]:
         if self._spec.type is ColumnType.category:

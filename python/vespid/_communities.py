@@ -10,14 +10,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from . import _checks, _inputs, _native
-from ._arrays import Array, VertexArray, VertexSet
+from ._arrays import Array, VertexArray, VertexResult, VertexSet
 from ._ids import NUMBERS
 from ._inputs import ArrayInput
 from ._view import GraphView, reading
 
 
 @dataclass(frozen=True)
-class LeidenResult:
+class LeidenResult(VertexResult):
     """What `leiden` finds."""
 
     community: VertexArray
@@ -27,7 +27,7 @@ class LeidenResult:
 
 
 @dataclass(frozen=True)
-class PropagationResult:
+class PropagationResult(VertexResult):
     """What `label_propagation` finds."""
 
     label: VertexArray
@@ -38,7 +38,7 @@ class PropagationResult:
 
 
 @dataclass(frozen=True)
-class SpectralResult:
+class SpectralResult(VertexResult):
     """What `spectral_clustering` finds."""
 
     community: VertexArray

@@ -1,7 +1,12 @@
-"""What `copy` and `pickle` keep of a graph or a window: its edges by position, and its ids."""
+"""What `copy` and `pickle` keep of a graph or a window: its edges by position, and its ids.
+
+Results need only that the library's own arrays, columns and devices can be pickled.
+"""
 
 from __future__ import annotations
 
+import copyreg
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -10,46 +15,47 @@ from numpy.typing import NDArray
 
 from . import _checks, _columns, _inputs, _native
 from ._columns import TIME, Encoded
-from ._id_map import Mapped
-from ._ids import NUMBERS, Ids, borrow_positions
+from ._ids import Ids, borrow_positions
 
 if TYPE_CHECKING:
     from ._view import GraphView
 
 
-@dataclass(frozen=True)
-class SavedColumn:
-    name: str
-    type: str
-    unit: str | None
-    zone: str
-    width: int
-    categories: list[str]
-    values: NDArray[Any]
+def _array(values: NDArray[Any], device: _native.Device) -> _native.Array:
+    return _native.borrow(np.ascontiguousarray(values), "values", values.ndim).copied_to(device)
 
-    def encoded(self) -> Encoded:
-        unit = None if self.unit is None else _native.TimeUnit[self.unit]
-        kind = _native.ColumnType[self.type]
-        spec = _native.ColumnSpec(self.name, kind, unit, self.zone, self.width)
-        spec.admit([text.encode(errors="surrogateescape") for text in self.categories])
-        return spec, _inputs.borrow(self.name, self.values)
+
+def _spec(fields: tuple[Any, ...], categories: list[str]) -> _native.ColumnSpec:
+    spec = _native.ColumnSpec(*fields)
+    spec.admit([text.encode(errors="surrogateescape") for text in categories])
+    return spec
+
+
+copyreg.pickle(_native.Device, lambda device: (_checks.device_or_any, (device.name,)))
+copyreg.pickle(_native.Array, lambda array: (_array, (_inputs.to_numpy(array), array.device)))
+copyreg.pickle(_native.IdColumn, lambda ids: (_native.IdColumn, (ids.values, ids.bytes)))
+copyreg.pickle(
+    _native.ColumnSpec,
+    lambda spec: (
+        _spec,
+        ((spec.name, spec.type, spec.unit, spec.zone, spec.width), spec.categories),
+    ),
+)
 
 
 @dataclass(frozen=True)
 class SavedGraph:
-    """It holds host memory alone, so it can be restored in another process."""
-
-    ids: NDArray[Any] | None
+    ids: Callable[[], Ids]
     bound: int
     erased: NDArray[Any]
     sources: NDArray[Any]
     targets: NDArray[Any]
     weights: NDArray[Any] | None
-    columns: list[SavedColumn]
+    columns: list[Encoded]
     directed: bool
     in_edges: bool
     max_memory: int
-    device: str
+    device: _native.Device
 
 
 def save(graph: GraphView) -> SavedGraph:
@@ -60,15 +66,12 @@ def save(graph: GraphView) -> SavedGraph:
         assert sources is not None and targets is not None
         once = slice(None) if native.directed else sources <= targets
 
-        def saved(spec: _native.ColumnSpec) -> SavedColumn:
+        def saved(spec: _native.ColumnSpec) -> Encoded:
             values = _inputs.to_numpy(native.column(spec.name, _columns.element_of(spec)))[once]
-            unit = None if spec.unit is None else spec.unit.name
-            return SavedColumn(
-                spec.name, spec.type.name, unit, spec.zone, spec.width, spec.categories, values
-            )
+            return spec, _inputs.borrow(spec.name, values)
 
         return SavedGraph(
-            ids=None if graph.numbered else graph._ids.take(np.arange(native.id_bound)),
+            ids=graph._ids.saved(native.id_bound),
             bound=native.id_bound,
             erased=np.flatnonzero(~_inputs.to_numpy(native.presence())),
             sources=sources[once],
@@ -78,16 +81,15 @@ def save(graph: GraphView) -> SavedGraph:
             directed=native.directed,
             in_edges=native.in_edges,
             max_memory=native.max_memory,
-            device=graph.device,
+            device=native.device,
         )
 
 
 def restore(saved: SavedGraph) -> tuple[_native.Graph, Ids]:
-    columns = [each.encoded() for each in saved.columns]
-    options, ids = _options(saved, [spec for spec, _ in columns])
-    native = _native.Graph.build(_edges(saved, columns, _native.OnDuplicate.keep), options)
+    options = _options(saved, [spec for spec, _ in saved.columns])
+    native = _native.Graph.build(_edges(saved, saved.columns, _native.OnDuplicate.keep), options)
     native.erase_vertices(borrow_positions(saved.erased))
-    return native, ids
+    return native, saved.ids()
 
 
 def restore_window(
@@ -97,19 +99,18 @@ def restore_window(
 
     `times_are_open` says that nobody chose the type of the times, so whole ones may yet turn real.
     """
-    columns = {each.name: each.encoded() for each in saved.columns}
+    columns = {spec.name: (spec, values) for spec, values in saved.columns}
     specs = {name: spec for name, (spec, _) in columns.items()}
     time_spec, times = columns.pop(TIME)
     if times_are_open:
         specs[TIME] = _native.ColumnSpec(TIME, _native.ColumnType.untyped, time_spec.unit)
-    options, ids = _options(saved, list(specs.values()))
-    window = _native.Window(length, options)
+    window = _native.Window(length, _options(saved, list(specs.values())))
     if now is not None:
         edges = _edges(saved, list(columns.values()), _native.OnDuplicate.replace)
         window.apply(edges, (time_spec, times))
         window.advance_to((time_spec, _inputs.borrow("now", [now])))
     window.erase_vertices(borrow_positions(saved.erased))
-    return window, ids
+    return window, saved.ids()
 
 
 def _edges(saved: SavedGraph, columns: list[Encoded], rule: _native.OnDuplicate) -> _native.Batch:
@@ -118,16 +119,14 @@ def _edges(saved: SavedGraph, columns: list[Encoded], rule: _native.OnDuplicate)
     return _native.Batch(ends, weights, columns, None, rule, False)
 
 
-def _options(
-    saved: SavedGraph, columns: list[_native.ColumnSpec]
-) -> tuple[_native.GraphOptions, Ids]:
-    device = _checks.device_or_any(saved.device)
-    ids: Ids = NUMBERS
-    if saved.ids is not None:
-        ids = Mapped(device)
-        ids.enlist("vertices", saved.ids)
+def _options(saved: SavedGraph, columns: list[_native.ColumnSpec]) -> _native.GraphOptions:
     weights = None if saved.weights is None else _native.WeightType[saved.weights.dtype.name]
-    options = _native.GraphOptions(
-        saved.directed, saved.in_edges, weights, columns, saved.bound, saved.max_memory, device
+    return _native.GraphOptions(
+        saved.directed,
+        saved.in_edges,
+        weights,
+        columns,
+        saved.bound,
+        saved.max_memory,
+        saved.device,
     )
-    return options, ids

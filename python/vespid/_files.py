@@ -11,8 +11,9 @@ import pandas as pd
 
 from . import _attributes, _checks, _columns, _inputs, _native, _parquet, _times
 from ._arrays import Array, Edges
+from ._file_ids import ids_of_file
 from ._graph import Graph, OnDuplicate, Storage, StorageOptions, duplicates_rule
-from ._ids import NUMBERS, ids_of_file
+from ._ids import NUMBERS
 from ._native import Element
 from ._view import GraphView, naming, reading, with_origin
 

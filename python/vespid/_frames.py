@@ -40,15 +40,29 @@ class Frame:
 
 
 def through_arrow(values: Any) -> Any:
-    """A column such as Polars' as PyArrow's, which shares its memory. Anything else as it is."""
-    is_foreign = hasattr(type(values), "__arrow_c_stream__") and not isinstance(
-        values, pd.Series | pd.DataFrame
-    )
-    if not is_foreign or len(getattr(values, "shape", (0,))) != 1 or not find_spec("pyarrow"):
+    """A column such as Polars' as PyArrow's, in place if it can be. Anything else as it is."""
+    is_stream = hasattr(type(values), "__arrow_c_stream__")
+    if not is_stream and not hasattr(type(values), "__arrow_c_array__"):
+        return values
+    is_column = len(getattr(values, "shape", (0,))) == 1 and not isinstance(values, pd.Series)
+    if not is_column or not find_spec("pyarrow"):
         return values
     import pyarrow as pa
 
-    return values if isinstance(values, pa.ChunkedArray) else pa.chunked_array(values)
+    if not isinstance(values, pa.Array | pa.ChunkedArray):
+        values = pa.chunked_array(values) if is_stream else pa.array(values)
+    return _without_views(values)
+
+
+def _without_views(values: Any) -> Any:
+    """Polars' strings are views, which have no offsets and which PyArrow can do little with."""
+    import pyarrow as pa
+
+    is_coded = pa.types.is_dictionary(values.type)
+    if (values.type.value_type if is_coded else values.type) != pa.string_view():
+        return values
+    texts = pa.large_string()
+    return values.cast(pa.dictionary(values.type.index_type, texts) if is_coded else texts)
 
 
 def as_series(values: Any) -> pd.Series[Any]:
@@ -70,7 +84,12 @@ def gaps_as_nan(name: str, numbers: pd.Series[Any]) -> np.ndarray[Any, Any]:
     return numbers.to_numpy(np.float64, na_value=np.nan)
 
 
-def to_arrow(frame: pd.DataFrame) -> Any:
+def arrow_texts(offsets: np.ndarray[Any, Any], text: np.ndarray[Any, Any]) -> Any:
     import pyarrow as pa
 
-    return pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata()
+    texts = pa.LargeStringArray.from_buffers(len(offsets) - 1, *map(pa.py_buffer, (offsets, text)))
+    try:
+        texts.validate(full=True)
+    except pa.ArrowInvalid:
+        raise UnicodeError("an id is not UTF-8, so Arrow cannot hold it") from None
+    return texts

@@ -122,8 +122,8 @@ def _pack_arrow(name: str, values: Any, by_row: bool) -> Packed | None:
     if len(values) == 0:
         return pack(name, [])
     chunks = values.chunks if isinstance(values, pa.ChunkedArray) else [values]
-    # Views have no offsets, and those of 32 bits may overflow when chunks are joined.
-    if str(values.type) == "string_view" or (values.type == pa.string() and len(chunks) > 1):
+    # Offsets of 32 bits may overflow when chunks are joined.
+    if values.type == pa.string() and len(chunks) > 1:
         chunks = [chunk.cast(pa.large_string()) for chunk in chunks]
     array = chunks[0] if len(chunks) == 1 else pa.concat_arrays(chunks)
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from numbers import Number
 from typing import Any
 
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from . import _inputs, _native
 from ._id_columns import Packed, as_column, pack
-from ._ids import ABSENT, Objects, OwnIds, Proposal, borrow_positions, labels_of, require_lengths
+from ._ids import ABSENT, Ids, Objects, OwnIds, Proposal, labels_of, position_range, require_lengths
 from ._inputs import ArrayInput
 from ._native import IdKind, IdMap
 
@@ -24,9 +25,15 @@ class Mapped(OwnIds):
     other threads may read meanwhile, so each method reads `_table` only once.
     """
 
-    def __init__(self, device: _native.Device) -> None:
+    def __init__(self, device: _native.Device, ids: _native.IdColumn | Iterable[Any] = ()) -> None:
+        """`ids` are the first, and distinct."""
         self._device = device
-        self._table: IdMap | Objects = Objects()
+        self._table: IdMap | Objects
+        if isinstance(ids, _native.IdColumn):
+            self._table = IdMap(ids.kind, device)
+            extend(self._table, ids)
+        else:
+            self._table = Objects(ids)
 
     def __len__(self) -> int:
         return len(self._table)
@@ -45,11 +52,9 @@ class Mapped(OwnIds):
         table, values = self._table, as_column(name, values)
         if isinstance(table, IdMap):
             packed = pack(name, values)
-            if packed is not None and packed.ids.kind is table.kind:
-                found = packed.spread(table.find(packed.ids))
-                if not known or ABSENT not in _inputs.to_numpy(found):
-                    return found
-        # Going through Python objects also names the id that is not known.
+            found = None if packed is None else find_in(table, packed, known)
+            if found is not None:
+                return found
         return super().positions(name, values, known=known)
 
     def propose(
@@ -72,13 +77,12 @@ class Mapped(OwnIds):
             id_kinds.add(table.kind)
 
         if len(packed) < len(tried) or len(id_kinds) > 1:
-            table = Objects()
-            table.add(self.take(np.arange(len(self))).tolist())
+            table = Objects(self.take(np.arange(len(self))).tolist())
             planned = table.propose(columns, kinds, sort=sort)
         else:
             if isinstance(table, Objects) or len(table) == 0:
                 table = IdMap(next(iter(id_kinds), IdKind.number), self._device)
-            planned = _propose(table, packed, kinds, sort)
+            planned = propose_in(table, packed, kinds, sort)
 
         def commit(count: int) -> None:
             planned.commit(count)
@@ -86,22 +90,45 @@ class Mapped(OwnIds):
 
         return Proposal(planned.positions, planned.count, commit)
 
-    def take(self, positions: NDArray[Any]) -> NDArray[Any]:
+    def packed_at(self, positions: _native.Array) -> _native.IdColumn | None:
         table = self._table
-        if isinstance(table, Objects):
-            return table.take(positions)
-        if table.kind is IdKind.number:
-            return _inputs.to_numpy(table.numbers_at(borrow_positions(positions)))
-        if len(positions) > len(table):
-            # Rows that repeat an id share one string.
-            return np.take(_texts_at(table, np.arange(len(table))), positions)
-        return _texts_at(table, positions)
+        return None if isinstance(table, Objects) else table.ids_at(positions)
+
+    def _objects_at(self, positions: NDArray[Any]) -> NDArray[Any]:
+        table = self._table
+        return (table if isinstance(table, Objects) else self).take(positions)
 
     def to_text(self, count: int) -> _native.Labels:
-        return labels_of(self.take(np.arange(count)).tolist())
+        table = self._table
+        if isinstance(table, Objects):
+            return table.to_text(count)
+        integers: list[int] | None = None if table.kind is IdKind.number else []
+        return labels_of(table.ids_at(position_range(0, count)), integers)
+
+    def saved(self, count: int) -> Callable[[], Ids]:
+        return partial(Mapped, self._device, self.first(count))
 
 
-def _propose(
+def extend(table: IdMap, ids: _native.IdColumn) -> None:
+    table.commit(table.propose(ids, None, None, False), len(ids))
+
+
+def find_in(table: IdMap, column: Packed, known: bool) -> _native.Array | None:
+    """None if the ids are of the other kind, or if all should be `known` and one is not.
+
+    The caller then goes through Python objects, which also names the id that is not known.
+    """
+    if column.ids.kind is not table.kind:
+        return None
+    found = column.spread(table.find(column.ids))
+    try:
+        # This refuses ABSENT, and does so on the device.
+        return _native.convert_ids(found, "")[0] if known else found
+    except ValueError:
+        return None
+
+
+def propose_in(
     table: IdMap, columns: list[Packed], kinds: _native.Array | None, sort: bool
 ) -> Proposal:
     require_lengths(columns, kinds)
@@ -113,10 +140,6 @@ def _propose(
         planned.new_ids,
         lambda count: table.commit(planned, count),
     )
-
-
-def _texts_at(table: IdMap, positions: NDArray[Any]) -> NDArray[Any]:
-    return np.fromiter(table.texts_at(borrow_positions(positions)), object, len(positions))
 
 
 def _equal_number(item: Any) -> int | None:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import contextlib
-import re
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass
+from functools import partial
 from itertools import repeat
 from typing import Any
 
@@ -14,7 +15,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from . import _checks, _inputs, _native
+from . import _checks, _frames, _inputs, _native
 from ._inputs import ArrayInput
 
 #: The position of an id that has none. No vertex is ever there.
@@ -23,12 +24,12 @@ ABSENT = _native.absent_vertex
 Pair = tuple[_native.Array, _native.Array]
 
 
-def _objects(items: Sequence[Any]) -> NDArray[Any]:
-    return np.fromiter(items, object, len(items))
-
-
 def borrow_positions(positions: NDArray[Any]) -> _native.Array:
     return _native.borrow(np.ascontiguousarray(positions, np.int32), "positions", 1)
+
+
+def position_range(first: int, end: int) -> _native.Array:
+    return borrow_positions(np.arange(first, end, dtype=np.int32))
 
 
 class Ids(ABC):
@@ -50,6 +51,38 @@ class Ids(ABC):
     def to_text(self, count: int) -> _native.Labels:
         """The first `count` ids, as a file has them."""
 
+    @abstractmethod
+    def saved(self, count: int) -> Callable[[], Ids]:
+        """What makes a copy of the first `count` ids. It can be pickled."""
+
+    def __deepcopy__(self, memo: object) -> Ids:
+        return self
+
+    def packed_at(self, positions: _native.Array) -> _native.IdColumn | None:
+        """The ids at `positions` in Arrow's layout, if they are looked up and that holds them."""
+        return None
+
+    def arrow_at(self, positions: _native.Array) -> Any:
+        import pyarrow as pa
+
+        packed = self.packed_at(positions)
+        if packed is None:
+            return pa.array(self.take(_inputs.to_numpy(positions)))
+        values = _inputs.to_numpy(packed.values)
+        if packed.bytes is None:
+            return pa.array(values)
+        return _frames.arrow_texts(values, _inputs.to_numpy(packed.bytes))
+
+    def pandas_at(self, positions: _native.Array) -> Any:
+        """An array for a Series or an Index. pandas 3 keeps strings in Arrow's layout."""
+        empty, dtype = self.packed_at(position_range(0, 0)), pd.Index([""]).dtype
+        if empty is None or empty.bytes is None or getattr(dtype, "storage", "") != "pyarrow":
+            return self.take(_inputs.to_numpy(positions))
+        try:
+            return pd.array(self.arrow_at(positions), dtype)
+        except UnicodeError:
+            return pd.Index(self.take(_inputs.to_numpy(positions)), dtype=object)
+
     def pairs(self, sources: ArrayInput, targets: ArrayInput) -> Pair:
         return self.positions("sources", sources), self.positions("targets", targets)
 
@@ -61,7 +94,8 @@ class Ids(ABC):
         return self.take(np.array([position])).tolist()[0]
 
     def index(self, count: int) -> pd.Index[Any]:
-        return pd.Index(self.take(np.arange(count)), name="vertex", tupleize_cols=False)
+        ids: NDArray[Any] = self.pandas_at(position_range(0, count))
+        return pd.Index(ids, name="vertex", tupleize_cols=False)
 
 
 class Numbers(Ids):
@@ -96,6 +130,12 @@ class Numbers(Ids):
 
     def to_text(self, count: int) -> _native.Labels:
         return _native.Labels(0, count)
+
+    def saved(self, count: int) -> Callable[[], Ids]:
+        return partial(copy.copy, self)
+
+    def __reduce__(self) -> str:
+        return "NUMBERS"
 
     def index(self, count: int) -> pd.Index[Any]:
         return pd.RangeIndex(count, name="vertex")
@@ -182,6 +222,28 @@ class OwnIds(Ids):
     @abstractmethod
     def _find(self, items: list[Any]) -> Iterable[int]: ...
 
+    @abstractmethod
+    def _objects_at(self, positions: NDArray[Any]) -> NDArray[Any]:
+        """For ids that `packed_at` cannot give."""
+
+    def take(self, positions: NDArray[Any]) -> NDArray[Any]:
+        if len(positions) > len(self):
+            # Rows that repeat an id share one object.
+            return np.take(self.take(np.arange(len(self))), positions)
+        packed = self.packed_at(borrow_positions(positions))
+        if packed is None:
+            return self._objects_at(positions)
+        if packed.bytes is None:
+            return _inputs.to_numpy(packed.values)
+        return np.fromiter(packed.texts(), object, len(positions))
+
+    def first(self, count: int) -> _native.IdColumn | list[Any]:
+        packed = self.packed_at(position_range(0, count))
+        return self.take(np.arange(count)).tolist() if packed is None else packed
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.saved(len(self)), ()
+
     def enlist(self, name: str, vertices: ArrayInput) -> None:
         """Gives the next positions to those that have none, in their order."""
         listed = self.propose({name: vertices}, sort=False)
@@ -252,10 +314,11 @@ class HostIds(OwnIds):
 class Objects(HostIds):
     """Any hashable objects, equal as a dict's keys are."""
 
-    def __init__(self) -> None:
+    def __init__(self, items: Iterable[Any] = ()) -> None:
         self._items: list[Any] = []
         self._positions: dict[Any, int] = {}
         self._all_int64 = True
+        self.add(items)
 
     def __len__(self) -> int:
         return len(self._items)
@@ -274,101 +337,53 @@ class Objects(HostIds):
             raise ValueError(f"{item!r} cannot be a vertex id")
         return item.item() if isinstance(item, np.integer | np.str_) else item
 
-    def take(self, positions: NDArray[Any]) -> NDArray[Any]:
+    def _objects_at(self, positions: NDArray[Any]) -> NDArray[Any]:
         items = map(self._items.__getitem__, positions.tolist())
         return np.fromiter(items, np.int64 if self._all_int64 else object, len(positions))
 
+    def saved(self, count: int) -> Callable[[], Ids]:
+        return partial(Objects, self._items[:count])
+
     def to_text(self, count: int) -> _native.Labels:
-        return labels_of(self._items[:count])
+        items = self._items[:count]
+        labels = _native.Labels(0, 0)
+        for item in items:
+            labels.add(as_label(item))
+        if len(labels) != len(items):
+            raise ValueError("two ids would be the same in a file, as 1 and '1' are")
+        return _listing(labels, [at for at, item in enumerate(items) if not isinstance(item, str)])
 
 
-def labels_of(items: list[Any]) -> _native.Labels:
-    """They say which ids are integers, if a reader could not tell."""
+_LABEL_RULE = f"an id in a file has 1 to {_native.max_id_length} bytes, and none is zero"
+
+
+def label_of(item: Any) -> bytes | None:
+    """An id as a file has it, or None if its type has no such form."""
+    if isinstance(item, str | int | np.integer) and not isinstance(item, bool):
+        return str(item).encode(errors="surrogateescape")
+    return None
+
+
+def as_label(item: Any) -> bytes:
+    text = label_of(item)
+    if text is None:
+        raise _checks.wrong_type("an id in a file", item, "an integer or a string")
+    if not 0 < len(text) <= _native.max_id_length or 0 in text:
+        raise ValueError(_LABEL_RULE)
+    return text
+
+
+def labels_of(ids: _native.IdColumn, integers: list[int] | None) -> _native.Labels:
+    """From distinct ids, of which those at the places `integers` are no strings. None: all."""
+    if not ids.are_labels():
+        raise ValueError(_LABEL_RULE)
     labels = _native.Labels(0, 0)
-    for item in items:
-        labels.add(Texts.checked(item))
-    if len(labels) != len(items):
-        raise ValueError("two ids would be the same in a file, as 1 and '1' are")
-    numbers = [place for place, item in enumerate(items) if not isinstance(item, str)]
-    if items and (labels.numeric or numbers):
-        labels.set_numbers(numbers)
+    labels.append(ids)
+    return labels if integers is None else _listing(labels, integers)
+
+
+def _listing(labels: _native.Labels, integers: list[int]) -> _native.Labels:
+    """Labels say which ids are integers only if a reader could not tell."""
+    if len(labels) > 0 and (labels.numeric or integers):
+        labels.set_numbers(integers)
     return labels
-
-
-class Texts(HostIds):
-    """A file's ids, in the library's compact table.
-
-    They are integers if all can be, and else strings, unless the table lists its integers.
-    """
-
-    _LONGEST = 65_536
-
-    def __init__(self, labels: _native.Labels) -> None:
-        self.labels = labels
-        listed = labels.listed_numbers
-        self._numbers = None if listed is None else set(listed)
-
-    def __len__(self) -> int:
-        return len(self.labels)
-
-    @staticmethod
-    def _text(item: Any) -> bytes | None:
-        if isinstance(item, str | int | np.integer) and not isinstance(item, bool):
-            return str(item).encode(errors="surrogateescape")
-        return None
-
-    def add(self, new: Iterable[Any]) -> None:
-        for item in new:
-            # The first name must not turn the integers before it into strings.
-            if (
-                self._numbers is None
-                and isinstance(item, str)
-                and self.labels.numeric
-                and len(self)
-            ):
-                self._numbers = set(range(len(self)))
-            position = self.labels.add(str(item).encode(errors="surrogateescape"))
-            if self._numbers is not None and isinstance(item, int):
-                self._numbers.add(position)
-
-    def _find(self, items: list[Any]) -> Iterable[int]:
-        return (self.labels.find(self._text(item) or b"") for item in items)
-
-    @classmethod
-    def checked(cls, item: Any) -> bytes:
-        text = cls._text(item)
-        if text is None:
-            raise _checks.wrong_type("an id in a file", item, "an integer or a string")
-        if not 0 < len(text) <= cls._LONGEST or 0 in text:
-            raise ValueError(f"an id in a file has 1 to {cls._LONGEST} bytes, and none is zero")
-        return text
-
-    def _admit(self, item: Any) -> Hashable:
-        text = self.checked(item)
-        return int(text) if re.fullmatch(rb"0|-?[1-9]\d{0,99}", text) else str(item)
-
-    def take(self, positions: NDArray[Any]) -> NDArray[Any]:
-        wanted = borrow_positions(positions)
-        if self._numbers is not None:
-            texts = zip(positions.tolist(), self.labels.texts(wanted), strict=True)
-            return _objects([int(text) if at in self._numbers else text for at, text in texts])
-        if not self.labels.numeric:
-            return _objects(self.labels.texts(wanted))
-        if (numbers := self.labels.numbers(wanted)) is not None:
-            return _inputs.to_numpy(numbers)
-        return _objects([int(text) for text in self.labels.texts(wanted)])
-
-    def to_text(self, count: int) -> _native.Labels:
-        if count == len(self) and self._numbers is None:
-            return self.labels
-        return labels_of(self.take(np.arange(count)).tolist())
-
-
-def ids_of_file(labels: _native.Labels, device: _native.Device) -> OwnIds:
-    """Ids that a file tells apart by type are kept as objects, so that new ones keep theirs too."""
-    texts = Texts(labels)
-    if labels.listed_numbers is None:
-        return texts
-    objects = Objects()
-    objects.add(texts.take(np.arange(len(texts))).tolist())
-    return objects

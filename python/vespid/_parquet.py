@@ -276,11 +276,11 @@ def _id_array(ids: pd.Index[Any], path: str) -> Any:
     kind = pd.api.types.infer_dtype(ids) if len(ids) > 0 else "integer"
     if kind not in ("integer", "string"):
         raise ValueError(f"cannot write {path}: Parquet needs ids that are all integers or strings")
-    if kind == "string" and "" in ids:
+    if kind == "string" and (ids == "").any():
         raise ValueError(f"cannot write {path}: an empty id would be read as a missing one")
     whole = pa.uint64() if kind == "integer" and (ids >= 2**63).any() else pa.int64()
     try:
-        return pa.array(ids.to_numpy(), whole if kind == "integer" else pa.large_string())
+        return pa.array(ids, whole if kind == "integer" else pa.large_string())
     except (OverflowError, UnicodeError, pa.ArrowInvalid) as problem:
         raise ValueError(f"cannot write {path}: Parquet cannot hold an id: {problem}") from problem
 

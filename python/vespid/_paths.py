@@ -6,13 +6,13 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from . import _checks, _native
-from ._arrays import VertexArray, VertexSet
+from ._arrays import VertexArray, VertexResult, VertexSet
 from ._inputs import ArrayInput
 from ._view import GraphView, reading
 
 
 @dataclass(frozen=True)
-class BfsResult:
+class BfsResult(VertexResult):
     """What `bfs` finds."""
 
     depth: VertexArray
@@ -22,7 +22,7 @@ class BfsResult:
 
 
 @dataclass(frozen=True)
-class PathsResult:
+class PathsResult(VertexResult):
     """What `shortest_paths` finds."""
 
     distance: VertexArray
@@ -32,7 +32,7 @@ class PathsResult:
 
 
 @dataclass(frozen=True)
-class ComponentsResult:
+class ComponentsResult(VertexResult):
     """What `connected_components` and `strong_components` find."""
 
     label: VertexArray

@@ -9,9 +9,10 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _checks, _files, _native, _times
+from ._file_ids import Texts
 from ._files import FileOptions, FilePath
 from ._graph import Changes
-from ._ids import NUMBERS, Texts
+from ._ids import NUMBERS
 from ._trackers import TRACKERS, Facts, Follower
 from ._view import GraphView, naming
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionDtype
 
-from . import _checks, _columns, _copies, _frames, _inputs, _native
+from . import _checks, _columns, _copies, _inputs, _native
 from ._arrays import Array, Edges, VertexArray, VertexSet
 from ._ids import NUMBERS, Ids, Pair
 from ._inputs import ArrayInput
@@ -173,13 +173,12 @@ class GraphView:
         arcs = self.to_coo()
         frame = arcs.to_pandas()
         if not self.directed:
-            forward = arcs.sources.positions.to_numpy() <= arcs.targets.positions.to_numpy()
-            frame = frame[forward].reset_index(drop=True)
+            frame = frame[arcs._once(directed=False)].reset_index(drop=True)
         return with_origin(frame, self.directed, arcs.columns)
 
     def to_arrow(self) -> Any:
         """The rows of `to_pandas` as a PyArrow table, which Polars and DuckDB take too."""
-        return _frames.to_arrow(self.to_pandas())
+        return self.to_coo()._arrow(self.directed)
 
     def to_scipy(self) -> scipy.sparse.csr_array[Any]:
         """The adjacency matrix, with rows and columns in the order of ``ids``."""

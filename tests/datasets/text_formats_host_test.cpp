@@ -1,6 +1,8 @@
 // Each text format, on small files whose graph is known: as specified, as people save them, and
 // bad.
 
+#include <thread>
+
 #include <vespid/datasets/detail/text/values.hpp>
 
 #include "reading.hpp"
@@ -478,6 +480,42 @@ TEST(reading, names_a_file_that_it_cannot_open) {
   const scratch_folder folder;
   EXPECT_THAT(error_of([&] { read_graph(folder / "absent"); }), HasSubstr("absent: No such file"));
   EXPECT_THAT(error_of([&] { read_graph(folder / "."); }), HasSubstr("Is a directory"));
+}
+
+detail::text_list numbers_as_texts(int first, int end) {
+  detail::text_list texts;
+  for (int number = first; number < end; ++number) texts.push_back(std::to_string(number));
+  return texts;
+}
+
+TEST(labels, that_were_appended_are_found_from_several_threads) {
+  vertex_labels labels(0, 10);
+  for (int first = 10; first < 2000; first += 500) {
+    detail::label_access::append(labels, numbers_as_texts(first, first + 500));
+    const vertex_labels copy = labels;
+    const auto find_all = [&] {
+      for (vertex_id v = 0; v < labels.size(); ++v) {
+        EXPECT_EQ(labels.find(std::to_string(v)), v);
+        EXPECT_EQ(copy.find(std::to_string(v)), v);
+      }
+    };
+    const std::jthread other(find_all);
+    find_all();
+  }
+  detail::label_access::append(labels, numbers_as_texts(-3, 0));
+  EXPECT_EQ(labels.add("-1"), 2012);
+  EXPECT_EQ(labels.add("-4"), 2013);
+  EXPECT_TRUE(labels.numeric());
+  detail::label_access::append(labels, {.bytes = "x3000", .ends = {1, 5}});
+  EXPECT_FALSE(labels.numeric());
+}
+
+TEST(labels, stay_texts_once_they_list_no_numbers) {
+  for (vertex_labels labels : {vertex_labels(), vertex_labels(0, 2)}) {
+    labels.set_numbers({});
+    detail::label_access::append(labels, numbers_as_texts(2, 5));
+    EXPECT_FALSE(labels.numeric());
+  }
 }
 
 TEST(labels, grow_from_any_form) {

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include <vespid/datasets/detail/text/fields.hpp>
+#include <vespid/datasets/detail/text/utf8.hpp>
 
 namespace vespid::detail {
 namespace {
@@ -27,9 +28,7 @@ constexpr std::string_view latin1_entities =
     "ucirc "
     "uuml yacute thorn yuml";
 
-bool is_character(std::uint32_t code) {
-  return code != 0 && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
-}
+bool is_character(std::uint32_t code) { return code != 0 && has_utf8(code); }
 
 // 0 if the name stands for nothing.
 std::uint32_t code_named(std::string_view name) {
@@ -49,16 +48,6 @@ std::uint32_t code_named(std::string_view name) {
     if (name == known.next()) return code;
   }
   return 0;
-}
-
-std::string utf8_of(std::uint32_t code) {
-  if (code < 0x80) return {static_cast<char>(code)};
-  std::string bytes(2 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0), '\0');
-  for (std::size_t i = bytes.size() - 1; i > 0; --i, code >>= 6) {
-    bytes[i] = static_cast<char>(0x80 | (code & 0x3F));
-  }
-  bytes[0] = static_cast<char>((0xFF00 >> bytes.size()) | code);
-  return bytes;
 }
 
 struct character {
