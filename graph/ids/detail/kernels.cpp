@@ -107,6 +107,8 @@ new_id_totals find_winners(const rows_ref& rows, const lookup& found, std::uint3
 
   const std::uint32_t first_miss = found.totals.first_miss;
   return detail::reduce(rows.count, new_id_totals{}, [=] VESPID_DEVICE(std::size_t row) {
+    constexpr std::size_t ahead = 16;
+    if (is_cpu && row + ahead < rows.count) index.prefetch_slot(hashes[row + ahead]);
     std::uint32_t winner = no_entry;
     if (positions[row] == absent) {
       winner = rows.inserts(row)
