@@ -1,7 +1,7 @@
 // Betweenness by Brandes' method (2001), for a batch of sources at a time, so that a small or thin
 // graph still fills the device. The frontier engine finds the depths. One sweep down the levels
-// then counts shortest paths, and one back up gathers what depends on each vertex. Both only read
-// from neighbours, so their sums have a fixed order.
+// then counts shortest paths, and one back up gathers each vertex's dependency. Both sweeps only
+// read from neighbours, so their sums have a fixed order.
 #include <vespid/algorithms/betweenness.hpp>
 
 #include <algorithm>
@@ -15,7 +15,8 @@ namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 namespace {
 
-/// value * 2^exponent: across a lattice there are more shortest paths than a double can count.
+/// The number value * 2^exponent. Across a lattice there are more shortest paths than a double can
+/// count.
 struct path_count {
   double value = 0;
   int exponent = 0;
@@ -35,9 +36,10 @@ struct path_count {
 
 /// A visit is a vertex as seen from one source. Its number is source's place * id_bound + vertex.
 struct visits {
-  device_array<std::uint32_t> depth;  ///< By visit.
-  device_array<std::uint64_t> order;  ///< The depth and then the number, ascending.
-  device_array<vertex_id> vertex;     ///< In the same order.
+  device_array<std::uint32_t> depth;  ///< Each visit's depth, indexed by its number.
+  /// The reached visits in ascending order, as keys of the depth and then the number.
+  device_array<std::uint64_t> order;
+  device_array<vertex_id> vertex;  ///< The vertex of each visit in `order`.
   std::vector<std::size_t> level_start;
 };
 
@@ -113,7 +115,7 @@ void add_dependencies(const graph& g, const graph_ref& incoming, std::span<const
   });
 }
 
-/// The vertices with the least hashes.
+/// Draws the `count` vertices with the least hashes.
 std::vector<vertex_id> draw_sources(const graph_ref& graph, std::size_t count, std::uint64_t seed) {
   auto all =
       select<vertex_id>(
@@ -141,9 +143,9 @@ betweenness_result run_betweenness(this_backend /*on*/, const graph& g,
   if (count == 0) return {std::move(centrality)};
 
   std::vector<vertex_id> sources = draw_sources(g.ref(), count, options.seed);
-  const derived_graph incoming = turned_round(g.ref(), false);
+  const derived_graph incoming = transposed(g.ref(), false);
   const double scale = g.num_vertices() / static_cast<double>(g.directed() ? count : 2 * count);
-  // A CPU does best with what fits its cache.
+  // A CPU does best with a batch of sources whose arrays fit its cache.
   constexpr std::size_t most_visits = this_backend::kind == device_kind::cpu ? 1 << 18 : 1 << 24;
   const std::size_t batch = std::max<std::size_t>(most_visits / g.id_bound(), 1);
   for (std::size_t first = 0; first < count; first += batch) {

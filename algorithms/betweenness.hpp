@@ -13,15 +13,15 @@
 namespace vespid {
 
 struct betweenness_options {
-  /// Estimate from this many sources, drawn without repeats. Unset, or no fewer than the vertices:
-  /// the exact values.
+  /// Estimate from this many sources, drawn without repeats. If unset, or no fewer than the
+  /// vertices, the values are exact.
   std::optional<vertex_id> samples;
   std::uint64_t seed = 0;  ///< One seed draws the same sources on every device.
 };
 
 struct betweenness_result {
   device_array<double> centrality;  ///< An estimate is scaled up to all sources.
-  std::vector<vertex_id> sources;   ///< Those that were searched from.
+  std::vector<vertex_id> sources;   ///< The vertices that were searched from.
 };
 
 namespace detail {

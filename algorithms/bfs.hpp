@@ -20,8 +20,8 @@ struct bfs_options {
 
 struct bfs_result {
   device_array<std::uint32_t> depth;
-  /// Empty unless asked for. The smallest vertex one level up with an arc to this one; a source is
-  /// its own parent, and an unreached vertex has no_vertex.
+  /// Empty unless asked for. A vertex's parent is the smallest vertex one level up with an arc to
+  /// it; a source is its own parent, and an unreached vertex has no_vertex.
   device_array<vertex_id> parent;
 };
 
@@ -32,7 +32,7 @@ bfs_result run_bfs(backend<device_kind::cuda>, const graph& g, std::span<const v
                    const bfs_options& options);
 }  // namespace detail
 
-/// Depths from the nearest of `sources`. Throws invalid_input if one is not a vertex of `g`.
+/// Depths from the nearest of `sources`. Throws invalid_input if a source is not a vertex of `g`.
 inline bfs_result bfs(const graph& g, std::span<const vertex_id> sources,
                       const bfs_options& options = {}, stream work = {}) {
   return detail::dispatch(g.device(), work,

@@ -1,9 +1,9 @@
 // Connected components by Afforest (Sutton, Ben-Nun and Barak, IPDPS 2018).
 //
-// Joining each vertex to just two neighbours already forms most of the largest component. Its
-// vertices can then be passed over, since any arc that leaves it is also seen from the other end.
-// On a road map few vertices have more than two smaller neighbours, and those are simply all
-// joined.
+// Joining each vertex to just two neighbours already forms most of the largest component. That
+// component's vertices can then be skipped, since any arc that leaves it is also seen from the
+// other end. On a road map few vertices have more than two smaller neighbours, so there each vertex
+// is simply joined to all its smaller neighbours.
 #include <vespid/algorithms/components.hpp>
 
 #include <algorithm>
@@ -24,7 +24,7 @@ class scattered_order {
       : count_(count),
         window_(std::min(std::bit_ceil(divide_up(count, +stretch)), +most_stretches)) {}
 
-  /// It may pass the last vertex.
+  /// The number of places in the order. Some may lie past the last vertex.
   [[nodiscard]] std::size_t length() const {
     return round_up(std::size_t{count_}, window_ * stretch);
   }
@@ -41,7 +41,7 @@ class scattered_order {
   static constexpr std::uint32_t odd_step = 2'654'435'761;
 
   vertex_id count_;
-  std::uint32_t window_;  ///< In stretches; a power of two.
+  std::uint32_t window_;  ///< The stretches in a window: a power of two.
 };
 
 /// Joins each vertex to its first two neighbours, if they are smaller. Lists are sorted, so the
@@ -82,7 +82,7 @@ inline void join_smaller_neighbors(const graph_ref& graph, union_find sets) {
       });
 }
 
-/// The most frequent root among a few vertices, in the low half.
+/// Returns one word whose low half is the most frequent root among a few sampled vertices.
 inline device_array<std::uint64_t> guess_largest(union_find sets, vertex_id id_bound) {
   constexpr std::size_t samples = 64;
   const auto roots = tabulate<vertex_id>(samples, [=] VESPID_DEVICE(std::size_t i) {

@@ -1,6 +1,6 @@
 // Core numbers by peeling, on the frontier engine. At level k the vertices with k neighbours left
-// get the label k, and each takes one from its neighbours; whichever that brings down to k joins
-// them. All levels run in one kernel.
+// get the label k, and each lowers its neighbours' counts by one; a neighbour whose count falls to
+// k gets the label k too. All levels run in one kernel.
 #include <vespid/algorithms/cores.hpp>
 
 #include <vespid/algorithms/detail/derived_graph.hpp>
@@ -17,8 +17,9 @@ struct peeling_rule {
   static constexpr bool all_arcs_alike = false;
 
   label_type* labels;
-  /// Neighbours not yet peeled. A peeled vertex's count goes on falling, so it never meets a later
-  /// level; its own loop can take it one below zero, which is `none`.
+  /// Each vertex's count of neighbours not yet peeled. A peeled vertex's count goes on falling, so
+  /// it never meets a later level; the vertex's own loop can take the count one below zero, which
+  /// is `none`.
   std::uint32_t* left;
 
   [[nodiscard]] VESPID_DEVICE static label_type extend(label_type k, slot_id /*arc*/) { return k; }
@@ -27,13 +28,13 @@ struct peeling_rule {
     if (falls) atomic_store(labels[v], k);
     return falls;
   }
-  [[nodiscard]] VESPID_DEVICE static label_type horizon(label_type k, std::uint32_t /*reach*/) {
+  [[nodiscard]] VESPID_DEVICE static label_type horizon(label_type k, std::uint32_t /*delta*/) {
     return k + 1;
   }
 };
 
-/// The least count that is at least `lowest`, or `none`. `agreed` needs no clearing between calls,
-/// as `lowest` grows and is kept in its upper half.
+/// The least count of neighbours left that is at least `lowest`, or `none`. `agreed` needs no
+/// clearing between calls, as `lowest` grows and is kept in its upper half.
 VESPID_DEVICE std::uint32_t next_level(const traversal<peeling_rule>& walk, std::uint32_t lowest,
                                        std::uint64_t& agreed) {
   std::uint32_t least = none;

@@ -17,8 +17,9 @@ device_array<double> run_jaccard(backend<device_kind::cuda>, const graph& g,
                                  std::span<const vertex_id> second);
 }  // namespace detail
 
-/// For each pair first[i], second[i]; 0 if neither has a neighbour. Neighbours are the targets of a
-/// vertex's arcs, so a loop makes it its own. Throws invalid_input if a vertex is not in `g`.
+/// The similarity of each pair first[i], second[i]; 0 if neither has a neighbour. Neighbours are
+/// the targets of a vertex's arcs, so a loop makes a vertex its own neighbour. Throws invalid_input
+/// if a vertex is not in `g`.
 inline device_array<double> jaccard(const graph& g, std::span<const vertex_id> first,
                                     std::span<const vertex_id> second, stream work = {}) {
   return detail::dispatch(g.device(), work,

@@ -1,6 +1,6 @@
 // Katz centrality. The plain iteration, whose k-th step adds the walks of k arcs, is quick on most
-// graphs. It crawls where alpha is near its bound, as the default is on a clique or beside one
-// heavy edge, and there BiCGSTAB solves the equation instead.
+// graphs. It converges slowly where alpha is near its bound, as the default is on a clique or
+// beside one heavy edge, and there BiCGSTAB solves the equation instead.
 #include <vespid/algorithms/katz.hpp>
 
 #include <cmath>
@@ -18,11 +18,11 @@ namespace {
 
 /// The plain iteration takes this many steps before BiCGSTAB is tried.
 constexpr std::uint32_t plain_head_start = 50;
-/// No value is off by a greater part of itself than the greatest entry of the residual, since the
-/// inverse of I - B has no negative entry and maps a vector of ones to the solution.
+/// No value has a greater relative error than the greatest entry of the residual, since the inverse
+/// of I - B has no negative entry and maps a vector of ones to the solution.
 constexpr double most_residual = 1e-6;
-/// With alpha at this part of 1 over the greatest entering weight, each step adds at most this part
-/// of what the one before did. So 200 steps reach the default tolerance on any graph.
+/// If alpha is this fraction of 1 over the greatest entering weight, each step adds at most this
+/// fraction of what the step before added. So 200 steps reach the default tolerance on any graph.
 constexpr double safe_decay = 0.9;
 
 /// B = alpha * transpose(A). The centralities solve  x = B x + 1.
@@ -74,7 +74,7 @@ double greatest_row_sum(const walk_matrix& walks) {
   return reduce(sums.size(), 0.0, read_from<double>{sums.data()}, maximum{});
 }
 
-/// Goes on with the plain iteration. `sum` is that of the values.
+/// Goes on with the plain iteration. `sum` is the sum of the values.
 void add_walks(const walk_matrix& walks, double tolerance, std::uint32_t last_iteration,
                katz_result& result, double& sum) {
   auto next = make_array<double>(result.centrality.size());
@@ -90,7 +90,8 @@ void add_walks(const walk_matrix& walks, double tolerance, std::uint32_t last_it
 }
 
 /// Whether the step from `x` to `next` shows that they are the sum of all walks. With too large an
-/// alpha the equation may still have a solution, but that has a negative entry and so fails here.
+/// alpha the equation may still have a solution, but that solution has a negative entry and so
+/// fails here.
 bool is_solution(const double* x, const double* next, std::size_t size, double tolerance) {
   constexpr double rounding = std::numeric_limits<double>::epsilon();
   const auto is_off = [=] VESPID_DEVICE(std::size_t v) {
@@ -148,7 +149,7 @@ katz_result run_katz(this_backend /*on*/, const graph& g, const katz_options& op
   require(given >= 0 && std::isfinite(given), "alpha", given, "finite and not negative");
   require(options.tolerance >= 0, "the tolerance", options.tolerance, "at least 0");
   if (options.use_weights) check_weights(g.ref(), "Katz centrality");
-  const derived_graph incoming = turned_round(g.ref(), options.use_weights);
+  const derived_graph incoming = transposed(g.ref(), options.use_weights);
   const list_set lists(incoming.ref);
   const auto walks_at = [&](double alpha) {
     return walk_matrix{g.ref(), lists, options.use_weights, alpha};

@@ -11,11 +11,12 @@
 namespace vespid {
 
 struct katz_options {
-  /// The sum is finite only below 1 over the greatest eigenvalue of A. Unset: 1 / (1 + the greatest
-  /// weight that enters a vertex), which always is; or, if only that converges, 0.9 over the
-  /// weight.
+  /// The sum is finite only if alpha is below 1 over the greatest eigenvalue of A. Unset: 1 / (1 +
+  /// W), where W is the greatest weight that enters a vertex, which is always low enough; or 0.9 /
+  /// W, if only that converges.
   std::optional<double> alpha;
-  /// It has converged once an iteration changes the values by no more than this part of their sum.
+  /// The run has converged once an iteration changes the values by no more than this fraction of
+  /// their sum.
   double tolerance = 1e-9;
   /// An iteration is a product with A. Each method and each alpha that is tried may take this many.
   std::uint32_t max_iterations = 1000;
@@ -25,7 +26,7 @@ struct katz_options {
 struct katz_result {
   device_array<double> centrality;  ///< At least 1; 0 for an erased vertex.
   double alpha = 0;
-  std::uint32_t iterations = 0;  ///< Those that led to these values.
+  std::uint32_t iterations = 0;  ///< The iterations that led to these values.
   bool converged = false;
 };
 

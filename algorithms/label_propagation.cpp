@@ -8,7 +8,7 @@ namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 namespace {
 
-/// Returns how many labels changed.
+/// Runs one iteration, and returns how many labels changed.
 vertex_id vote(const graph_ref& graph, vertex_id* label) {
   const pair_list sorted =
       collect_pairs(graph, graph.num_arcs() * (graph.directed() ? 2 : 1),
@@ -18,7 +18,7 @@ vertex_id vote(const graph_ref& graph, vertex_id* label) {
                       if (directed) add(a.target, label[a.source]);
                     });
 
-  // The votes and then the inverted label, so that the greatest wins.
+  // A winner packs the votes and then the inverted label, so that the greatest word wins.
   auto winners = make_zeros<std::uint64_t>(graph.id_bound());
   std::uint64_t* const best = winners.data();
   for_each(sorted.size(), [=, votes = sorted.ref()] VESPID_DEVICE(std::size_t i) {

@@ -1,6 +1,6 @@
 // Label propagation, as LDBC Graphalytics defines it. Each vertex starts with its own id. In each
-// iteration all take, at once, the label that is most frequent among their neighbours; ties go to
-// the smallest. Arcs count in both directions; loops and weights are ignored.
+// iteration all vertices take, at once, the label that is most frequent among their neighbours;
+// ties go to the smallest. Arcs count in both directions; loops and weights are ignored.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,7 @@ struct label_propagation_options {
 
 struct label_propagation_result {
   device_array<vertex_id> label;  ///< An id, or no_vertex for an erased vertex.
-  vertex_id count = 0;            ///< Of distinct labels.
+  vertex_id count = 0;            ///< The number of distinct labels.
   std::uint32_t iterations = 0;
   bool converged = false;  ///< The last iteration changed nothing.
 };

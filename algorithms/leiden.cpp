@@ -4,9 +4,9 @@
 //   2. refines each community into connected pieces             (refine.hpp)
 //   3. makes each piece a node, which starts in its community   (aggregate.hpp)
 //
-// It ends when refinement joins no two nodes, and those nodes are its result: every one was built
-// from connected pieces alone. Nothing is lost by parting the nodes that still share a community,
-// as no two of them gain by being together.
+// An iteration ends when refinement joins no two nodes, and those nodes are its result: every one
+// was built from connected pieces alone. Nothing is lost by separating the nodes that still share a
+// community, as no two of them gain by being together.
 #include <vespid/algorithms/leiden.hpp>
 
 #include <cstddef>
@@ -34,11 +34,12 @@ outcome iterate(context& shared, const level& first, partition communities, doub
     move_nodes(shared, *nodes, communities, least_gain);
     const partition pieces = refine(shared, *nodes, communities);
     const grouping groups = number_pieces(pieces);
-    if (groups.founder.size() == nodes->size()) break;
+    if (groups.representative.size() == nodes->size()) break;
 
     coarse = aggregate(shared, *nodes, pieces, groups);
     nodes = &coarse;
-    communities = label_by_smallest(gather(communities.label, groups.founder), communities.volumes);
+    communities =
+        label_by_smallest(gather(communities.label, groups.representative), communities.volumes);
     node_of_vertex = gather(groups.parent, node_of_vertex);
     least_gain *= tuning::sweep_gain_decay;
   }

@@ -20,17 +20,18 @@ namespace vespid {
 struct leiden_options {
   double resolution = 1;   ///< Finite and not negative. Higher values give smaller communities.
   std::uint64_t seed = 0;  ///< One seed gives one result, on every device.
-  /// At least 1. Each iteration starts from the last one's result; they end early once that is
-  /// stable.
+  /// At least 1. Each iteration starts from the last one's result; iterations end early once the
+  /// result is stable.
   std::uint32_t max_iterations = std::numeric_limits<std::uint32_t>::max();
   bool use_weights = true;
 };
 
 struct leiden_result {
-  /// Numbered from 0 in the order of their smallest members; no_vertex for an erased vertex.
+  /// Each vertex's community. Communities are numbered from 0 in the order of their smallest
+  /// members; no_vertex for an erased vertex.
   device_array<vertex_id> community;
   vertex_id count = 0;
-  double modularity = 0;  ///< At the given resolution; 0 for a graph without edges.
+  double modularity = 0;  ///< Measured at the given resolution; 0 for a graph without edges.
   std::uint32_t iterations = 0;
 };
 

@@ -1,4 +1,5 @@
-// Measures on Leiden's first level, so that the two agree on what a graph's weights are.
+// Modularity is measured on Leiden's first level, so that modularity() and leiden() agree on what a
+// graph's weights are.
 #include <vespid/algorithms/modularity.hpp>
 
 #include <cmath>

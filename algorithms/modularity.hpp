@@ -20,7 +20,7 @@ double run_modularity(backend<device_kind::cuda>, const graph& g, std::span<cons
                       const modularity_options& options);
 }  // namespace detail
 
-/// `labels` has a number below id_bound() for each id; those of erased vertices are not read.
+/// `labels` has a number below id_bound() for each id; the labels of erased vertices are not read.
 /// Throws invalid_input otherwise, or if a weight in use is negative or infinite.
 inline double modularity(const graph& g, std::span<const vertex_id> labels,
                          const modularity_options& options = {}, stream work = {}) {

@@ -12,7 +12,7 @@ device_array<double> run_multiply(this_backend /*on*/, const graph& g, std::span
   staging copies(g.device());
   const bool weighted = options.use_weights;
   const derived_graph rows =
-      options.transposed ? turned_round(g.ref(), weighted) : derived_graph{g.ref()};
+      options.transposed ? transposed(g.ref(), weighted) : derived_graph{g.ref()};
   auto product = make_array<double>(g.id_bound());
   sum_lists<double>(
       list_set(rows.ref),

@@ -1,9 +1,9 @@
-// Operators for algorithms of your own. Each divides its work evenly whatever the degrees are, and
-// has finished when it returns.
+// Operators for algorithms of your own. Each operator divides its work evenly whatever the degrees
+// are, and has finished when it returns.
 //
 // The steps that you give them are `[=] VESPID_DEVICE(...)` lambdas, which run many at once. Under
 // nvcc they run on the GPU, and under a C++ compiler on the CPU: the graph, and all memory that
-// they touch, must be on operator_device(). Spans may be anywhere.
+// they touch, must be on operator_device(). Spans may be in host or device memory.
 #pragma once
 
 #include <cstddef>
@@ -43,7 +43,8 @@ class operator_scope {
 
 inline namespace VESPID_BACKEND {
 
-// For steps that write where others may. Each is relaxed, and returns the value from before.
+// Atomics, for steps that write where other steps may. Each is relaxed, and returns the value from
+// before.
 using detail::atomic_add;
 using detail::atomic_compare_exchange;
 using detail::atomic_load;
@@ -73,7 +74,7 @@ void for_each_edge(const graph& g, const Visit& visit, stream work = {}) {
   scope.finish();
 }
 
-/// Calls follow(arc) for each arc that leaves `frontier`, and returns the targets of those for
+/// Calls follow(arc) for each arc that leaves `frontier`, and returns the targets of the arcs for
 /// which it gave true: each once, in no fixed order. Throws invalid_input if a vertex is not in
 /// `g`.
 template <class Follow>

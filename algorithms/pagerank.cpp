@@ -43,7 +43,7 @@ pagerank_result run_pagerank(this_backend on, const graph& g, const pagerank_opt
     check_weights(g.ref(), "PageRank");
     out_weight = run_multiply(on, g, make_filled(g.id_bound(), 1.0), {});
   }
-  const derived_graph incoming = turned_round(g.ref(), weighted);
+  const derived_graph incoming = transposed(g.ref(), weighted);
   const walk steps{g.ref(), out_weight.data(), jump};
   const on_one_device whole{g.id_bound()};
   return floats_suffice(weighted, options)

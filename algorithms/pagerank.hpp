@@ -14,20 +14,20 @@ namespace vespid {
 
 struct pagerank_options {
   double damping = 0.85;  ///< At least 0, and below 1.
-  /// It has converged once an iteration changes the ranks by no more than this in all. Where single
-  /// precision is enough for that, it is used.
+  /// The run has converged once an iteration changes the ranks by no more than this in all. Single
+  /// precision is used where it is enough for this tolerance.
   double tolerance = 1e-6;
   std::uint32_t max_iterations = 1000;
-  std::optional<std::uint32_t> iterations;  ///< Run exactly this many, converged or not.
+  std::optional<std::uint32_t> iterations;  ///< Run exactly this many iterations, converged or not.
   bool use_weights = true;
-  /// For each id, in proportion to the chance of jumping there. Empty: all vertices alike.
+  /// For each id, a number in proportion to the chance of jumping there. Empty: all vertices alike.
   std::span<const double> personalization;
   /// Ranks to start from, such as those before a batch. Vertices past its end start from 0.
   std::span<const double> start;
 };
 
 struct pagerank_result {
-  device_array<double> rank;  ///< They sum to 1. An erased vertex has 0.
+  device_array<double> rank;  ///< The ranks sum to 1. An erased vertex has 0.
   std::uint32_t iterations = 0;
   bool converged = true;
 };
@@ -40,7 +40,7 @@ pagerank_result run_pagerank(backend<device_kind::cuda>, const graph& g,
 }  // namespace detail
 
 /// Throws invalid_input for a bad option; for a weight, personalization or start that is negative
-/// or infinite; and if either of the last two sums to zero.
+/// or infinite; and if the personalization or the start sums to zero.
 inline pagerank_result pagerank(const graph& g, const pagerank_options& options = {},
                                 stream work = {}) {
   return detail::dispatch(g.device(), work,

@@ -23,11 +23,12 @@ device_array<double> greatest_weights(const graph_ref& graph) {
 
 struct walker {
   graph_ref graph;
-  const double* greatest_weight;  ///< By vertex; null if weights are not used.
+  const double* greatest_weight;  ///< Indexed by vertex; null if weights are not used.
   double back_odds;
   double away_odds;
 
-  /// no_vertex if the walk ends. `previous` is no_vertex at its start.
+  /// Returns the next vertex, or no_vertex if the walk ends. `previous` is no_vertex at the walk's
+  /// start.
   VESPID_DEVICE vertex_id step(vertex_id previous, vertex_id here, random_stream& random) const {
     const neighbor_range list = graph.neighbors(here);
     if (list.size() == 0 || (greatest_weight != nullptr && greatest_weight[here] == 0)) {

@@ -11,7 +11,7 @@ namespace vespid {
 
 struct walk_options {
   std::uint32_t steps = 10;
-  bool use_weights = false;  ///< If so, an arc is taken in proportion to its weight.
+  bool use_weights = false;  ///< If true, an arc is taken in proportion to its weight.
   /// Divides the odds of a step back to the previous vertex. From 0.01 to 100.
   double p = 1;
   /// Divides the odds of a step to a vertex that the previous one has no arc to. From 0.01 to 100.
@@ -28,7 +28,7 @@ device_array<vertex_id> run_random_walks(backend<device_kind::cuda>, const graph
                                          const walk_options& options);
 }  // namespace detail
 
-/// A row of steps + 1 vertices for each start, which comes first in it. A walk that has no arc to
+/// A row of steps + 1 vertices for each start, beginning with that start. A walk that has no arc to
 /// take ends, and the rest of its row is no_vertex. Throws invalid_input if a start is not in `g`,
 /// or if weights are used and one is negative or infinite.
 inline device_array<vertex_id> random_walks(const graph& g, std::span<const vertex_id> starts,

@@ -1,5 +1,5 @@
-// Each hop picks arcs for the vertices that the last one reached, and then numbers the arcs' ends:
-// a table gives each end's first appearance, and a scan counts those that are new.
+// Each hop picks arcs for the vertices that the last hop reached, and then numbers the arcs' ends:
+// a table gives each end's first appearance, and a scan counts the ends that are new.
 #include <vespid/algorithms/sample_neighbors.hpp>
 
 #include <string>
@@ -15,7 +15,8 @@ namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 namespace {
 
-/// A vertex of the sample: the key_of its seed's place, or of 0 unless disjoint, and its id.
+/// A vertex of the sample, packed by key_of: its seed's place (0 unless samples are disjoint), and
+/// then its id.
 using member = arc_key;
 
 void require_places(std::uint64_t count) {
@@ -41,7 +42,7 @@ void check_sampling(const graph& g, std::size_t seeds, const sampling_options& o
   require_places(seeds);
 }
 
-/// The arcs of one hop, by center.
+/// The arcs of one hop, grouped by the vertex that they were sampled from, their *center*.
 struct picked_arcs {
   device_array<std::uint64_t> room_starts;
   device_array<std::uint32_t> indices;
@@ -49,12 +50,12 @@ struct picked_arcs {
   std::size_t edges = 0;
 };
 
-// Its members are public only because nvcc allows no lambda in a private one.
+// The sampler's members are public only because nvcc allows no lambda in a private member.
 struct sampler {
   const graph& g;
   const sampling_options& options;
   bool disjoint;
-  time_array before;  ///< By seed.
+  time_array before;  ///< Each seed's time limit.
   arc_picker picker;
   device_array<member> members;
   std::size_t first_center = 0;  ///< The members from here on are still to be sampled from.
@@ -137,7 +138,7 @@ struct sampler {
     }
   }
 
-  /// Fills the hop's neighbors, and makes those that are new the next centers.
+  /// Fills the hop's neighbors, and makes the new vertices among them the next centers.
   void number_ends(const device_array<slot_id>& slots, sampled_hop& hop) {
     const std::size_t known = members.size();
     const std::size_t edges = slots.size();

@@ -37,7 +37,7 @@ class time_span {
 
   [[nodiscard]] const void* data() const noexcept { return data_; }
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
-  /// In bytes; 0 for no times.
+  /// The bytes of one time; 0 if there are no times.
   [[nodiscard]] std::uint32_t width() const noexcept { return width_; }
   [[nodiscard]] number_kind kind() const noexcept { return kind_; }
 
@@ -51,7 +51,8 @@ class time_span {
 enum class neighbor_choice : std::uint8_t {
   uniform,
   weighted,  ///< Each draw is in proportion to the weights. An edge of weight 0 is never drawn.
-  latest,    ///< The edges with the latest times; ties go to the smallest id. It needs `before`.
+  /// The edges with the latest times; ties go to the smallest id. This choice needs `before`.
+  latest,
 };
 
 /// A fanout that takes every neighbour.
@@ -60,12 +61,13 @@ inline constexpr std::uint32_t all_neighbors = ~std::uint32_t{0};
 struct sampling_options {
   std::vector<std::uint32_t> fanouts;  ///< For each hop, how many neighbours a vertex gets at most.
   neighbor_choice choice = neighbor_choice::uniform;
-  /// If so, a vertex that has any neighbour gets the whole fanout. Not with `latest`.
+  /// If true, a vertex that has any neighbour gets the whole fanout. It cannot be used with
+  /// `latest`.
   bool with_replacement = false;
   bool incoming = false;  ///< Follows arcs backwards. A directed graph must keep its in-edges.
   bool disjoint = false;  ///< Gives each seed a sample of its own. `before` implies it.
   /// A time for each seed, of the type that `time_column` holds. In all its hops, a seed's sample
-  /// has only edges whose time is strictly before that.
+  /// has only edges whose time is strictly before the seed's.
   time_span before;
   std::string time_column = "time";
   std::vector<std::string> columns;  ///< The graph's columns whose values are wanted.

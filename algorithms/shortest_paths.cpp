@@ -17,8 +17,8 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// The mean degree of the vertex at which an arc starts. The more arcs lead on, the less the
-/// shortest of them adds.
+/// The mean, over all arcs, of the degree of the arc's source. The more arcs leave a vertex, the
+/// less the shortest of them adds.
 double typical_degree(const graph_ref& graph) {
   const double squares = reduce(graph.id_bound(), 0.0, [graph] VESPID_DEVICE(std::size_t v) {
     const double degree = graph.degree(static_cast<vertex_id>(v));
@@ -37,8 +37,9 @@ device_array<double> find_distances(const graph_ref& graph, std::span<const vert
 
 }  // namespace
 
-/// A vertex takes the smallest nearer vertex on a shortest path. One that has none lies behind arcs
-/// that add nothing; such vertices are attached in waves, so that they cannot form a cycle.
+/// A vertex takes as its parent the smallest nearer vertex on a shortest path. A vertex that has no
+/// such parent lies behind arcs that add nothing; such vertices are attached in waves, so that they
+/// cannot form a cycle.
 device_array<vertex_id> find_tree(const graph_ref& graph, std::span<const vertex_id> sources,
                                   const double* distance) {
   auto parents = make_filled(graph.id_bound(), no_vertex);

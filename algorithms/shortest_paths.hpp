@@ -15,8 +15,8 @@ struct shortest_paths_options {
 
 struct shortest_paths_result {
   device_array<double> distance;  ///< Infinity where no path leads.
-  /// Empty unless asked for. The vertex before this one on a shortest path; a source is its own
-  /// parent, and an unreached vertex has no_vertex. Every device gives the same tree.
+  /// Empty unless asked for. A vertex's parent comes just before it on a shortest path; a source is
+  /// its own parent, and an unreached vertex has no_vertex. Every device gives the same tree.
   device_array<vertex_id> parent;
 };
 

@@ -1,8 +1,9 @@
 // Strong components by splitting, on the frontier engine. The vertices start as one part, and each
 // has a priority. A pass gives each vertex the least priority that reaches it inside its part, and
-// that names its new part; no component is ever divided. Passes go forwards and backwards in turn.
-// A vertex that keeps its part through a backward pass reaches the part's founder and is reached by
-// it, so its part is its component. Scrambled priorities keep the passes few.
+// that priority names its new part; no component is ever divided. Passes go forwards and backwards
+// in turn. A vertex that keeps its part through a backward pass reaches the part's pivot, the
+// vertex of least priority, and is reached by the pivot, so its part is its component. Scrambled
+// priorities keep the passes few.
 #include <vespid/algorithms/strong_components.hpp>
 
 #include <vespid/algorithms/detail/derived_graph.hpp>
@@ -16,7 +17,8 @@ constexpr std::uint32_t scrambler = 0x9E3779B1U;
 constexpr std::uint32_t unscrambler = 0x0E8B2F51U;
 static_assert(scrambler * unscrambler == 1);
 
-/// A bijection, which the other factor undoes. It leaves no_vertex alone, so no label is no_label.
+/// A bijection: scrambling with `unscrambler` undoes scrambling with `scrambler`. It leaves
+/// no_vertex alone, so no label is no_label.
 VESPID_DEVICE std::uint32_t scramble(std::uint32_t value, std::uint32_t factor) {
   value = ~value * factor;
   return ~((value ^ value >> 16) * factor);
@@ -37,7 +39,7 @@ struct part_rule {
     return own >> 32 == label >> 32 && label < own && label < atomic_min(labels[v], label);
   }
   [[nodiscard]] VESPID_DEVICE static label_type horizon(label_type /*level*/,
-                                                        std::uint32_t /*reach*/) {
+                                                        std::uint32_t /*delta*/) {
     return no_label<label_type>;
   }
 };
@@ -46,7 +48,8 @@ VESPID_DEVICE bool kept_its_part(std::uint64_t label) {
   return label >> 32 == static_cast<std::uint32_t>(label);
 }
 
-/// Vertices that are `done` keep their labels, whose parts no others share.
+/// Runs one pass. Vertices that are `done` keep their labels, since no other vertices share their
+/// parts.
 void split_parts(const graph_ref& graph, std::uint64_t* labels, const std::uint8_t* done) {
   run_traversal(graph, part_rule{labels}, [=] VESPID_DEVICE(traversal<part_rule> & walk) {
     walk.spread_from(walk.graph.id_bound(), [&](std::size_t i) {
@@ -58,19 +61,19 @@ void split_parts(const graph_ref& graph, std::uint64_t* labels, const std::uint8
 }
 
 components_result name_by_smallest(const graph_ref& graph, const std::uint64_t* labels) {
-  const auto founder_of = [=] VESPID_DEVICE(std::size_t v) {
+  const auto pivot_of = [=] VESPID_DEVICE(std::size_t v) {
     return scramble(static_cast<std::uint32_t>(labels[v]), unscrambler);
   };
   auto least = make_filled(graph.id_bound(), no_vertex);
   vertex_id* const smallest = least.data();
   for_each(graph.id_bound(), [=] VESPID_DEVICE(std::size_t v) {
-    vertex_id& name = smallest[founder_of(v)];
+    vertex_id& name = smallest[pivot_of(v)];
     if (v < atomic_load(name)) atomic_min(name, static_cast<vertex_id>(v));
   });
   components_result result{.label = make_array<vertex_id>(graph.id_bound())};
   result.count = reduce(
       graph.id_bound(), vertex_id{0}, [=, out = result.label.data()] VESPID_DEVICE(std::size_t v) {
-        out[v] = graph.contains(static_cast<vertex_id>(v)) ? smallest[founder_of(v)] : no_vertex;
+        out[v] = graph.contains(static_cast<vertex_id>(v)) ? smallest[pivot_of(v)] : no_vertex;
         return vertex_id{out[v] == v};
       });
   return result;
@@ -81,7 +84,7 @@ components_result name_by_smallest(const graph_ref& graph, const std::uint64_t* 
 
 components_result run_strong_components(this_backend on, const graph& g) {
   if (!g.directed()) return run_components(on, g);
-  const derived_graph backward = turned_round(g.ref(), false);
+  const derived_graph backward = transposed(g.ref(), false);
   auto labels = make_zeros<std::uint64_t>(g.id_bound());
   auto flags = make_zeros<std::uint8_t>(g.id_bound());
   for (vertex_id left = g.id_bound(); left > 0;) {

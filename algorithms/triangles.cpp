@@ -1,7 +1,7 @@
 // Each triangle is found once, from its two lowest corners in some order of the vertices. Where
 // there are hubs the order is by degree, which leaves no vertex more than about the square root of
-// the edges to look at (Chiba and Nishizeki, 1985). Else it is by id, and the lists serve as they
-// lie.
+// the edges to look at (Chiba and Nishizeki, 1985). Without hubs the order is by id, and the
+// graph's lists are read in place.
 #include <vespid/algorithms/triangles.hpp>
 
 #include <vespid/algorithms/detail/derived_graph.hpp>
@@ -11,7 +11,7 @@ namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 namespace {
 
-/// Adds to the counts by vertex, if there are any.
+/// Adds to each vertex's count of triangles, unless `counts` is null.
 struct corner_counts {
   std::uint64_t* counts;
 
@@ -20,14 +20,14 @@ struct corner_counts {
   }
 };
 
-/// Two of 64 bits. A set that lacks either of them lacks the vertex.
+/// A vertex's two bits in a Bloom filter of 64. A filter that lacks either bit lacks the vertex.
 VESPID_DEVICE std::uint64_t signature(vertex_id v) {
   const std::uint32_t hash = v * 0x9E3779B1U;
   return std::uint64_t{1} << (hash >> 26) | std::uint64_t{1} << (hash >> 20 & 63);
 }
 
-/// The triangles u < v < w, where `above` has the signatures of u's neighbours above v. It reads
-/// v's list from the end, a unit at a time.
+/// Counts the triangles u < v < w, where `above` has the signatures of u's neighbours above v. It
+/// reads v's list from the end, a unit at a time.
 VESPID_DEVICE std::uint32_t count_above(const graph_ref& graph, vertex_id u, vertex_id v,
                                         std::uint64_t above, corner_counts corners) {
   struct alignas(sizeof(vertex_id) * slots_per_unit) unit {
@@ -53,7 +53,7 @@ VESPID_DEVICE std::uint32_t count_above(const graph_ref& graph, vertex_id u, ver
   return found;
 }
 
-/// A lane for each lowest corner.
+/// Counts triangles with one lane for each lowest corner.
 std::uint64_t count_by_id(const graph_ref& graph, corner_counts corners) {
   return reduce(graph.id_bound(), std::uint64_t{0}, [=] VESPID_DEVICE(std::size_t lowest) {
     const auto u = static_cast<vertex_id>(lowest);

@@ -11,11 +11,12 @@ namespace vespid {
 
 struct coefficients_result {
   std::uint64_t triangles = 0;
-  device_array<std::uint64_t> triangles_at;  ///< By vertex.
-  /// The share of the possible edges among a vertex's neighbours that exist; 0 if it has fewer than
-  /// two. In a directed graph, neighbours are those in either direction, and two can have two arcs.
+  device_array<std::uint64_t> triangles_at;  ///< The number of triangles at each vertex.
+  /// The share of the possible edges among a vertex's neighbours that exist; 0 if the vertex has
+  /// fewer than two neighbours. In a directed graph, neighbours are those in either direction, and
+  /// two neighbours can be joined by two arcs.
   device_array<double> coefficient;
-  double average_coefficient = 0;  ///< Over all vertices that are not erased.
+  double average_coefficient = 0;  ///< The mean over all vertices that are not erased.
   double transitivity = 0;         ///< The share of the paths of two edges that a third closes.
 };
 

@@ -17,29 +17,32 @@ constexpr std::uint32_t undecided = ~std::uint32_t{0};
 
 struct peeling {
   pair_list_ref edges;
-  const edge_id* edge_in;  ///< By slot.
+  const edge_id* edge_in;  ///< The edge that each slot's arc belongs to.
   std::uint32_t* support;
-  std::uint32_t* round_of;  ///< In which each edge is removed; `undecided` until that is known.
+  /// The round in which each edge is removed; `undecided` until that is known.
+  std::uint32_t* round_of;
   std::uint32_t* truss;
-  edge_id* order;  ///< Of removal.
+  edge_id* order;  ///< The edges in order of removal.
   edge_id* ordered;
   std::uint32_t level = 0;
-  std::uint32_t round = 0;  ///< The next edges to be doomed go in the one after.
+  /// Edges that are scheduled now are removed in the round after this one.
+  std::uint32_t round = 0;
 
-  VESPID_DEVICE void doom(edge_id e) const {
+  VESPID_DEVICE void schedule_removal(edge_id e) const {
     atomic_store(round_of[e], round + 1);
     truss[e] = level + 2;
     order[add_together(*ordered, 1)] = e;
   }
 
-  /// Removing `e` breaks a triangle. If `partner` goes in the same round, the lesser of the two
-  /// acts.
-  VESPID_DEVICE void weaken(edge_id victim, edge_id e, edge_id partner) const {
+  /// Removing `e` breaks its triangle with `other` and `partner`, which lowers the support of
+  /// `other`. If `partner` is removed in the same round, only the lesser of `e` and `partner`
+  /// lowers it.
+  VESPID_DEVICE void lower_support(edge_id other, edge_id e, edge_id partner) const {
     const std::uint32_t partners_round = atomic_load(round_of[partner]);
     const bool acts = partners_round > round || (partners_round == round && e < partner);
-    if (acts && atomic_load(round_of[victim]) > round &&
-        atomic_subtract(support[victim], 1) == level + 1)
-      doom(victim);
+    if (acts && atomic_load(round_of[other]) > round &&
+        atomic_subtract(support[other], 1) == level + 1)
+      schedule_removal(other);
   }
 };
 
@@ -72,25 +75,28 @@ device_array<std::uint32_t> count_support(const graph_ref& graph, pair_list_ref 
   return support;
 }
 
-/// Moves on to the least support of any edge that is left, and dooms those that have it.
+/// Moves on to the least support of any edge that is left, and schedules the removal of the edges
+/// that have it.
 void start_level(peeling& state) {
   const auto support_left = [state] VESPID_DEVICE(std::size_t e) {
     return state.round_of[e] == undecided ? state.support[e] : undecided;
   };
   state.level = reduce(state.edges.size, undecided, support_left, minimum{});
   for_each(state.edges.size, [=] VESPID_DEVICE(std::size_t e) {
-    if (support_left(e) == state.level) state.doom(static_cast<edge_id>(e));
+    if (support_left(e) == state.level) state.schedule_removal(static_cast<edge_id>(e));
   });
 }
 
-void remove_edges(const graph_ref& graph, const peeling& state, const edge_id* doomed,
+void remove_edges(const graph_ref& graph, const peeling& state, const edge_id* scheduled,
                   std::size_t count) {
   sum_common_neighbors<nothing>(
-      graph, count, [=] VESPID_DEVICE(std::size_t i) { return state.edges(doomed[i]); },
+      graph, count, [=] VESPID_DEVICE(std::size_t i) { return state.edges(scheduled[i]); },
       [=] VESPID_DEVICE(std::size_t i, common_neighbor c) {
-        if (is_third(c, state.edges(doomed[i]))) {
-          state.weaken(state.edge_in[c.from_first], doomed[i], state.edge_in[c.from_second]);
-          state.weaken(state.edge_in[c.from_second], doomed[i], state.edge_in[c.from_first]);
+        if (is_third(c, state.edges(scheduled[i]))) {
+          state.lower_support(state.edge_in[c.from_first], scheduled[i],
+                              state.edge_in[c.from_second]);
+          state.lower_support(state.edge_in[c.from_second], scheduled[i],
+                              state.edge_in[c.from_first]);
         }
         return nothing{};
       },
@@ -125,10 +131,10 @@ truss_result run_truss_numbers(this_backend /*on*/, const graph& g) {
                 order.data(), ordered.data()};
   for (edge_id removed = 0; removed < edges.size;) {
     if (read_back(state.ordered) == removed) start_level(state);
-    const edge_id doomed = read_back(state.ordered);
+    const edge_id scheduled = read_back(state.ordered);
     ++state.round;
-    if (state.level > 0) remove_edges(lists.ref, state, state.order + removed, doomed - removed);
-    removed = doomed;
+    if (state.level > 0) remove_edges(lists.ref, state, state.order + removed, scheduled - removed);
+    removed = scheduled;
     result.max_truss = state.level + 2;
   }
   return result;

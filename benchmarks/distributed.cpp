@@ -62,7 +62,7 @@ class bench {
       graph whole(all, {.num_vertices = vertices(), .device = ranks_.device()});
       const std::vector<std::uint32_t> degrees = whole.degrees().to_host();
       const auto hub = static_cast<vertex_id>(std::ranges::max_element(degrees) - degrees.begin());
-      const vertex_id source = net_.poll(hub).front();
+      const vertex_id source = net_.all_gather(hub).front();
 
       if (weighted) {
         compare("shortest paths", shards, whole,
@@ -193,7 +193,7 @@ class bench {
   /// The balance that this run has, and then by counting what any number of ranks would have.
   void count_spread(const sharded_graph& shards, const graph& whole) {
     const auto mean = static_cast<double>(shards.num_arcs()) / ranks_.size();
-    const std::uint64_t most = std::ranges::max(net_.poll(shards.own_lists().num_arcs()));
+    const std::uint64_t most = std::ranges::max(net_.all_gather(shards.own_lists().num_arcs()));
     say("\nThe fullest rank has {:.4f} times the mean of the arcs.\n", double(most) / mean);
     if (!leads()) return;
 

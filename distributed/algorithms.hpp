@@ -1,5 +1,6 @@
-// The algorithms that run on a sharded graph. Each is collective, is given the same sources and
-// options on all ranks, and has the result that it has on one device. Arrays are by row.
+// The algorithms that run on a sharded graph. Each algorithm is collective, is given the same
+// sources and options on all ranks, and has the result that it has on one device. Arrays have an
+// entry for each row, that is, for each vertex that the rank owns.
 #pragma once
 
 #include <initializer_list>
@@ -42,11 +43,11 @@ inline shortest_paths_result shortest_paths(const sharded_graph& g,
   return shortest_paths(g, std::span(sources), options, work);
 }
 
-/// The count is the whole graph's.
+/// The result's `count` is that of the whole graph.
 components_result connected_components(const sharded_graph& g, stream work = {});
 
-/// The personalization and the start are by row too. The ranks may differ from one device's by
-/// rounding, since totals are added in another order.
+/// The personalization and the start have an entry for each row too. The PageRank values may differ
+/// from one device's by rounding, since totals are added in another order.
 pagerank_result pagerank(const sharded_graph& g, const pagerank_options& options = {},
                          stream work = {});
 

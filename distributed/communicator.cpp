@@ -14,7 +14,7 @@
 #include <thread>
 
 #include <vespid/distributed/detail/fault.hpp>
-#include <vespid/distributed/detail/mailbox.hpp>
+#include <vespid/distributed/detail/message_buffer.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
 
 namespace vespid {
@@ -50,19 +50,20 @@ device device_in_turn([[maybe_unused]] int turn) {
   return device::cpu();
 }
 
-mailbox_memory memory_for(device where) {
-  if (where.kind() == device_kind::cpu) return mailbox_memory::host;
+buffer_memory memory_for(device where) {
+  if (where.kind() == device_kind::cpu) return buffer_memory::host;
 #ifdef MPIX_CUDA_AWARE_SUPPORT
   if (std::getenv("VESPID_MPI_THROUGH_HOST") == nullptr && MPIX_Query_cuda_support() == 1) {
-    return mailbox_memory::gpu;
+    return buffer_memory::gpu;
   }
 #endif
-  return mailbox_memory::pinned;
+  return buffer_memory::pinned;
 }
 
-/// MPI's own waiting spins. A rank may wait for hours on another that reads a pipe, or may hold the
-/// core that the other needs. So a long wait sleeps, for a small part of its length so far.
-void wait_patiently(MPI_Request& request) {
+/// MPI's own waiting spins. A rank may wait for hours on another rank that reads a pipe, or may
+/// hold the core that the other needs. So a long wait sleeps, for a small part of the time that it
+/// has waited so far.
+void wait_with_backoff(MPI_Request& request) {
   using namespace std::chrono_literals;
   using clock = std::chrono::steady_clock;
   const clock::time_point began = clock::now();
@@ -72,18 +73,18 @@ void wait_patiently(MPI_Request& request) {
   }
 }
 
-/// Where each rank's part of one round lies in a mailbox.
-struct mailbox_layout {
+/// Where each rank's part of one round lies in a buffer.
+struct buffer_layout {
   std::vector<int> bytes;
   std::vector<int> offsets;
 
-  explicit mailbox_layout(std::size_t ranks) : bytes(ranks), offsets(ranks) {}
+  explicit buffer_layout(std::size_t ranks) : bytes(ranks), offsets(ranks) {}
 };
 
 class mpi_network final : public network {
  public:
   explicit mpi_network(MPI_Comm ranks)
-      : world_(ranks), machine_(place_on_machine(ranks)), roll_(world_.size) {
+      : world_(ranks), machine_(place_on_machine(ranks)), statuses_(world_.size) {
     MPI_Comm_dup(ranks, &ranks_);
     // After a fault within MPI the ranks cannot be told, so only ending the job frees them.
     MPI_Comm_set_errhandler(ranks_, MPI_ERRORS_ARE_FATAL);
@@ -98,8 +99,8 @@ class mpi_network final : public network {
 
   void take_device(std::optional<vespid::device> chosen) override {
     device_ = chosen ? *chosen : device_in_turn(machine_.rank);
-    outbox_ = mailbox(memory_for(device_));
-    inbox_ = mailbox(outbox_.kind());
+    send_buffer_ = message_buffer(memory_for(device_));
+    receive_buffer_ = message_buffer(send_buffer_.kind());
   }
 
   [[nodiscard]] std::uint32_t rank() const noexcept override { return world_.rank; }
@@ -108,7 +109,7 @@ class mpi_network final : public network {
   [[nodiscard]] vespid::device device() const noexcept override { return device_; }
   [[nodiscard]] std::uint64_t bytes_sent() const noexcept override { return bytes_sent_; }
   [[nodiscard]] bool sends_from_device() const noexcept override {
-    return outbox_.kind() == mailbox_memory::gpu;
+    return send_buffer_.kind() == buffer_memory::gpu;
   }
   void limit_round(std::size_t bytes) noexcept override { round_bytes_ = bytes; }
 
@@ -121,7 +122,7 @@ class mpi_network final : public network {
     } catch (...) {
       if (!has_failed_) {
         fault_ = fault::current();
-        call_roll({.fault = fault_.fingerprint()});
+        exchange_status({.fault = fault_.fingerprint()});
       }
     }
     is_together_ = false;
@@ -134,67 +135,70 @@ class mpi_network final : public network {
     for (std::uint32_t other = 0; other < size(); ++other) {
       if (other != rank()) longest = std::max(longest, way.out[other].count);
     }
-    way.longest = std::ranges::max(poll(longest));
+    way.longest = std::ranges::max(all_gather(longest));
     MPI_Alltoall(way.out.data(), 2, MPI_UINT64_T, way.in.data(), 2, MPI_UINT64_T, ranks_);
     std::uint64_t total = 0;
     for (stretch& part : way.in) part.first = std::exchange(total, total + part.count);
     return way;
   }
 
-  // Rounds bound the mailboxes, and keep each count within MPI's int.
-  void exchange(const route& way, std::span<const cargo> arrays) override {
+  // Rounds bound the buffers, and keep each count within MPI's int.
+  void exchange(const route& way, std::span<const message_array> arrays) override {
     const device_scope scope(device_);
     std::size_t width = 0;
-    for (const cargo& array : arrays) {
+    for (const message_array& array : arrays) {
       width += array.width;
-      outbox_.start_copy(
+      send_buffer_.start_copy(
           static_cast<std::byte*>(array.to) + way.in[rank()].first * array.width,
           static_cast<const std::byte*>(array.from) + way.out[rank()].first * array.width,
           way.out[rank()].count * array.width);
     }
     const std::uint64_t others = std::max(size() - 1, 1U);
     const std::uint64_t step = std::max<std::uint64_t>(round_bytes_ / others / width, 1);
-    mailbox_layout out(size());
-    mailbox_layout in(size());
+    buffer_layout out(size());
+    buffer_layout in(size());
     for (std::uint64_t done = 0; done < way.longest; done += step) {
       const stretch round{done, std::min(step, way.longest - done)};
-      for (mailbox* box : {&outbox_, &inbox_}) {
+      for (message_buffer* box : {&send_buffer_, &receive_buffer_}) {
         box->reserve(std::bit_ceil(round.count * width * others));
       }
-      walk(way.out, round, arrays, out, [&](const cargo& array, auto item, auto at, auto bytes) {
-        outbox_.start_copy(outbox_.data() + at, static_cast<const std::byte*>(array.from) + item,
-                           bytes);
-        bytes_sent_ += bytes;
-      });
-      walk(way.in, round, arrays, in, [](const cargo&, auto, auto, auto) {});
+      walk(way.out, round, arrays, out,
+           [&](const message_array& array, auto item, auto at, auto bytes) {
+             send_buffer_.start_copy(send_buffer_.data() + at,
+                                     static_cast<const std::byte*>(array.from) + item, bytes);
+             bytes_sent_ += bytes;
+           });
+      walk(way.in, round, arrays, in, [](const message_array&, auto, auto, auto) {});
       scope->finish();
       agree();
-      MPI_Alltoallv(outbox_.data(), out.bytes.data(), out.offsets.data(), MPI_BYTE, inbox_.data(),
-                    in.bytes.data(), in.offsets.data(), MPI_BYTE, ranks_);
-      walk(way.in, round, arrays, in, [&](const cargo& array, auto item, auto at, auto bytes) {
-        inbox_.start_copy(static_cast<std::byte*>(array.to) + item, inbox_.data() + at, bytes);
-      });
+      MPI_Alltoallv(send_buffer_.data(), out.bytes.data(), out.offsets.data(), MPI_BYTE,
+                    receive_buffer_.data(), in.bytes.data(), in.offsets.data(), MPI_BYTE, ranks_);
+      walk(way.in, round, arrays, in,
+           [&](const message_array& array, auto item, auto at, auto bytes) {
+             receive_buffer_.start_copy(static_cast<std::byte*>(array.to) + item,
+                                        receive_buffer_.data() + at, bytes);
+           });
     }
     scope->finish();
   }
 
  private:
   struct answer {
-    std::uint64_t fault = 0;  ///< Its fingerprint, if the rank has failed.
+    std::uint64_t fault = 0;  ///< The fingerprint of the rank's fault; 0 if it has not failed.
     std::array<std::byte, most_answer_bytes> value{};
   };
 
-  /// Lays out one round, and calls copy(array, offset in it, offset in the mailbox, bytes) for each
+  /// Lays out one round, and calls copy(array, offset in it, offset in the buffer, bytes) for each
   /// piece of it.
   template <class Copy>
-  void walk(const std::vector<stretch>& parts, stretch round, std::span<const cargo> arrays,
-            mailbox_layout& layout, Copy copy) const {
+  void walk(const std::vector<stretch>& parts, stretch round, std::span<const message_array> arrays,
+            buffer_layout& layout, Copy copy) const {
     std::size_t end = 0;
     for (std::uint32_t other = 0; other < size(); ++other) {
       const auto [first, count] = parts[other];
       const std::uint64_t left = other == rank() ? 0 : count - std::min(count, round.first);
       layout.offsets[other] = static_cast<int>(end);
-      for (const cargo& array : arrays) {
+      for (const message_array& array : arrays) {
         const std::size_t bytes = std::min(left, round.count) * array.width;
         if (bytes > 0) copy(array, (first + round.first) * array.width, end, bytes);
         end += bytes;
@@ -203,27 +207,28 @@ class mpi_network final : public network {
     }
   }
 
-  void roll_call(const void* own, std::size_t bytes, void* answers) override {
+  void gather_status(const void* own, std::size_t bytes, void* answers) override {
     answer given;
     if (bytes > 0) std::memcpy(given.value.data(), own, bytes);
-    if (!has_failed_) call_roll(given);
+    if (!has_failed_) exchange_status(given);
     if (has_failed_) fault_.raise();
-    for (std::size_t i = 0; bytes > 0 && i < roll_.size(); ++i) {
-      std::memcpy(static_cast<std::byte*>(answers) + i * bytes, roll_[i].value.data(), bytes);
+    for (std::size_t i = 0; bytes > 0 && i < statuses_.size(); ++i) {
+      std::memcpy(static_cast<std::byte*>(answers) + i * bytes, statuses_[i].value.data(), bytes);
     }
   }
 
-  /// If any rank has failed, all take the fault of the first that has.
-  void call_roll(const answer& own) noexcept {
+  /// If any rank has failed, all ranks take the fault of the first rank that has.
+  void exchange_status(const answer& own) noexcept {
     MPI_Request all_here = MPI_REQUEST_NULL;
-    MPI_Iallgather(&own, sizeof own, MPI_BYTE, roll_.data(), sizeof own, MPI_BYTE, ranks_,
+    MPI_Iallgather(&own, sizeof own, MPI_BYTE, statuses_.data(), sizeof own, MPI_BYTE, ranks_,
                    &all_here);
-    wait_patiently(all_here);
-    const auto first = std::ranges::find_if(roll_, [](const answer& a) { return a.fault != 0; });
-    if (first == roll_.end()) return;
-    const auto culprit = static_cast<int>(first - roll_.begin());
+    wait_with_backoff(all_here);
+    const auto first =
+        std::ranges::find_if(statuses_, [](const answer& a) { return a.fault != 0; });
+    if (first == statuses_.end()) return;
+    const auto culprit = static_cast<int>(first - statuses_.begin());
     MPI_Bcast(&fault_, sizeof fault_, MPI_BYTE, culprit, ranks_);
-    if (std::ranges::count(roll_, first->fault, &answer::fault) < world_.size)
+    if (std::ranges::count(statuses_, first->fault, &answer::fault) < world_.size)
       fault_.blame(culprit);
     has_failed_ = true;
   }
@@ -233,13 +238,14 @@ class mpi_network final : public network {
   place machine_;
   vespid::device device_ = device::cpu();
 
-  std::vector<answer> roll_;
+  std::vector<answer> statuses_;
   bool is_together_ = false;
-  bool has_failed_ = false;  ///< All ranks know, and have the same `fault_`.
+  /// If true, all ranks know of the failure, and have the same `fault_`.
+  bool has_failed_ = false;
   fault fault_;
 
-  mailbox outbox_{mailbox_memory::host};
-  mailbox inbox_{mailbox_memory::host};
+  message_buffer send_buffer_{buffer_memory::host};
+  message_buffer receive_buffer_{buffer_memory::host};
   std::size_t round_bytes_ = std::size_t{64} << 20;
   std::uint64_t bytes_sent_ = 0;
 };
@@ -249,7 +255,7 @@ class mpi_network final : public network {
 void network::require_same(std::string_view what, std::span<const std::uint64_t> values) {
   std::uint64_t hash = 0;
   for (const std::uint64_t value : values) hash = mix(mix(hash) ^ value);
-  const std::vector<std::uint64_t> all = poll(hash);
+  const std::vector<std::uint64_t> all = all_gather(hash);
   const auto other = std::ranges::adjacent_find(all, std::not_equal_to<>());
   if (other == all.end()) return;
   throw invalid_input(fmt::format("{} must be the same on all ranks, but ranks 0 and {} differ",

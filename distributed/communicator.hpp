@@ -16,8 +16,8 @@ namespace detail {
 struct network_access;
 }
 
-/// It works on a duplicate of the MPI communicator, so its messages never meet yours. Copies share
-/// that duplicate. One thread at a time may use it and its graphs.
+/// A communicator works on a duplicate of the MPI communicator, so its messages never meet yours.
+/// Copies share that duplicate. One thread at a time may use it and its graphs.
 class communicator {
  public:
   /// Collective; MPI must be initialised. Without a device, the ranks of a machine take its GPUs in
@@ -28,12 +28,12 @@ class communicator {
   [[nodiscard]] std::uint32_t size() const noexcept { return network_->size(); }
   [[nodiscard]] vespid::device device() const noexcept { return network_->device(); }
 
-  /// What this rank has sent to others so far, counts and agreements aside.
+  /// The bytes that this rank has sent to others so far, apart from counts and status messages.
   [[nodiscard]] std::uint64_t bytes_sent() const noexcept { return network_->bytes_sent(); }
 
   /// Collective. If `work` throws on any rank, this throws the same vespid::error on all of them.
-  /// `work` may make Vespid's collective calls, if it lets their exceptions pass, but none of
-  /// MPI's.
+  /// `work` may make Vespid's collective calls, if it lets their exceptions pass, but no collective
+  /// calls of MPI itself.
   void together(const std::function<void()>& work) const { network_->together(work); }
 
  private:

@@ -8,9 +8,9 @@
 
 namespace vespid {
 
-/// Each run of ranks() consecutive ids is one row, and is dealt out starting from a rank that a
-/// hash of the row chooses. So no pattern in the ids favours a rank, every rank's rows are dense
-/// and in the order of their ids, and no table is needed.
+/// Each run of ranks() consecutive ids is one row, whose ids go round-robin to the ranks, starting
+/// from a rank that a hash of the row chooses. So no pattern in the ids favours a rank, every
+/// rank's rows are dense and in the order of their ids, and no table is needed.
 class vertex_partition {
  public:
   explicit vertex_partition(std::uint32_t ranks) : ranks_(ranks) {}

@@ -45,7 +45,7 @@ changes apply_batch(detail::shard& own, const edge_batch& batch, update_kind onl
 template <class Visit>
 void for_each_part(const detail::shard& own, const edge_batch& rows, stream work, Visit visit) {
   const std::size_t count = rows.sources.size();
-  const std::size_t most = std::ranges::max(own.net().poll(count));
+  const std::size_t most = std::ranges::max(own.net().all_gather(count));
   for (std::size_t done = 0; done == 0 || done < most; done += detail::part_rows) {
     const std::size_t first = std::min(done, count);
     dispatch(own.net().device(), work, [&](auto on) {
@@ -56,7 +56,8 @@ void for_each_part(const detail::shard& own, const edge_batch& rows, stream work
   }
 }
 
-// Fills an empty graph. Every rank gets the same pair, if one is repeated that may not be.
+// Fills an empty graph. If the rows repeat a pair that they may not, every rank returns the same
+// such pair.
 std::optional<repeated_edge> build(detail::shard& own, const edge_batch& edges, stream work) {
   network& net = own.net();
   const auto on_all_with_rows = [&](bool holds) {
@@ -79,7 +80,7 @@ std::optional<repeated_edge> build(detail::shard& own, const edge_batch& edges, 
     for_each_part(own, rows, nullptr, [&](auto, const detail::batch_view& part) {
       least = std::min(least, own.mark_arcs(marks, part, both_ways));
     });
-    return std::ranges::min(net.poll(least));
+    return std::ranges::min(net.all_gather(least));
   };
   return detail::find_repeated_edge({net.sum(kept_rows), own.edges(), own.ref().num_arcs,
                                      on_all_with_rows(detail::has_times(edges)), mark_arcs},
@@ -98,7 +99,7 @@ sharded_graph::sharded_graph(const communicator& ranks, const edge_batch& edges,
   const std::optional<repeated_edge> repeat = together(*net, [&] {
     const detail::device_scope scope(net->device());
     sharded_graph_options chosen = options;
-    const weight_type first = std::ranges::max(net->poll(detail::first_weights(edges)));
+    const weight_type first = std::ranges::max(net->all_gather(detail::first_weights(edges)));
     if (!chosen.weights && first != weight_type::none) chosen.weights = first;
     shard_ = std::make_unique<detail::shard>(net, chosen);
     return build(*shard_, edges, work);
@@ -180,7 +181,7 @@ void sharded_graph::gather_bytes(const void* by_row, std::size_t rows, std::size
     }
     const detail::route way = net.to_one(root, rows);
     std::vector<std::byte> by_rank(way.arriving() * width);
-    net.exchange(way, std::array{detail::cargo{by_row, by_rank.data(), width}});
+    net.exchange(way, std::array{detail::message_array{by_row, by_rank.data(), width}});
     if (net.rank() != root) return;
 
     auto* const by_id = static_cast<std::byte*>(make_room());

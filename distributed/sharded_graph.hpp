@@ -1,5 +1,5 @@
-// A graph whose vertices are spread over MPI ranks, each of which keeps the arcs that leave its
-// own.
+// A graph whose vertices are spread over MPI ranks, each of which keeps the arcs that leave its own
+// vertices.
 #pragma once
 
 #include <cstddef>
@@ -24,22 +24,24 @@ class shard;
 struct shard_access;
 }  // namespace detail
 
-/// As graph_options. All but `max_memory` must be the same on every rank.
+/// The options mean what those of graph_options do. All but `max_memory` must be the same on every
+/// rank.
 struct sharded_graph_options {
   bool directed = false;
   std::optional<weight_type> weights;
   std::vector<column_spec> columns;
   vertex_id num_vertices = 0;
-  std::optional<std::size_t> max_memory;  ///< For this rank's shard.
+  std::optional<std::size_t> max_memory;  ///< The limit for this rank's shard.
 };
 
-/// It follows the rules of vespid::graph. A collective call must be made by all ranks, in the same
-/// order. If it fails on one it throws the same error on all, and the graph is as it was.
+/// A sharded graph follows the rules of vespid::graph. A collective call must be made by all ranks,
+/// in the same order. If a call fails on one rank it throws the same error on all ranks, and the
+/// graph is as it was.
 ///
 /// Results and other arrays "by row" have an entry for each vertex that this rank owns.
 class sharded_graph {
  public:
-  /// Collective.
+  /// Collective. Makes a graph without edges.
   explicit sharded_graph(const communicator& ranks, const sharded_graph_options& options = {});
   /// Collective. Each rank brings any of the edges, and any number of them. Rows that repeat a
   /// pair are treated as graph's constructor treats them.
@@ -51,10 +53,10 @@ class sharded_graph {
   ~sharded_graph();
 
   /// Collective. Each rank brings any updates, or none: the batch is rank 0's, then rank 1's, and
-  /// so on. Those that bring some must agree on `duplicates`, and on which values they give.
+  /// so on. The ranks that bring updates must agree on `duplicates`, and on which values they give.
   ///
-  /// The counts of the result are the whole graph's. It lists the edges whose source is this
-  /// rank's.
+  /// The counts of the result are the whole graph's. The result lists the edges whose source this
+  /// rank owns.
   changes apply(const edge_batch& batch, stream work = {});
   changes insert_edges(std::span<const vertex_id> sources, std::span<const vertex_id> targets,
                        weight_span weights = {}, stream work = {});
@@ -63,11 +65,11 @@ class sharded_graph {
 
   /// Collective, with the same count on all ranks. Returns the first new id.
   vertex_id add_vertices(vertex_id count);
-  /// Collective. Each rank brings any vertices. It reads every arc.
+  /// Collective. Each rank brings any vertices. The call reads every arc.
   changes erase_vertices(std::span<const vertex_id> vertices, stream work = {});
   /// Collective, with the same texts on all ranks.
   void add_categories(std::string_view name, std::span<const std::string> texts);
-  /// Collective.
+  /// Collective. Compacts every rank's shard.
   void compact();
   /// Collective. Checks each shard, and that they agree. Throws error on a fault.
   void validate() const;
@@ -100,12 +102,12 @@ class sharded_graph {
   [[nodiscard]] vertex_id num_rows() const noexcept;
   [[nodiscard]] vertex_id vertex_at(vertex_id row) const noexcept;
   [[nodiscard]] memory_usage memory() const noexcept;
-  /// By row.
+  /// The degree of each of this rank's rows.
   [[nodiscard]] device_array<std::uint32_t> degrees() const;
   /// The arcs that leave this rank's vertices, in order of source and then target.
   [[nodiscard]] coo_arrays own_arcs() const;
-  /// Those arcs, for kernels of your own. It takes rows where a graph's takes vertices, its targets
-  /// are ids, and it knows nothing of erased vertices.
+  /// This rank's arcs, for kernels of your own. The graph_ref takes rows where a graph's takes
+  /// vertices, its targets are ids, and it knows nothing of erased vertices.
   [[nodiscard]] graph_ref own_lists() const noexcept;
 
  private:

@@ -10,11 +10,11 @@ namespace vespid {
 struct arc {
   vertex_id source;
   vertex_id target;
-  std::uint32_t index;  ///< Its place in the source's list.
-  slot_id slot;         ///< Where its weight and columns are.
+  std::uint32_t index;  ///< The arc's place in its source's list.
+  slot_id slot;         ///< Where the arc's weight and columns are.
 };
 
-/// A vertex, and where the arcs to it from a pair's two vertices are.
+/// A neighbour of both vertices of a pair, with the slots of the two arcs that lead to it.
 struct common_neighbor {
   vertex_id vertex;
   slot_id from_first;

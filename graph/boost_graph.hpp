@@ -1,5 +1,5 @@
-// The way to and from Boost.Graph. Nothing else in Vespid needs Boost's headers, so vespid.hpp does
-// not include this.
+// Conversions to and from Boost.Graph. Nothing else in Vespid needs Boost's headers, so vespid.hpp
+// does not include this file.
 #pragma once
 
 #include <algorithm>
@@ -72,8 +72,8 @@ class boost_graph {
   using adjacency_iterator = boost::transform_iterator<target_of, const edge*>;
   using in_edge_iterator = void;
 
-  /// Throws invalid_input if `g` is directed and `Direction` is not. The other way round, each edge
-  /// becomes two arcs.
+  /// Throws invalid_input if `g` is directed and `Direction` is not. If `g` is undirected and
+  /// `Direction` is directed, each edge becomes two arcs.
   explicit boost_graph(const graph& g) {
     if (g.directed() && !is_directed) {
       throw invalid_input("the graph is directed, so its Boost graph needs boost::directed_tag");
@@ -82,8 +82,8 @@ class boost_graph {
     offsets_ = csr.offsets.to_host();
     const std::vector<vertex_id> targets = csr.targets.to_host();
     const std::vector<double> weights = weights_of(csr);
-    // An undirected edge is numbered at its lesser end. Its twins come up in the order of that
-    // list.
+    // An undirected edge is numbered at its lesser end. The arcs from the greater ends are met in
+    // the order of the lesser end's list.
     std::vector<std::size_t> next_twin(g.id_bound());
     arcs_.reserve(targets.size());
     for (vertex_id u = 0; u < g.id_bound(); ++u) {
@@ -157,7 +157,7 @@ class boost_graph {
   std::vector<std::uint64_t> offsets_;
   std::vector<edge> arcs_;
   std::vector<edge> edges_;
-  std::vector<double> weights_;  // By edge.
+  std::vector<double> weights_;  // Indexed by edge.
 };
 
 /// The edges of any Boost graph that lists its vertices and edges and has a vertex_index, from
@@ -177,7 +177,8 @@ edge_list from_boost(const BoostGraph& g) {
   return list;
 }
 
-/// With the weights in a property map. They stay float if they are, and else become double.
+/// As from_boost(g), with the weights in a property map. Weights stay float if they are, and else
+/// become double.
 template <class BoostGraph, class WeightMap>
 edge_list from_boost(const BoostGraph& g, WeightMap weight) {
   using given = typename boost::property_traits<WeightMap>::value_type;

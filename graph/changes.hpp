@@ -29,7 +29,7 @@ struct change_counts {
 /// One state of one graph.
 struct graph_version {
   std::uint64_t graph = 0;  ///< Each graph of a process has its own number, from 1.
-  std::uint64_t batch = 0;  ///< How many of its calls have returned changes.
+  std::uint64_t batch = 0;  ///< How many of the graph's calls have returned changes.
 
   friend bool operator==(graph_version, graph_version) = default;
 };
@@ -39,8 +39,9 @@ struct graph_access;
 
 }  // namespace detail
 
-/// The net effect: an edge that a batch inserts and then erases does not appear. An undirected
-/// edge appears once, with source <= target. It stays valid whatever becomes of the graph.
+/// A batch's net effect: an edge that a batch inserts and then erases does not appear. An
+/// undirected edge appears once, with source <= target. The object stays valid whatever becomes of
+/// the graph.
 class changes {
  public:
   changes() = default;

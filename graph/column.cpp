@@ -11,7 +11,7 @@
 namespace vespid {
 namespace {
 
-// In the order of column_type.
+// The names are in the order of column_type.
 constexpr auto type_names = std::to_array<std::string_view>(
     {"untyped", "int32", "int64", "uint32", "uint64", "float32", "float64", "date", "category"});
 

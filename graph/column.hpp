@@ -37,9 +37,11 @@ inline constexpr std::size_t max_columns = 7;
 
 struct column_spec {
   std::string name;
-  std::size_t width = 4;  ///< In bytes: 4 or 8. A type brings its own width, which replaces this.
-  column_type type = column_type::untyped;  ///< Untyped: as the first values given have it.
-  /// What a date counts, from seconds to nanoseconds; or what numbers count that are times.
+  /// The bytes of a value: 4 or 8. A typed column takes its type's width instead.
+  std::size_t width = 4;
+  /// An untyped column takes the type of the first values given.
+  column_type type = column_type::untyped;
+  /// The unit of a date, from seconds to nanoseconds; or of numbers that stand for times.
   std::optional<time_unit> unit;
   std::string zone;  ///< The time zone in which to show dates, such as "Europe/Paris", if any.
   std::vector<std::string> categories;
@@ -57,9 +59,9 @@ inline constexpr column_type column_type_of = [] {
   return sizeof(T) == 4 ? uint32 : uint64;
 }();
 
-/// In bytes.
+/// The bytes of one value of the column.
 std::size_t width_of(const column_spec& column);
-/// The enumerator's own name.
+/// The type's name, spelled as its enumerator is.
 std::string_view type_name(column_type type);
 /// Throws invalid_input, listing the types, if none has this name.
 column_type type_named(std::string_view name);

@@ -12,7 +12,7 @@ namespace vespid {
 /// No weights, or one for each edge.
 using weight_vector = std::variant<std::monostate, std::vector<float>, std::vector<double>>;
 
-/// Edges in any order, perhaps repeated. An undirected edge need be listed in one direction only.
+/// Edges in any order, perhaps repeated. An undirected edge needs listing in only one direction.
 struct edge_list {
   vertex_id num_vertices = 0;  ///< Vertices below this exist even if no edge names them.
   bool directed = false;

@@ -29,8 +29,8 @@ class graph_engine;
 struct graph_options {
   std::optional<bool> directed;  ///< Unset: as the edge list says, else undirected.
   bool in_edges = false;         ///< Whether a directed graph also keeps its arcs by target.
-  /// Unset: as the first edges have them, or float64 if those are summed. A graph that is told to
-  /// have none ignores any given.
+  /// The type of the weights. Unset: as the first edges have them, or float64 if those are summed.
+  /// A graph that is told to have no weights ignores any that it is given.
   std::optional<weight_type> weights;
   std::vector<column_spec> columns;
   vertex_id num_vertices = 0;  ///< Vertices below this exist from the start.
@@ -39,11 +39,11 @@ struct graph_options {
   vespid::device device = vespid::device::automatic();
 };
 
-/// In bytes.
+/// A graph's memory, in bytes.
 struct memory_usage {
   std::size_t used = 0;     ///< What the same graph would take with no gaps.
-  std::size_t held = 0;     ///< All that is mapped for it, the allocator's tables included.
-  std::size_t scratch = 0;  ///< Kept between batches, so that the next need not allocate.
+  std::size_t held = 0;     ///< All that is mapped for the graph, the allocator's tables included.
+  std::size_t scratch = 0;  ///< Working space, kept so that the next batch need not allocate.
 };
 
 using weight_array = std::variant<std::monostate, device_array<float>, device_array<double>>;
@@ -67,15 +67,15 @@ struct coo_arrays {
 class graph {
  public:
   explicit graph(const graph_options& options = {});
-  /// As the next. It is a template so that braces, as in graph({.directed = true}), never mean a
-  /// list.
+  /// Builds a graph from a list, as the constructor from an edge_batch does. It is a template so
+  /// that braces, as in graph({.directed = true}), never mean a list.
   template <std::same_as<edge_list> List>
   explicit graph(const List& edges, const graph_options& options = {})
       : graph(from_list(edges, options)) {}
-  /// Rows that repeat a pair become one edge, which has the latest of their values in time_column.
-  /// If they have weights and `duplicates` is unset, it throws repeated_edge; but an undirected
-  /// list without times may give every edge from both ends, with one weight, and in a list with
-  /// `kinds` the later row replaces.
+  /// Builds a graph from rows. Rows that repeat a pair become one edge, which has the latest of
+  /// their values in time_column. If such rows have weights and `duplicates` is unset, the
+  /// constructor throws repeated_edge; but an undirected list without times may give every edge
+  /// from both ends, with one weight, and in a list with `kinds` the later row replaces.
   explicit graph(const edge_batch& edges, const graph_options& options = {}, stream work = {});
 
   /// A graph that has been moved from may only be assigned to or destroyed.
@@ -97,7 +97,8 @@ class graph {
   /// brings its ends back. In a directed graph without in-edges this reads every arc.
   changes erase_vertices(std::span<const vertex_id> vertices, stream work = {});
 
-  /// Gives a category column more texts, whose codes follow its last. None may be there already.
+  /// Gives a category column more texts, whose codes follow its last. The column must not have any
+  /// of the texts already.
   void add_categories(std::string_view name, std::span<const std::string> texts);
 
   /// Lays the lists out afresh with the least room, and gives the rest back to the device. While
@@ -105,22 +106,23 @@ class graph {
   void compact();
 
   /// A read-only graph that stays as this one is now. Any threads may read it while this one goes
-  /// on changing, and it may outlive this one. It costs 8 bytes a vertex, and the lists that have
-  /// changed since. To take one counts as reading this graph.
+  /// on changing, and the snapshot may outlive this graph. A snapshot costs 8 bytes a vertex, and
+  /// the lists that have changed since. Taking a snapshot counts as reading this graph.
   [[nodiscard]] graph snapshot() const;
-  /// If so, every call that would change it throws invalid_input.
+  /// On a snapshot, every call that would change the graph throws invalid_input.
   [[nodiscard]] bool is_snapshot() const noexcept;
 
   [[nodiscard]] vespid::device device() const noexcept;
   [[nodiscard]] bool directed() const noexcept;
   [[nodiscard]] weight_type weights() const noexcept;
   [[nodiscard]] const std::vector<column_spec>& columns() const noexcept;
-  /// The number by which a graph_ref knows a column. Throws invalid_input if there is none such.
+  /// The number by which a graph_ref knows a column. Throws invalid_input if no column has this
+  /// name.
   [[nodiscard]] std::size_t column_index(std::string_view name) const;
 
   /// One past the greatest id. Results have this many entries.
   [[nodiscard]] vertex_id id_bound() const noexcept;
-  /// Erased vertices do not count.
+  /// The number of vertices, not counting erased ones.
   [[nodiscard]] vertex_id num_vertices() const noexcept;
   [[nodiscard]] std::uint64_t num_edges() const noexcept;
   /// The sum of the degrees: an undirected edge counts twice, unless it is a loop.
@@ -140,7 +142,8 @@ class graph {
   // then target.
   [[nodiscard]] csr_arrays to_csr() const;
   [[nodiscard]] coo_arrays to_coo() const;
-  /// One of the graph's own columns, in the same order. T must suit it, as in a column_span.
+  /// One of the graph's own columns, in the order of the exports. T must suit the column, as in a
+  /// column_span.
   template <class T>
   [[nodiscard]] device_array<T> column(std::string_view name) const {
     device_array<T> values(device(), num_arcs());

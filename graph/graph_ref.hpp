@@ -31,8 +31,9 @@ class neighbor_range {
   std::uint32_t size_;
 };
 
-/// Valid until the graph next changes. Whatever takes a vertex or a slot reads the graph's memory,
-/// so it must run on the graph's device, and the vertex must be below id_bound().
+/// A graph_ref is valid until the graph next changes. Every member that takes a vertex or a slot
+/// reads the graph's memory, so it must run on the graph's device, and the vertex must be below
+/// id_bound().
 class graph_ref {
  public:
   explicit graph_ref(const detail::graph_view& view) : view_(view) {}
@@ -65,7 +66,7 @@ class graph_ref {
     return view_.out.targets[slot];
   }
 
-  /// 1 in a graph without weights.
+  /// The arc's weight, which is 1 in a graph without weights.
   [[nodiscard]] VESPID_HOST_DEVICE double weight(slot_id slot) const {
     if (view_.weights == weight_type::none) return 1;
     const void* const values = view_.out.values[0];
@@ -92,13 +93,13 @@ class graph_ref {
   /// Whether reversed() may be called: the graph is undirected, or keeps its in-edges.
   [[nodiscard]] VESPID_HOST_DEVICE bool has_in_edges() const { return view_.has_in_edges; }
 
-  /// The graph with every arc turned round: its neighbours are this one's in-neighbours.
+  /// The transposed graph, whose neighbours are this graph's in-neighbours.
   [[nodiscard]] VESPID_HOST_DEVICE graph_ref reversed() const {
     assert(has_in_edges());
-    graph_ref turned = *this;
-    turned.view_.out = view_.in;
-    turned.view_.in = view_.out;
-    return turned;
+    graph_ref transpose = *this;
+    transpose.view_.out = view_.in;
+    transpose.view_.in = view_.out;
+    return transpose;
   }
 
  private:

@@ -98,7 +98,7 @@ sliding_window::sliding_window(vespid::graph&& g, time_length length, std::optio
   for (const detail::expiry_run& run : queue_->runs) {
     now_ = std::max(now_, std::optional(clock.time_at(run.latest)));
   }
-  // Untyped times have just been read as doubles, so whole ones cannot join them.
+  // Untyped times have just been read as doubles, so whole-number times cannot be added to them.
   if (!times_chosen_ && graph_.num_edges() > 0) {
     graph_access::columns(graph_)[clock.column].type = clock.type;
   }
@@ -137,7 +137,8 @@ changes sliding_window::slide(const edge_batch& batch, const column_span& times,
   });
 }
 
-// No time changes its value, so this is no batch that the graph's followers must hear of.
+// No time changes its value, so the conversion is not a batch that incremental algorithms must be
+// given.
 void sliding_window::make_times_real() {
   std::vector<double> reals;
   for (const std::int64_t time : graph_.column<std::int64_t>(time_column).to_host()) {

@@ -13,7 +13,7 @@
 namespace vespid {
 namespace {
 
-// Both are in the order of time_unit.
+// Both tables are in the order of time_unit.
 constexpr auto unit_names = std::to_array<std::string_view>({"d", "h", "m", "s", "ms", "us", "ns"});
 constexpr auto unit_lengths = std::to_array<std::int64_t>(
     {86'400'000'000'000, 3'600'000'000'000, 60'000'000'000, 1'000'000'000, 1'000'000, 1'000, 1});
@@ -38,7 +38,7 @@ time_unit unit_named(std::string_view name) {
                                   fmt::join(unit_names, ", ")));
 }
 
-// Each unit is a whole number of every shorter one, so one multiplication or division does it.
+// Each unit is a whole number of every shorter one, so one multiplication or division converts it.
 exact_time in_unit(exact_time count, time_unit from, time_unit to) {
   const std::int64_t old_length = nanoseconds_in(from);
   const std::int64_t new_length = nanoseconds_in(to);

@@ -18,7 +18,7 @@ static_assert(std::numeric_limits<exact_time>::digits >= 64);
 enum class time_unit : std::uint8_t { d, h, m, s, ms, us, ns };
 
 std::int64_t nanoseconds_in(time_unit unit);
-/// The enumerator's own name.
+/// The unit's name, spelled as its enumerator is.
 std::string_view unit_name(time_unit unit);
 /// Throws invalid_input, listing the units, if none has this name.
 time_unit unit_named(std::string_view name);
@@ -26,7 +26,8 @@ time_unit unit_named(std::string_view name);
 /// A count of one unit, as a count of another.
 exact_time in_unit(exact_time count, time_unit from, time_unit to);
 
-/// Times past this are no seconds since 1970, which reach it in the year 5138.
+/// A time past this cannot be a count of seconds since 1970, which reaches it only in the year
+/// 5138.
 inline constexpr exact_time most_seconds = 1e11;
 
 /// A length of time. A plain number counts what the times count, which for dates is seconds.
@@ -37,7 +38,8 @@ struct time_length {
   time_length(std::chrono::duration<Count, Period> length)
       : time_length(std::chrono::duration<exact_time, std::nano>(length).count(), time_unit::ns) {}
 
-  /// From such as "90", "1.5h", "7d", "2w" or "250ms". Nothing if the text is no length of time.
+  /// Reads a text such as "90", "1.5h", "7d", "2w" or "250ms". Nothing if the text is no length of
+  /// time.
   static std::optional<time_length> parse(std::string_view text);
 
   /// The length as a count of `to`, where a plain number counts `plain`.

@@ -15,10 +15,10 @@ enum class weight_type : std::uint8_t { none, float32, float64 };
 
 /// What inserting an edge that is already present does.
 enum class on_duplicate : std::uint8_t {
-  replace,  ///< It takes the new values.
-  keep,     ///< It keeps the old values.
+  replace,  ///< The edge takes the new values.
+  keep,     ///< The edge keeps the old values.
   sum,      ///< Weights are added, 1 for a row without one. Columns take the new values.
-  least,    ///< It takes the new values if the new weight is less.
+  least,    ///< The edge takes the new values if the new weight is less.
 };
 
 enum class update_kind : std::uint8_t { erase, insert };

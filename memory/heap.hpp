@@ -22,8 +22,11 @@ namespace vespid {
 
 /// What a heap's queues hold.
 enum class heap_manager : std::uint8_t {
-  page,   ///< Freed pages. It is the faster; its memory changes size class only in reclaim().
-  chunk,  ///< Chunks that have a freed page. It gives empty ones to other classes by itself.
+  /// Freed pages. This manager is the faster; its memory changes size class only in reclaim().
+  page,
+  /// Chunks that have a freed page. This manager gives empty chunks to other size classes by
+  /// itself.
+  chunk,
 };
 
 /// Where the queues keep their entries.
@@ -67,11 +70,12 @@ class heap_ref {
 
   // Any thread may call these at any time.
 
-  /// Aligned to 16 bytes. Null if `bytes` is 0, or if the heap has no room for it.
+  /// Returns a block aligned to 16 bytes; or null if `bytes` is 0, or if the heap has no room for
+  /// it.
   [[nodiscard]] VESPID_DEVICE void* allocate(std::size_t bytes) const {
     return allocate(peers(), bytes);
   }
-  /// Takes null, or what allocate() gave to any thread. It never fails.
+  /// Frees a block that allocate() gave to any thread, or does nothing for null. It never fails.
   VESPID_DEVICE void free(void* block) const { free(peers(), block); }
 
   // Every lane of a warp_group calls these together, with 0 or null if it needs nothing.
@@ -131,7 +135,7 @@ class heap {
     return units * detail::unit_bytes;
   }
 
-  /// The memory that it takes beside the heap itself.
+  /// The memory that the allocator's tables take beside the heap itself.
   [[nodiscard]] std::size_t table_bytes() const { return chunks_.table_bytes(); }
 
  private:

@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include <vespid/memory/heap.hpp>
-#include <vespid/parallel/detail/crew.hpp>
+#include <vespid/parallel/detail/lane_subset.hpp>
 #include <vespid/parallel/detail/single_lane.hpp>
 
 namespace vespid {
@@ -15,11 +15,12 @@ namespace detail {
 
 /// Stands at the start of every block that an arena takes from its heap.
 struct alignas(unit_bytes) superblock {
-  /// The room in one that fills a chunk. A larger request gets one of its own size.
+  /// The room in a superblock that fills a chunk. A larger request gets a superblock of its own
+  /// size.
   static constexpr std::uint32_t units = chunk_units - 1;
 
   superblock* next;
-  std::uint64_t used;  ///< In units. May pass the end.
+  std::uint64_t used;  ///< The units handed out so far. The count may pass the superblock's end.
 
   [[nodiscard]] VESPID_HOST_DEVICE std::byte* room() {
     return reinterpret_cast<std::byte*>(this + 1);
@@ -30,8 +31,8 @@ struct alignas(unit_bytes) superblock {
 struct arena_header {
   static constexpr std::uint32_t units = 1;
 
-  superblock first;     ///< All the others hang on its `next`.
-  superblock* current;  ///< The one that is being cut.
+  superblock first;     ///< All other superblocks are chained from its `next`.
+  superblock* current;  ///< The superblock that blocks are being cut from.
 
   VESPID_HOST_DEVICE void reset() { *this = {{nullptr, units}, &first}; }
 };
@@ -41,7 +42,7 @@ static_assert(sizeof(superblock) == unit_bytes &&
 
 inline namespace VESPID_BACKEND {
 
-/// atomic_add by all of `lanes`: those that name the same place make one operation of it, and get
+/// atomic_add by all of `lanes`: lanes that name the same place share one atomic operation, and get
 /// their stretches in order. It sums bit by bit with votes, which work whatever gaps a group has.
 template <class Group>
 VESPID_DEVICE std::uint64_t add_in_order(Group lanes, std::uint64_t& place, std::uint32_t amount) {
@@ -75,7 +76,7 @@ class warp_arena {
   /// The members are a whole warp_group. Starting takes 8 KiB from the heap; if it has no room for
   /// that, every allocation gives null.
   VESPID_DEVICE warp_arena(Members members, const Heap& heap) : members_(members), heap_(heap) {
-    header_ = detail::crew(members_, true).once([&] {
+    header_ = detail::lane_subset(members_, true).once([&] {
       auto* const header = static_cast<detail::arena_header*>(take(heap_, detail::chunk_bytes));
       if (header != nullptr) header->reset();
       return header;
@@ -94,8 +95,8 @@ class warp_arena {
     });
   }
 
-  /// Any members may call it, at any time. Aligned to 16 bytes. Null if `bytes` is 0, or if the
-  /// heap has no room for it.
+  /// Any members may allocate, at any time. Returns a block aligned to 16 bytes; or null if `bytes`
+  /// is 0, or if the heap has no room for it.
   [[nodiscard]] VESPID_DEVICE void* allocate(std::size_t bytes) const {
     if (header_ == nullptr || bytes == 0 || bytes > max_heap_bytes) return nullptr;
     const auto units = static_cast<std::uint32_t>(detail::divide_up(bytes, detail::unit_bytes));
@@ -123,8 +124,9 @@ class warp_arena {
     heap.free(detail::single_lane{}, block);
   }
 
-  /// The one lane whose block would cross the end of the superblock fetches the next. Those behind
-  /// it try again. No lane waits for it at a vote, so members may have diverged in any way.
+  /// The one lane whose block would cross the end of the superblock fetches the next superblock.
+  /// The lanes behind it try again. No lane waits for that lane at a vote, so members may have
+  /// diverged in any way.
   [[nodiscard]] VESPID_DEVICE std::byte* cut(std::uint32_t units) const {
     for (;; detail::pause()) {
       superblock* const current = detail::atomic_load<detail::acquire>(header_->current);
@@ -163,7 +165,7 @@ class warp_arena {
   template <class Work>
   VESPID_DEVICE void on_one_member(Work work) const {
     members_.sync();
-    if (detail::crew(members_, true).rank() == 0 && header_ != nullptr) work();
+    if (detail::lane_subset(members_, true).rank() == 0 && header_ != nullptr) work();
     members_.sync();
   }
 

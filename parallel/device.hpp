@@ -8,8 +8,8 @@ struct CUstream_st;  // What cudaStream_t points to; declared here so that no CU
 
 namespace vespid {
 
-/// A CUDA stream. A call that takes one starts after the work queued on it, and has finished when
-/// it returns. Null stands for the default stream.
+/// A CUDA stream. A call that takes one starts after the work queued on it, and the call's own work
+/// has finished when it returns. Null stands for the default stream.
 using stream = CUstream_st*;
 
 enum class device_kind : std::uint8_t { cpu, cuda };

@@ -12,8 +12,9 @@
 
 namespace vespid {
 
-/// Owns uninitialised memory and is never copied implicitly. On a GPU it is allocated and freed in
-/// the order of the default stream: a kernel on another must follow the one and precede the other.
+/// Owns uninitialised memory and is never copied implicitly. On a GPU the memory is allocated and
+/// freed in the order of the default stream, so a kernel on another stream must follow the
+/// allocation and end before the array is freed.
 template <class T>
 class device_array {
   static_assert(std::is_trivially_copyable_v<T>);

@@ -31,21 +31,21 @@
 
 namespace vespid {
 
-/// As a finding's row, leaves the record out. So does any other row past the last.
+/// A finding with this row leaves its record out. So does any other row past the last.
 inline constexpr std::uint32_t no_row = ~std::uint32_t{0};
 
 template <class Cell, class Combine = std::plus<>>
 struct reduction_object {
   std::uint32_t rows = 1;
-  std::uint32_t columns = 1;  ///< With none, the records are only counted.
+  std::uint32_t columns = 1;  ///< With no columns, the records are only counted.
   Cell identity{};
-  Combine combine{};        ///< Associative and commutative, but for rounding.
+  Combine combine{};        ///< Must be associative and commutative, but for rounding.
   std::uint32_t notes = 0;  ///< How many doubles `examine` may leave for `value` in record::notes.
 };
 
 template <class Cell>
 struct reduction_result {
-  std::vector<Cell> cells;            ///< Row by row.
+  std::vector<Cell> cells;            ///< The combined object, row by row.
   std::vector<std::uint64_t> counts;  ///< How many records went to each row.
 };
 
@@ -77,9 +77,9 @@ inline namespace VESPID_BACKEND {
 
 template <class Job>
 std::uint32_t choose_groups(const Job& job, std::size_t records, std::size_t bytes_per_group) {
-  // With less work than this a group would spend its time on its copies.
+  // With fewer records than this, a group would spend its time on its copies of the object.
   constexpr std::size_t least_records = group::size == 1 ? 1024 : 128;
-  // Each counts its records in 32 bits.
+  // Each group counts its records in 32 bits.
   const std::size_t least_groups = (records >> 31) + 1;
   const std::size_t wanted =
       std::min({most_groups(job), records / least_records, bytes_for_copies() / bytes_per_group});
@@ -91,9 +91,11 @@ void collect(const Job& job, reduction_result<Cell>& result) {
   const std::span counts(result.counts);
   const std::span cells(result.cells);
   const std::size_t cells_at = round_up(counts.size_bytes(), alignof(Cell));
-  std::byte* const landing = landing_for(cells_at + cells.size_bytes());
-  auto* const count_totals = landing ? reinterpret_cast<std::uint64_t*>(landing) : job.counts;
-  auto* const cell_totals = landing ? reinterpret_cast<Cell*>(landing + cells_at) : job.copies;
+  std::byte* const pinned_buffer = pinned_buffer_for(cells_at + cells.size_bytes());
+  auto* const count_totals =
+      pinned_buffer ? reinterpret_cast<std::uint64_t*>(pinned_buffer) : job.counts;
+  auto* const cell_totals =
+      pinned_buffer ? reinterpret_cast<Cell*>(pinned_buffer + cells_at) : job.copies;
   combine_together(
       combining_level(job.copies, std::size_t{job.groups} * job.plan.copies_left(), cells.size(),
                       cell_totals, job.object.combine),
@@ -101,7 +103,7 @@ void collect(const Job& job, reduction_result<Cell>& result) {
 
   runtime& device = runtime_of(this_device());
   device.finish();
-  runtime& holder = landing ? cpu_runtime() : device;
+  runtime& holder = pinned_buffer ? cpu_runtime() : device;
   holder.copy(counts.data(), count_totals, counts.size_bytes());
   holder.copy(cells.data(), cell_totals, cells.size_bytes());
 }
@@ -135,14 +137,14 @@ reduction_result<Cell> generalized_reduce(const record_set<Element>& records,
   detail::reduction_job<Element, reduction_object<Cell, Combine>, Step> job{object, step, plan,
                                                                             records.width()};
   const std::size_t copy_bytes = cells * sizeof(Cell);
-  const std::size_t notes = plan.has_fast_notes ? 0 : detail::tile_records * plan.note_stride;
+  const std::size_t notes = plan.has_shared_notes ? 0 : detail::tile_records * plan.note_stride;
   const std::size_t count_bytes = object.rows * sizeof(std::uint64_t);
   job.groups = detail::choose_groups(
       job, records.size(), count_bytes + plan.teams * copy_bytes + notes * sizeof(double));
   job.value_step = std::size_t{job.groups} * detail::tile_records * job.width;
   const std::size_t copies = std::size_t{job.groups} * plan.teams;
 
-  // Each allocation takes microseconds.
+  // The counts and the copies share one allocation, since each allocation takes microseconds.
   const std::size_t copies_at = detail::round_up(job.groups * count_bytes, 128);
   auto memory = detail::make_array<std::byte>(copies_at + copies * copy_bytes);
   auto all_notes = detail::make_array<double>(job.groups * notes);

@@ -1,5 +1,5 @@
-// The groups of threads that the queues and the heap serve with a single reservation.
-// Make one with {} and pass it on: its members are not part of the public interface.
+// The groups of threads that the queues and the heap serve with a single reservation. Make a group
+// with {} and pass it on: its members are not part of the public interface.
 #pragma once
 
 #include <vespid/parallel/detail/group.hpp>

@@ -32,8 +32,8 @@ template <class Element>
 struct record {
   const Element* values;
   std::uint32_t size;
-  std::size_t index;  ///< Its number in the whole set.
-  double* notes;      ///< Uninitialised room of its own, as much as the reduction asked for.
+  std::size_t index;  ///< The record's number in the whole set.
+  double* notes;  ///< Uninitialised room for this record alone, as much as the reduction asked for.
 
   VESPID_HOST_DEVICE const Element& operator[](std::uint32_t i) const { return values[i]; }
 };
@@ -44,8 +44,9 @@ struct record_set_options {
   std::optional<std::size_t> max_memory;
 };
 
-/// Records that are on the device already are read in place. Others are copied to it once if they
-/// fit, and else streamed through it in every pass. The values must outlive the set, unchanged.
+/// Records that are on the device already are read in place. Other records are copied to the device
+/// once if they fit, and else streamed through it in every pass. The values must outlive the set,
+/// unchanged.
 template <class Element>
 class record_set {
  public:
@@ -54,9 +55,9 @@ class record_set {
              const record_set_options& options = {}, stream work = {})
       : values_(values), width_(width), device_(options.device) {
     check_shape();
-    const vespid::device home = detail::device_holding(values.data());
-    detail::device_scope(home.kind() == device_kind::cuda ? home : device_)->wait_for(work);
-    on_device_ = home == device_;
+    const vespid::device holder = detail::device_holding(values.data());
+    detail::device_scope(holder.kind() == device_kind::cuda ? holder : device_)->wait_for(work);
+    on_device_ = holder == device_;
     piece_records_ = size();
     if (options.max_memory && *options.max_memory < values.size_bytes()) {
       piece_records_ = whole_tiles_in(*options.max_memory);

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <vespid/parallel/detail/crew.hpp>
+#include <vespid/parallel/detail/lane_subset.hpp>
 #include <vespid/parallel/detail/peers.hpp>
 #include <vespid/parallel/groups.hpp>
 #include <vespid/queue/detail/broker.hpp>
@@ -15,8 +15,8 @@ namespace vespid {
 
 /// When a queue may say that it is full or empty.
 enum class queue_refusal : std::uint8_t {
-  exact,  ///< Only if it was so at some moment of the call: the queue is linearizable.
-  quick,  ///< Also when other calls under way make it look so. Nothing is lost.
+  exact,  ///< Only if it was full or empty at some moment of the call: the queue is linearizable.
+  quick,  ///< Also when other calls under way make it look full or empty. Nothing is lost.
 };
 
 inline namespace VESPID_BACKEND {
@@ -36,7 +36,7 @@ class broker_queue_ref {
 
   [[nodiscard]] VESPID_HOST_DEVICE std::size_t capacity() const { return ring_.shape.length(); }
 
-  /// Exact only while no call is under way.
+  /// The number of items. It is exact only while no call is under way.
   [[nodiscard]] VESPID_DEVICE std::size_t size() const {
     return detail::maximum{}(detail::atomic_load(broker_->count), std::int64_t{0});
   }
@@ -50,7 +50,7 @@ class broker_queue_ref {
     return dequeue_if(detail::peers_at(broker_), true, item);
   }
 
-  // Every lane of a warp_group calls these together; those that pass false only help.
+  // Every lane of a warp_group calls these together; a lane that passes false moves no item.
 
   template <class Group>
   [[nodiscard]] VESPID_DEVICE bool enqueue_if(Group lanes, bool wanted, const T& item) const {
@@ -107,7 +107,7 @@ class broker_queue_ref {
   VESPID_DEVICE static bool serve_lanes(Group lanes, bool wanted, Reserve reserve, Move move) {
     bool served = false;
     while (detail::any(lanes, wanted)) {
-      const detail::crew askers(lanes, wanted);
+      const detail::lane_subset askers(lanes, wanted);
       const answer got = askers.once([&] { return reserve(askers.size()); });
       if (wanted && askers.rank() < got.count) {
         move(got.first + askers.rank());

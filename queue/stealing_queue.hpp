@@ -1,6 +1,6 @@
 // The Broker queue's stealing variant: several queues, of which each block (on the CPU, each
-// thread) has one as its home. It turns to the others only when that is full or empty, so the
-// counters are shared by fewer threads, but there is no order among all items.
+// thread) has one as its own. A block turns to the other queues only when its own is full or empty,
+// so the counters are shared by fewer threads, but there is no order among all items.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +11,8 @@
 namespace vespid {
 inline namespace VESPID_BACKEND {
 
-/// Has the calls of a broker_queue_ref. It says full or empty after finding each queue so in turn.
+/// Has the calls of a broker_queue_ref. It says full or empty after finding each queue full or
+/// empty in turn.
 template <class T>
 class stealing_queue_ref {
   using view = typename detail::broker_storage<T>::view;
@@ -82,9 +83,9 @@ class stealing_queue_ref {
   }
 
  private:
-  /// The home queue first, and then the others in turn.
+  /// The queue to try in this turn: first the caller's own, and then the others.
   [[nodiscard]] VESPID_DEVICE work_distributor_ref<T> at(std::uint32_t turn) const {
-    return queues_.template queue<queue_refusal::quick>((detail::neighborhood() + turn) % count_);
+    return queues_.template queue<queue_refusal::quick>((detail::locality_index() + turn) % count_);
   }
 
   view queues_;

@@ -1,7 +1,7 @@
 // A persistent loop over tasks that spawn more tasks, on any queue of the Broker family.
 //
-// An empty queue does not mean that the work is over, so the loop counts unfinished tasks: one is
-// counted before it is queued, and until its functor has returned.
+// An empty queue does not mean that the work is over, so the loop counts unfinished tasks: a task
+// counts from before it is queued until its functor has returned.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +10,7 @@
 #include <string>
 
 #include <vespid/parallel/detail/backend.hpp>
-#include <vespid/parallel/detail/crew.hpp>
+#include <vespid/parallel/detail/lane_subset.hpp>
 #include <vespid/parallel/error.hpp>
 #include <vespid/queue/detail/broker.hpp>
 
@@ -50,10 +50,10 @@ class spawner {
 };
 
 /// Calls process(task, spawn) on the device, once for each of `seeds`, of the tasks already in the
-/// queue, and of all that they spawn. Returns when none is left. The seeds may be in host or device
-/// memory; if they outnumber the queue's cells, it throws invalid_input. If a task finds the queue
-/// full, what it spawns is lost: the loop stops early and throws error, and the queue keeps the
-/// tasks that were waiting.
+/// queue, and of all that they spawn. Returns when no task is left. The seeds may be in host or
+/// device memory; if they outnumber the queue's cells, it throws invalid_input. If a task finds the
+/// queue full, what it spawns is lost: the loop stops early and throws error, and the queue keeps
+/// the tasks that were waiting.
 template <class QueueRef, class Process>
 void run_work(QueueRef queue, std::span<const typename QueueRef::value_type> seeds,
               const Process& process) {

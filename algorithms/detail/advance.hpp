@@ -6,13 +6,13 @@
 #include <span>
 
 #include <vespid/algorithms/detail/reduce_lists.hpp>
-#include <vespid/parallel/detail/crew.hpp>
+#include <vespid/parallel/detail/lane_subset.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
 /// Calls follow(arc) for each arc that leaves `frontier`, which is on the device. Returns the
-/// targets of those for which it gave true: each once, in no fixed order.
+/// targets of the arcs for which it gave true: each once, in no fixed order.
 template <class Follow>
 device_array<vertex_id> advance_frontier(const graph_ref& graph,
                                          std::span<const vertex_id> frontier,

@@ -1,6 +1,6 @@
 // BiCGSTAB (van der Vorst, 1992): solves M x = b from products with M, which need not be symmetric.
 // It is usually far quicker than a fixed-point iteration, but it can stall or break down, and the
-// residual that it keeps drifts from the true one. So its caller must test what it leaves.
+// residual that it keeps drifts from the true one. So its caller must test the solution.
 #pragma once
 
 #include <cmath>

@@ -65,19 +65,19 @@ derived_graph graph_of(const pair_list& arcs, vertex_id id_bound, bool weighted)
   return {ref, std::move(records), std::move(targets), std::move(weights)};
 }
 
-derived_graph turned_round(const graph_ref& graph, bool weighted) {
+derived_graph transposed(const graph_ref& graph, bool weighted) {
   if (graph.has_in_edges()) return {graph.reversed()};
   const pair_list arcs =
       collect_pairs(graph, graph.num_arcs(),
                     [] VESPID_DEVICE(arc a, const pair_sink& add) { add(a.target, a.source); });
   weighted = weighted && graph.weights() != weight_type::none;
-  derived_graph turned = graph_of(arcs, graph.id_bound(), weighted);
+  derived_graph transpose = graph_of(arcs, graph.id_bound(), weighted);
   if (weighted) {
-    for_each_arc(turned.ref, [graph, weight = turned.weights.data()] VESPID_DEVICE(arc a) {
+    for_each_arc(transpose.ref, [graph, weight = transpose.weights.data()] VESPID_DEVICE(arc a) {
       weight[a.slot] = graph.weight(graph.find(a.target, a.source));
     });
   }
-  return turned;
+  return transpose;
 }
 
 derived_graph undirected(const graph_ref& graph) {

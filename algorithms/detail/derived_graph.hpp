@@ -1,4 +1,4 @@
-// A graph that an algorithm needs for the length of one call: the given one turned round, or with
+// A graph that an algorithm needs for the length of one call: the given graph transposed, or with
 // directions ignored. Where the given graph already holds those lists, nothing is copied.
 #pragma once
 
@@ -7,7 +7,7 @@
 
 #include <vespid/algorithms/detail/intersect.hpp>
 #include <vespid/graph/detail/for_each_arc.hpp>
-#include <vespid/parallel/detail/crew.hpp>
+#include <vespid/parallel/detail/lane_subset.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -37,7 +37,7 @@ struct pair_list_ref {
 
   VESPID_DEVICE vertex_pair operator()(std::size_t i) const { return packing.unpack(keys[i]); }
 
-  /// The number of pairs that come before this one.
+  /// The number of pairs that come before (first, second).
   [[nodiscard]] VESPID_DEVICE std::size_t place_of(vertex_id first, vertex_id second) const {
     const std::uint64_t key = packing.pack(first, second);
     return partition_point(std::size_t{0}, size, [&](std::size_t i) { return keys[i] < key; });
@@ -59,7 +59,7 @@ class pair_list {
   pair_packing packing_;
 };
 
-/// Takes pairs from any number of threads.
+/// Collects pairs from any number of threads.
 struct pair_sink {
   std::uint64_t* keys;
   std::size_t* size;
@@ -91,14 +91,15 @@ struct derived_graph {
 /// The graph that has these arcs, which must be distinct. With `weighted`, it has room for weights.
 derived_graph graph_of(const pair_list& arcs, vertex_id id_bound, bool weighted = false);
 
-/// Every arc turned round, with its weight if `weighted`.
-derived_graph turned_round(const graph_ref& graph, bool weighted);
+/// The graph with every arc reversed, and with the arcs' weights if `weighted`.
+derived_graph transposed(const graph_ref& graph, bool weighted);
 
-/// Every arc in both directions. Weights are not to be read.
+/// The graph with every arc in both directions. Its weights must not be read.
 derived_graph undirected(const graph_ref& graph);
 
 /// Every arc of a directed graph in both directions, with the sum of its weight and its opposite's.
-/// Weights are first divided by `unit`, which can keep the sums finite. If it is 0 they are all 1.
+/// Weights are first divided by `unit`, which can keep the sums finite. If `unit` is 0, every
+/// weight is 1.
 derived_graph undirected_with_sums(const graph_ref& graph, double unit);
 
 /// The degree of `v`, less its loop if it has one.

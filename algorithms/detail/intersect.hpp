@@ -1,5 +1,5 @@
 // Sums over the neighbours that pairs of vertices have in common. Each neighbour in the shorter
-// list is sought in the longer, so a pair costs its lesser degree times the logarithm of its
+// list is sought in the longer list, so a pair costs its lesser degree times the logarithm of its
 // greater.
 #pragma once
 
@@ -27,7 +27,7 @@ struct pairs_in_arrays {
   VESPID_DEVICE vertex_pair operator()(std::size_t i) const { return {first[i], second[i]}; }
 };
 
-/// A caller's pairs, on the device. Throws invalid_input unless all are of vertices of the graph.
+/// A caller's pairs, on the device. Throws invalid_input unless all ids are vertices of the graph.
 inline pairs_in_arrays checked_pairs(const graph_ref& graph, staging& copies,
                                      std::span<const vertex_id> first,
                                      std::span<const vertex_id> second) {

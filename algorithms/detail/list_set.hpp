@@ -11,14 +11,14 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-/// The lists are called rows, and are numbered from 0. One vertex may have many.
+/// The lists are called rows, and are numbered from 0. Several rows may be the list of one vertex.
 struct list_set_ref {
   /// A longer list is cut into slices of this length, which any group may take.
   static constexpr std::uint32_t slice_length = group::size == 1 ? 2048 : 512;
 
   graph_ref graph;
   std::size_t rows;
-  const vertex_id* vertices;  ///< By row. Null if row v is the list of vertex v.
+  const vertex_id* vertices;  ///< Each row's vertex. Null if row v is the list of vertex v.
   std::size_t slices = 0;
   const std::size_t* first_slice = nullptr;  ///< By row.
   const std::size_t* row_of_slice = nullptr;

@@ -18,7 +18,7 @@ inline namespace VESPID_BACKEND {
 /// Chances for each vertex, which sum to 1.
 struct distribution {
   graph_ref graph;
-  const double* values;  ///< Null: all vertices alike.
+  const double* values;  ///< Null if all vertices have the same chance.
   std::size_t size;
   double total;
   double even_chance;
@@ -61,7 +61,7 @@ struct walk {
   [[nodiscard]] VESPID_DEVICE double leaving(vertex_id v) const {
     return out_weight == nullptr ? graph.degree(v) : out_weight[v];
   }
-  /// A vertex's share is its rank over this, so a sink's share is its rank.
+  /// A vertex's share is its rank over this divisor, so a sink's share is its rank.
   [[nodiscard]] VESPID_DEVICE double divisor(vertex_id v) const {
     return leaving(v) > 0 ? leaving(v) : 1;
   }
@@ -86,10 +86,10 @@ inline bool uses_weights(const graph& g, const pagerank_options& options) {
   return options.use_weights && g.weights() != weight_type::none;
 }
 
-/// Shares of type float halve the reads at random places, which are most of the cost. They serve
-/// only without weights.
+/// Shares of type float halve the reads at random places, which are most of the cost. Floats are
+/// used only without weights.
 inline bool floats_suffice(bool weighted, const pagerank_options& options) {
-  // Each iteration's rounding lingers for about 1 / (1 - damping) more.
+  // Each iteration's rounding lingers for about 1 / (1 - damping) more iterations.
   const double noise = std::numeric_limits<float>::epsilon() / (1 - options.damping);
   return !weighted && options.tolerance > noise;
 }

@@ -31,8 +31,8 @@ struct depth_rule {
     return depth < atomic_min(labels[v], depth);
   }
   [[nodiscard]] VESPID_DEVICE static std::uint32_t horizon(std::uint32_t level,
-                                                           std::uint32_t reach) {
-    return level + minimum{}(reach, unreached - level);
+                                                           std::uint32_t delta) {
+    return level + minimum{}(delta, unreached - level);
   }
   [[nodiscard]] VESPID_DEVICE static double value_of(std::uint32_t depth) {
     return depth == unreached ? std::numeric_limits<double>::infinity() : depth;
@@ -46,7 +46,7 @@ struct depth_rule {
 struct distance_rule {
   using label_type = std::uint64_t;
   static constexpr bool all_arcs_alike = false;
-  static constexpr label_type no_path = 0x7FF0'0000'0000'0000;  ///< Infinity.
+  static constexpr label_type no_path = 0x7FF0'0000'0000'0000;  ///< The bits of infinity.
 
   label_type* labels;
   graph_ref graph;
@@ -58,8 +58,8 @@ struct distance_rule {
   [[nodiscard]] VESPID_DEVICE bool lower(vertex_id v, label_type label) const {
     return label < atomic_load(labels[v]) && label < atomic_min(labels[v], label);
   }
-  [[nodiscard]] VESPID_DEVICE label_type horizon(label_type level, std::uint32_t reach) const {
-    return maximum{}(same_bits<label_type>(same_bits<double>(level) + step * reach), level + 1);
+  [[nodiscard]] VESPID_DEVICE label_type horizon(label_type level, std::uint32_t delta) const {
+    return maximum{}(same_bits<label_type>(same_bits<double>(level) + step * delta), level + 1);
   }
   [[nodiscard]] VESPID_DEVICE static double value_of(label_type label) {
     return same_bits<double>(label);

@@ -1,12 +1,12 @@
 // PageRank by power iteration. What is kept for a vertex is its share: its rank over the weight
 // that leaves it. An iteration is then one sum over the arcs that enter each vertex, and on the way
-// it totals the change, and the rank of the sinks for the next.
+// it totals the change, and the rank of the sinks for the next iteration.
 //
 // The walk's rows may be only some of the graph's vertices. A `Whole` stands for the rest:
 //
 //   id_bound, id_of(row)     shares are kept by id, since that is what the lists name
-//   complete(shares)         fills in those that the lists need and other rows have
-//   total(value)             the sum of a value over all who hold rows
+//   complete(shares)         fills in the shares that the lists need from other ranks' rows
+//   total(value)             the sum of a value over all ranks that hold rows
 #pragma once
 
 #include <cmath>

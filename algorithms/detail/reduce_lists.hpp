@@ -38,7 +38,7 @@ struct list_reducer {
   Combine combine;
   T* slice_totals;
 
-  /// As the body of a loop over slices.
+  /// Reduces one slice. This is the body of the loop over slices.
   VESPID_DEVICE void operator()(group lanes, std::size_t slice) const {
     const std::size_t row = lists.row_of_slice[slice];
     const vertex_id v = lists.vertex(row);
@@ -49,7 +49,8 @@ struct list_reducer {
     if (lanes.rank() == 0) slice_totals[slice] = total;
   }
 
-  /// The lanes bring consecutive rows, perhaps past the last, and each gets the total of its own.
+  /// The lanes bring consecutive rows, perhaps past the last, and each gets the total of its own
+  /// row.
   [[nodiscard]] VESPID_DEVICE T total_of(group lanes, std::size_t row) const {
     const bool exists = row < lists.rows;
     const vertex_id v = exists ? lists.vertex(row) : 0;
@@ -71,7 +72,7 @@ struct list_reducer {
     return own;
   }
 
-  /// The same for a lone lane and up to `Rows` rows.
+  /// As total_of, for a CPU's single lane and up to `Rows` rows.
   template <std::uint32_t Rows>
   VESPID_DEVICE void totals_of(group lane, std::size_t first_row, std::uint32_t count,
                                T (&totals)[Rows]) const {
@@ -87,12 +88,14 @@ struct list_reducer {
   }
 
  private:
-  // Lists of different lengths lie apart, so a CPU cannot foresee the next.
+  // Lists of different lengths lie apart, so a CPU cannot predict the next list's address. It
+  // prefetches this many rows ahead.
   static constexpr std::size_t rows_ahead = 64;
   static constexpr std::size_t rows_ahead_if_long = 8;
 
   /// A CPU would guess wrongly where each short list ends, so it first queues the arcs of them all,
-  /// which takes no branch, and then runs through those. For longer lists that is only more work.
+  /// which takes no branch, and then runs through the queue. For longer lists the queue is only
+  /// more work.
   template <std::uint32_t Rows>
   VESPID_DEVICE void totals_of_mostly_short(group lane, std::size_t first_row, std::uint32_t count,
                                             T (&totals)[Rows]) const {
@@ -130,7 +133,8 @@ struct list_reducer {
     return lists.graph.neighbors(lists.vertex(minimum{}(row, lists.rows - 1)));
   }
 
-  /// The arcs at `begin`, `begin + stride` and so on, of which target_at(k) gives the targets.
+  /// Adds to `total` the arcs at `begin`, `begin + stride` and so on, of which target_at(k) gives
+  /// the targets.
   template <class TargetAt>
   VESPID_DEVICE T add_some(T total, std::size_t row, vertex_id v, slot_id first,
                            std::uint32_t begin, std::uint32_t stride, std::uint32_t left,
@@ -208,7 +212,7 @@ struct row_finisher {
 
   Reducer reducer;
   Finish finish;
-  Sum* sums;  ///< By stretch.
+  Sum* sums;  ///< The sum of each stretch.
 
   VESPID_DEVICE void operator()(group lanes, std::size_t index) const {
     [[maybe_unused]] Sum sum{};
@@ -244,7 +248,8 @@ struct read_from {
   VESPID_DEVICE T operator()(std::size_t i) const { return values[i]; }
 };
 
-/// If a type `Sum` is named, `finish` returns one, and this returns the sum of them all.
+/// If a type `Sum` is named, `finish` returns a Sum, and reduce_lists returns the total over all
+/// rows.
 template <class Sum = nothing, class T, class Value, class Combine, class Finish>
 Sum reduce_lists(const list_set& set, T identity, const Value& value, Combine combine,
                  const Finish& finish) {

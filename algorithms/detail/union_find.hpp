@@ -13,9 +13,9 @@ struct union_find {
 
   vertex_id* parent;
 
-  /// Halves the path on its way up. While others join sets it may stop at a former root: it reads
-  /// from the cache, or all threads would queue at the root of the largest set. On a long way it
-  /// reads afresh, to gain from what others have halved.
+  /// Finds the root, with path halving. While other threads join sets, the search may stop at a
+  /// former root: it reads from the cache, since otherwise all threads would queue at the root of
+  /// the largest set. On a long path it reads afresh, to gain from what other threads have halved.
   [[nodiscard]] VESPID_DEVICE vertex_id root_of(vertex_id v) const {
     vertex_id above = load_cached(parent[v]);
     for (unsigned hops = 0; above != v; ++hops) {
@@ -29,7 +29,7 @@ struct union_find {
     return above;
   }
 
-  /// Whether this call made one set of two.
+  /// Returns whether this call merged two different sets.
   // NOLINTNEXTLINE(modernize-use-nodiscard): few callers need to know.
   VESPID_DEVICE bool join(vertex_id u, vertex_id v) const {
     for (u = root_of(u), v = root_of(v); u != v;) {

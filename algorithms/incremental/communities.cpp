@@ -1,9 +1,9 @@
-// Communities are kept up in three ways, each dearer and rarer than the one before. Which are due
-// depends on the churn: the weight that has come and gone, as a share of the whole.
+// Communities are kept current in three ways, each costlier and rarer than the one before. Which
+// ways are due depends on the churn: the weight that has come and gone, as a share of the whole.
 //
-//   1. After every step they are mended where it touched them   (detail/incremental/communities/)
+//   1. After every step they are repaired where it touched them (detail/incremental/communities/)
 //   2. An iteration of Leiden starts from them, and can merge and divide them.
-//   3. A fresh run challenges them, lest they be stuck with what suited the graph long ago. It
+//   3. A fresh run is compared with them, in case they suit only the graph of long ago. It
 //      replaces them only if it is clearly better, since its communities may be quite different.
 #include <vespid/algorithms/incremental/communities.hpp>
 
@@ -12,7 +12,7 @@
 #include <utility>
 
 #include <vespid/algorithms/detail/incremental/communities/ids.hpp>
-#include <vespid/algorithms/detail/incremental/communities/mend.hpp>
+#include <vespid/algorithms/detail/incremental/communities/repair.hpp>
 #include <vespid/algorithms/detail/leiden/bad_input.hpp>
 #include <vespid/algorithms/detail/leiden/first_level.hpp>
 #include <vespid/algorithms/detail/leiden/iterate.hpp>
@@ -30,7 +30,8 @@ struct schedule {
   /// On a graph with fewer edges, luck alone moves a fresh run's modularity by 0.01.
   static constexpr std::uint64_t few_edges = 8192;
   static constexpr double clearly_better = 0.002;
-  /// Beside a fresh run of fewer iterations, one more would add too much to the time.
+  /// If a fresh run has fewer iterations than this, an extra iteration beside it would add too much
+  /// to the time.
   static constexpr std::uint32_t long_fresh_run = 4;
 };
 
@@ -92,7 +93,7 @@ class community_follower final : public result_follower<leiden_result> {
       if (improve(shared_, first, best_, options_.resolution) > 0) touch_all(marks);
     }
     if (fresh_run_is_due) {
-      mended_on_ = std::move(first);
+      repaired_on_ = std::move(first);
       return false;
     }
     publish(std::move(first), touched);
@@ -100,12 +101,12 @@ class community_follower final : public result_follower<leiden_result> {
   }
 
   void recompute() override {
-    std::optional<level> kept = std::exchange(mended_on_, std::nullopt);
-    const bool mended = kept.has_value();
+    std::optional<level> kept = std::exchange(repaired_on_, std::nullopt);
+    const bool repaired = kept.has_value();
     level first = kept ? *std::move(kept) : take_first_level();
     outcome fresh = cluster(shared_, first, options_);
-    const std::uint32_t iterations = fresh.iterations + (mended ? best_.iterations : 0);
-    if (!mended || fresh.modularity > best_.modularity + schedule::clearly_better) {
+    const std::uint32_t iterations = fresh.iterations + (repaired ? best_.iterations : 0);
+    if (!repaired || fresh.modularity > best_.modularity + schedule::clearly_better) {
       best_ = std::move(fresh);
     }
     best_.iterations = iterations;
@@ -149,13 +150,14 @@ class community_follower final : public result_follower<leiden_result> {
   leiden_options options_;
   context shared_;
   weight_scale scale_{};
-  volume_array volumes_;  ///< By vertex.
+  volume_array volumes_;  ///< Each vertex's volume, as of the last step.
   outcome best_;
   vertex_id next_free_id_ = 0;
-  double since_iteration_ = 0;  ///< Churn.
+  double since_iteration_ = 0;  ///< The churn since the last iteration.
   double since_fresh_run_ = 0;
-  /// From repair() to recompute(), if `best_` is current and only awaits the challenge.
-  std::optional<level> mended_on_;
+  /// The first level, passed from repair() to recompute() when `best_` is current and only awaits
+  /// comparison with a fresh run.
+  std::optional<level> repaired_on_;
 };
 
 }  // namespace

@@ -18,17 +18,18 @@ std::unique_ptr<result_follower<leiden_result>> follow_communities(
 
 namespace vespid::incremental {
 
-/// The first result is that of vespid::leiden. From then on communities keep their ids, so these
+/// The first result is that of vespid::leiden. From then on communities keep their ids, so the ids
 /// have gaps and need not be below `count`; they are always below id_bound(). Every community is
-/// connected, and `modularity` is that of the labels. `iterations` counts those of the last update,
-/// which may be none. While a weight in use is negative or infinite, updates throw invalid_input.
+/// connected, and `modularity` is that of the labels. `iterations` counts the iterations of the
+/// last update, which may be none. While a weight in use is negative or infinite, updates throw
+/// invalid_input.
 class communities : public live_result<leiden_result> {
  public:
   explicit communities(const graph& g, const leiden_options& options = {}, stream work = {})
       : communities(g, options, {}, work) {}
-  /// The first communities take over the ids of those that they overlap most in `earlier`, such as
-  /// a result that was saved with the graph. Throws invalid_input if that has an id or an entry
-  /// past id_bound().
+  /// The first communities take over the ids of the communities that they overlap most in
+  /// `earlier`, such as a result that was saved with the graph. Throws invalid_input if `earlier`
+  /// has an id or an entry past id_bound().
   communities(const graph& g, const leiden_options& options, std::span<const vertex_id> earlier,
               stream work = {})
       : live_result(detail::dispatch(g.device(), work, [&](auto on) {

@@ -1,7 +1,8 @@
 // Incremental connected components. The labels are a union-find forest in which every vertex points
 // at its root, so insertions join them in place. Erasures are then checked by a search around them
 // (detail/incremental/split_search.hpp). Nothing else is stored, so a fresh run leaves all that a
-// repair needs. All labels are read only if a component has lost its name.
+// repair needs. All labels are read only if a component has lost its name, which is its smallest
+// vertex.
 #include <vespid/algorithms/incremental/components.hpp>
 
 #include <vespid/algorithms/detail/incremental/split_search.hpp>
@@ -11,7 +12,7 @@ namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 namespace {
 
-/// Starts as zeros.
+/// The counters of one repair, which start as zeros.
 struct component_counters {
   split_counters search;
   vertex_id joins;
@@ -149,7 +150,7 @@ class components_follower final : public result_follower<components_result> {
  private:
   bool repair_edges(const graph_ref& graph, const graph_step& step) {
     const bool searches = step.edges.erased > 0;
-    // It is put back only if it is clean.
+    // The array is moved back into the member only if the repair leaves it clean.
     device_array<region_id> region_of = std::move(region_of_);
     if (searches && region_of.size() < graph.id_bound()) {
       region_of = make_filled(with_headroom(graph.id_bound()), no_region);

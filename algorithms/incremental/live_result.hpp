@@ -13,19 +13,21 @@
 namespace vespid::incremental {
 
 /// A result that is kept up with one graph, which must outlive it and must not be moved. An update
-/// counts as reading the graph. One that has been moved from may only be assigned to or destroyed.
+/// counts as reading the graph. A result that has been moved from may only be assigned to or
+/// destroyed.
 template <class Result>
 class live_result {
  public:
-  /// Takes the changes of each batch, in order, before the graph takes the next. It also covers
-  /// vertices that were added since the last. Throws invalid_input, and does nothing, if `made` is
-  /// another graph's or out of order.
+  /// Takes the changes of each batch, in order, before the graph takes the next. An update also
+  /// covers vertices that were added since the last one. Throws invalid_input, and does nothing, if
+  /// `made` is another graph's or out of order.
   ///
-  /// After any other exception there is no result until an update succeeds. That one is given the
-  /// graph's latest changes, whichever they are, and starts afresh.
+  /// After any other exception there is no result until an update succeeds. Give the next update
+  /// the graph's latest changes, whichever they are; it starts afresh.
   void update(const changes& made, stream work = {}) { follower_->update(made, work); }
 
-  /// As of the last update. Its arrays may move at the next. Throws error if the last one failed.
+  /// The result as of the last update. Its arrays may move at the next update. Throws error if the
+  /// last update failed.
   [[nodiscard]] const Result& result() const {
     follower_->require_result();
     return follower_->result;

@@ -1,7 +1,8 @@
-// An update corrects the flows along the changed arcs, which opens gaps between the ranks that
-// their ends hold and are due. It pushes those gaps on for as long as they are local, and ends with
-// whole iterations if they have spread. Its test of convergence is always made on all vertices,
-// from sums that are exact, so errors cannot add up from batch to batch.
+// An update corrects the flows along the changed arcs, which leaves residuals at their ends:
+// differences between the rank held and the rank due (ranks.hpp). The update pushes those residuals
+// on for as long as they are local, and ends with whole iterations if they have spread. Its test of
+// convergence is always made on all vertices, from sums that are exact, so errors cannot add up
+// from batch to batch.
 #include <vespid/algorithms/incremental/pagerank.hpp>
 
 #include <limits>
@@ -21,7 +22,7 @@ inline namespace VESPID_BACKEND {
 namespace ranking {
 namespace {
 
-/// Returns the rank of the sinks.
+/// Sets the shares from the ranks `start`, and returns the total rank of the sinks.
 double share_out(const ranks_ref& ranks, const distribution& start) {
   return reduce(ranks.steps.graph.id_bound(), 0.0, [=] VESPID_DEVICE(std::size_t i) {
     const auto v = static_cast<vertex_id>(i);
@@ -30,7 +31,7 @@ double share_out(const ranks_ref& ranks, const distribution& start) {
   });
 }
 
-/// The ranks that are due sum to `total`. Those taken sum to 1.
+/// Makes each vertex hold its due rank. The due ranks sum to `total`, and are scaled to sum to 1.
 void take_due_ranks(const ranks_ref& ranks, double total) {
   for_each(ranks.steps.graph.id_bound(), [=] VESPID_DEVICE(std::size_t i) {
     const auto v = static_cast<vertex_id>(i);
@@ -73,12 +74,13 @@ class rank_follower final : public result_follower<pagerank_result> {
 
     // Pushing goes on while it is local, and leaves at most this much of the change.
     constexpr double most_left = 0.75;
-    standing now = survey(ranks());
-    for (bool pays = true; pays && now.is_in_range() && now.change() > options_.tolerance;) {
+    rank_totals now = sum_ranks(ranks());
+    for (bool is_gaining = true;
+         is_gaining && now.is_in_range() && now.change() > options_.tolerance;) {
       const double before = now.change();
       const bool is_local = push(ranks(), now, options_.tolerance);
-      now = survey(ranks());
-      pays = is_local && now.change() < most_left * before;
+      now = sum_ranks(ranks());
+      is_gaining = is_local && now.change() < most_left * before;
     }
     if (!now.is_in_range()) return false;
 
@@ -87,7 +89,7 @@ class rank_follower final : public result_follower<pagerank_result> {
       result.iterations = 0;
       result.converged = true;
     } else {
-      // Turning a graph round costs as much as scattering a few times more.
+      // Transposing a graph costs as much as scattering a few times more.
       constexpr std::uint32_t most_scatters = 3;
       take_due_ranks(ranks(), now.due);
       iterate(now.due_to_sinks / now.due, now.jumps, most_scatters);
@@ -122,7 +124,8 @@ class rank_follower final : public result_follower<pagerank_result> {
   }
 
  private:
-  /// Not for a set number of iterations, nor for a tolerance that the rounding of flows would hide.
+  /// Ranks cannot be repaired with a set number of iterations, nor with a tolerance that the
+  /// rounding of flows would hide.
   [[nodiscard]] bool can_keep_ranks() const {
     const graph& g = followed();
     const auto roundings = static_cast<double>(g.num_arcs() + g.id_bound());
@@ -141,7 +144,7 @@ class rank_follower final : public result_follower<pagerank_result> {
     cover(out_weight_);
   }
 
-  /// A vertex's jump stays as it is when others come and go.
+  /// A vertex's chance of being jumped to stays as it is when other vertices come and go.
   ranks_ref ranks() {
     const graph_ref graph = followed().ref();
     const distribution jump{graph, personalization_.empty() ? nullptr : personalization_.data(),
@@ -153,22 +156,22 @@ class rank_follower final : public result_follower<pagerank_result> {
             jumping_};
   }
 
-  /// Power iteration to the end, from held ranks that sum to 1. A graph without in-edges is turned
-  /// round after `most_scatters` iterations.
+  /// Power iteration to the end, from held ranks that sum to 1. A graph without in-edges is
+  /// transposed after `most_scatters` iterations.
   void iterate(double in_sinks, double jumps, std::uint32_t most_scatters) {
     const graph_ref graph = followed().ref();
     share_array next(graph.id_bound(), !shares_.narrow.empty());
-    std::optional<derived_graph> turned;
+    std::optional<derived_graph> transpose;
     std::optional<list_set> incoming;
     iteration_sums sums{.due = 1, .due_to_sinks = in_sinks};
     for (result.iterations = 1;; ++result.iterations) {
       if (!incoming && (graph.has_in_edges() || result.iterations > most_scatters)) {
-        incoming.emplace(turned.emplace(turned_round(graph, !out_weight_.empty())).ref);
+        incoming.emplace(transpose.emplace(transposed(graph, !out_weight_.empty())).ref);
       }
       const double damping = options_.damping;
       jumping_ = ((1 - damping) * sums.due + damping * sums.due_to_sinks) / jumps;
       sums = incoming ? pull_all(ranks(), *incoming, next.ref()) : scatter_all(ranks(), next.ref());
-      result.converged = sums.gaps <= options_.tolerance;
+      result.converged = sums.residuals <= options_.tolerance;
       if (result.converged || result.iterations == options_.max_iterations) break;
       std::swap(shares_, next);
     }

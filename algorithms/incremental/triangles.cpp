@@ -1,7 +1,7 @@
 // A triangle that comes, goes or changes has a side that changed. So one resident kernel intersects
 // the lists, old and new, of each changed pair of vertices; where several sides of a triangle
-// changed, the least answers for it. It then renews the coefficients of the corners that it met.
-// All sums are of integers, so nothing drifts.
+// changed, the least side counts the triangle. It then renews the coefficients of the corners that
+// it met. All sums are of integers, so nothing drifts.
 #include <vespid/algorithms/incremental/triangles.hpp>
 
 #include <cmath>
@@ -20,12 +20,14 @@ namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 namespace {
 
-/// Over all vertices, or what a step adds to that. They wrap round, so a loss is an addition too.
+/// Sums over all vertices, or what a step adds to them. The sums wrap round, so a loss is an
+/// addition too.
 struct totals {
   std::uint64_t triangles = 0;
-  std::uint64_t possible_arcs = 0;  ///< Among the neighbours of each vertex.
-  std::uint64_t coefficients = 0;   ///< In units of 2^-31,
-  std::uint64_t remainders = 0;     ///< and what that leaves, in units of 2^-62.
+  /// The arcs that could exist among the neighbours of each vertex.
+  std::uint64_t possible_arcs = 0;
+  std::uint64_t coefficients = 0;  ///< The coefficients' high bits, in units of 2^-31.
+  std::uint64_t remainders = 0;    ///< Their low bits, in units of 2^-62.
 
   static VESPID_DEVICE totals of_vertex(std::uint64_t neighbors, double coefficient) {
     const auto fixed = static_cast<std::uint64_t>(coefficient * 0x1p62);
@@ -52,15 +54,17 @@ struct totals {
   }
 };
 
-/// Zero between steps.
+/// The kernel's counters, which are zero between steps.
 struct progress {
   totals added;
-  vertex_id corners = 0;  ///< How many are listed.
+  vertex_id corners = 0;  ///< How many corners are listed.
 };
 
 struct vertex_counts {
   std::uint64_t* triangles;
-  std::uint64_t* arcs;  ///< Among its neighbours. Null if undirected: two for each triangle.
+  /// The arcs among each vertex's neighbours. Null in an undirected graph, which has two for each
+  /// triangle.
+  std::uint64_t* arcs;
   std::uint32_t* neighbors;
   double* coefficient;
 };
@@ -81,7 +85,7 @@ VESPID_DEVICE arc_key unordered(vertex_id u, vertex_id v) {
 /// The body of the resident kernel.
 struct recount {
   history given;
-  history lists;  ///< The same, with directions ignored.
+  history lists;  ///< The same history, with directions ignored.
   vertex_counts counts;
   uneven_tasks<side> tasks;
   vertex_marks listed;
@@ -96,14 +100,14 @@ struct recount {
         added.triangles += count(own, w);
       }
     };
-    deal_to_lanes(all, given.step.arcs, [&](std::size_t i, bool exists) {
+    distribute_cyclic(all, given.step.arcs, [&](std::size_t i, bool exists) {
       side own;
       const std::uint64_t items = exists ? prepare(i, own) : 0;
       tasks.start(lanes, own, items, visit);
     });
     tasks.complete(all, visit);
 
-    deal_to_lanes(all, made->corners, [&](std::size_t i, bool exists) {
+    distribute_cyclic(all, made->corners, [&](std::size_t i, bool exists) {
       if (exists) added = added + renew(corners[i]);
     });
     added = reduce_lanes(lanes, added);
@@ -146,7 +150,7 @@ struct recount {
     return joined ? w : no_vertex;
   }
 
-  /// Returns what this adds to the number of triangles.
+  /// Recounts the triangle of a side and `w`, and returns the change in the number of triangles.
   [[nodiscard]] VESPID_DEVICE int count(const side& own, vertex_id w) const {
     const vertex_id u = own.shorter;
     const vertex_id v = own.longer;
@@ -173,7 +177,7 @@ struct recount {
     if (listed.mark(v)) corners[add_together(made->corners, 1)] = v;
   }
 
-  /// Returns what this adds to the totals.
+  /// Recomputes the coefficient of `v`, and returns the change in the totals.
   [[nodiscard]] VESPID_DEVICE totals renew(vertex_id v) const {
     const totals old = totals::of_vertex(counts.neighbors[v], counts.coefficient[v]);
     const std::uint64_t arcs = counts.arcs == nullptr ? 2 * counts.triangles[v] : counts.arcs[v];
@@ -277,13 +281,13 @@ class triangle_follower final : public result_follower<coefficients_result> {
             result.coefficient.data()};
   }
 
-  std::optional<undirected_copy> copy_;  ///< Only of a directed graph.
-  bool copy_is_current_ = false;         ///< From repair() to recompute().
+  std::optional<undirected_copy> copy_;  ///< Only a directed graph needs the copy.
+  bool copy_is_current_ = false;         ///< Set by repair(), for the recompute() that follows.
   totals totals_;
   device_array<std::uint64_t> arcs_;
   device_array<std::uint32_t> neighbors_;
 
-  // The kernel leaves these as it found them.
+  // The kernel leaves these scratch arrays as it found them.
   device_array<progress> progress_ = make_zeros<progress>(1);
   device_array<std::uint32_t> listed_;
   device_array<vertex_id> corners_;

@@ -34,7 +34,8 @@ void check_start(const mixture_model& start, std::size_t clusters, std::size_t c
   for (std::size_t c = 0; c < clusters; ++c) {
     const auto matrix =
         std::span(start.covariances).subspan(c * columns * columns, columns * columns);
-    bool is_symmetric = true;  // And finite, since no comparison holds for a NaN.
+    // The test also refuses what is not finite, since no comparison holds for a NaN.
+    bool is_symmetric = true;
     for (std::size_t i = 0; i < matrix.size(); ++i) {
       const std::size_t row = i / columns;
       const std::size_t column = i % columns;

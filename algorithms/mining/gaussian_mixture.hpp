@@ -12,15 +12,15 @@
 namespace vespid {
 
 struct mixture_model {
-  std::vector<double> weights;      ///< One for each cluster; they add up to 1.
-  std::vector<double> means;        ///< A row for each.
-  std::vector<double> covariances;  ///< A symmetric matrix for each.
+  std::vector<double> weights;      ///< One weight for each cluster; they add up to 1.
+  std::vector<double> means;        ///< A row for each cluster.
+  std::vector<double> covariances;  ///< A symmetric matrix for each cluster.
 };
 
 struct mixture_options {
   std::uint32_t clusters = 1;
   std::uint32_t max_iterations = 100;
-  /// It has converged when an iteration changes the mean log-likelihood by less than this.
+  /// The run has converged when an iteration changes the mean log-likelihood by less than this.
   double tolerance = 1e-3;
   double regularization = 1e-6;  ///< Added to every variance, so that none falls to zero.
   std::uint64_t seed = 0;
@@ -31,7 +31,7 @@ struct mixture_options {
 struct mixture_result {
   mixture_model model;
   device_array<std::uint32_t> label;  ///< Each point's likeliest cluster.
-  double log_likelihood = 0;          ///< Under `model`, as a mean over the points.
+  double log_likelihood = 0;  ///< The log-likelihood under `model`, as a mean over the points.
   std::uint32_t iterations = 0;
   bool converged = false;
 };

@@ -51,7 +51,7 @@ std::vector<double> seed_centers(const point_set& points, std::uint32_t clusters
   return centers;
 }
 
-// Returns the sum of the squares of the moves.
+// Moves each centre to its cluster's mean, and returns the sum of the squared moves.
 double move_centers(const point_set& points, std::vector<double>& centers) {
   const cluster_sums found = points.passes().assign(centers, nullptr);
   double moved = 0;

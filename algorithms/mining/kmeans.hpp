@@ -14,17 +14,17 @@ namespace vespid {
 struct kmeans_options {
   std::uint32_t clusters = 8;
   std::uint32_t max_iterations = 300;
-  /// It has converged when the squares of the centres' moves add up to at most this, times the
+  /// The run has converged when the squares of the centres' moves add up to at most this, times the
   /// mean of the columns' variances.
   double tolerance = 1e-4;
   std::uint64_t seed = 0;
   std::uint32_t starts = 1;     ///< How many seedings to try. The least inertia wins.
-  std::vector<double> centers;  ///< Where to start, row by row, in place of a seeding.
+  std::vector<double> centers;  ///< Centres to start from, row by row, in place of a seeding.
   record_set_options records;   ///< The device, and how much of the table it may hold.
 };
 
 struct kmeans_result {
-  std::vector<double> centers;  ///< Row by row.
+  std::vector<double> centers;  ///< A row for each centre.
   device_array<std::uint32_t> label;
   std::vector<std::uint64_t> sizes;
   double inertia = 0;  ///< The sum of the squared distances from points to their centres.

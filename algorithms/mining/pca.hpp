@@ -11,17 +11,18 @@
 namespace vespid {
 
 struct pca_options {
-  std::optional<std::uint32_t> components;  ///< Unset: as many as columns, or as points if fewer.
-  bool project = true;                      ///< Whether to compute the scores.
-  record_set_options records;               ///< The device, and how much of the table it may hold.
+  /// Unset: as many components as there are columns, or points if those are fewer.
+  std::optional<std::uint32_t> components;
+  bool project = true;         ///< Whether to compute the scores.
+  record_set_options records;  ///< The device, and how much of the table it may hold.
 };
 
 struct pca_result {
   std::vector<double> mean;
   /// Unit vectors, row by row, by falling variance. The entry of greatest magnitude is positive.
   std::vector<double> components;
-  std::vector<double> variances;  ///< Along each, with the divisor n - 1.
-  double total_variance = 0;      ///< Of all columns.
+  std::vector<double> variances;  ///< The variance along each component, with the divisor n - 1.
+  double total_variance = 0;      ///< The sum of the variances of all columns.
   device_array<float> scores;     ///< A row for each point: its place along each component.
 };
 

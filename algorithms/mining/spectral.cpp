@@ -59,7 +59,7 @@ class subspace {
     const double middle = (top + bottom) / 2;
     const double radius = (top - bottom) / 2;
 
-    // With more gain than this the first vectors would drown the others.
+    // With more gain than this the first vectors would swamp the others in rounding.
     constexpr double most_gain = 1e4;
     const double safe_degree = std::acosh(most_gain) / std::acosh((1 - middle) / radius);
     const auto degree = static_cast<std::uint32_t>(std::clamp<double>(safe_degree, 1, most_degree));
@@ -92,7 +92,7 @@ device_array<float> embed(const normalized_adjacency& matrix, const spectral_opt
   return matrix.embed(space.basis(), options.clusters);
 }
 
-// In the order of the clusters' smallest members. Returns how many there are.
+// Numbers the clusters in the order of their smallest members, and returns how many there are.
 vertex_id renumber(std::vector<vertex_id>& community, std::uint32_t clusters) {
   std::vector<vertex_id> number(clusters, no_vertex);
   vertex_id count = 0;
@@ -129,7 +129,7 @@ spectral_result spectral_clustering(const graph& g, const spectral_options& opti
     const std::vector<std::uint32_t> label = found.label.to_host();
     std::vector<vertex_id> community(g.id_bound(), no_vertex);
     for (std::size_t i = 0; i < members.size(); ++i) community[members[i]] = label[i];
-    small.deal_out(found.sizes, community);
+    small.assign_to_clusters(found.sizes, community);
     result.count = renumber(community, options.clusters);
     result.community = {g.device(), community};
     return result;

@@ -6,7 +6,7 @@
 
 namespace vespid {
 
-/// Values must be finite, and at most 10^15 in magnitude so that squared distances are too.
+/// Values must be finite, and at most 10^15 in magnitude so that squared distances are finite too.
 struct table_view {
   std::span<const float> values;  ///< Row by row, in host or device memory.
   std::size_t columns = 0;

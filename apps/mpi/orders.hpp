@@ -14,7 +14,8 @@ namespace vespid::app {
 /// Rank 0's `value`.
 template <class T>
 T from_first(detail::network& net, const T& value) {
-  return net.poll(std::array<T, 1>{value}).front()[0];  // A vector of bool would have no data().
+  // A vector of bool would have no data().
+  return net.all_gather(std::array<T, 1>{value}).front()[0];
 }
 
 /// Rank 0's `values`.

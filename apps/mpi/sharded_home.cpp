@@ -268,8 +268,8 @@ std::vector<std::uint32_t> sharded_home::degrees(const graph& /*vertices*/) {
 }
 
 std::optional<weighted_edge> sharded_home::find_bad_weight(const graph& /*vertices*/) {
-  const auto found =
-      announced(call::find_bad_weight, [&] { return net_.poll(first_bad_weight(own_edges())); });
+  const auto found = announced(call::find_bad_weight,
+                               [&] { return net_.all_gather(first_bad_weight(own_edges())); });
   return std::ranges::min(found, {}, [](const std::optional<weighted_edge>& edge) {
     return edge ? std::pair(edge->source, edge->target) : std::pair(no_vertex, no_vertex);
   });

@@ -11,18 +11,18 @@
 
 namespace vespid::detail {
 
-/// What the updates of a batch carry. All ranks have agreed on it.
+/// What the updates of a batch carry. All ranks have agreed on the form.
 struct batch_form {
   bool has_kinds = false;
   update_kind only_kind = update_kind::insert;
   on_duplicate duplicates = on_duplicate::replace;
   weight_type weights = weight_type::none;
-  std::uint8_t column_widths[max_value_columns] = {};  ///< 0 for one that is left out.
+  std::uint8_t column_widths[max_value_columns] = {};  ///< 0 for a column that is left out.
   column_type column_types[max_value_columns] = {};
   latest_column latest;
 };
 
-/// Those that the form leaves out are null.
+/// The arrays that the batch's form leaves out are null.
 struct arc_arrays {
   vertex_id* rows = nullptr;
   vertex_id* targets = nullptr;
@@ -71,7 +71,7 @@ class arc_buffer {
   [[nodiscard]] arc_buffer send(network& net, const std::vector<stretch>& out) const {
     const route way = net.plan(out);
     arc_buffer arrived(net.device(), form_, way.arriving());
-    std::vector<cargo> all;
+    std::vector<message_array> all;
     all.reserve(storage_.size());
     for (std::size_t i = 0; i < storage_.size(); ++i) {
       all.push_back({storage_[i].data(), arrived.storage_[i].data(), widths_[i]});

@@ -1,7 +1,7 @@
 #include <vespid/distributed/detail/batch_steps.hpp>
 
 #include <vespid/algorithms/detail/checks.hpp>
-#include <vespid/distributed/detail/deal.hpp>
+#include <vespid/distributed/detail/rank_buckets.hpp>
 #include <vespid/graph/detail/batch/bad_update.hpp>
 #include <vespid/graph/detail/batch/order.hpp>
 #include <vespid/graph/detail/for_each_arc.hpp>
@@ -11,8 +11,8 @@ namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 namespace {
 
-/// Arc i of a batch. The two arcs of an edge are neighbours, so both owners see an edge's updates
-/// in the same order.
+/// Arc i of a batch. The two arcs of an edge are adjacent, so both owners see an edge's updates in
+/// the same order.
 struct batch_arcs {
   batch_view batch;
   vertex_partition partition;
@@ -32,7 +32,7 @@ struct batch_arcs {
     return (is_mirror(i) ? batch.sources : batch.targets)[update(i)];
   }
 
-  /// The rank that it goes to.
+  /// The rank that arc `i` goes to, or no_rank.
   VESPID_DEVICE std::uint32_t operator()(std::size_t i) const {
     const bool is_left_out = is_mirror(i) || (batch.drop_loops && batch.inserts(update(i)));
     return is_left_out && source(i) == target(i) ? no_rank : partition.owner(source(i));
@@ -62,9 +62,9 @@ template <>
 packed_arcs run_pack_arcs(this_backend /*on*/, const batch_view& batch, const batch_form& form,
                           vertex_partition partition, bool both_ways) {
   const batch_arcs arcs{batch, partition, both_ways};
-  dealer owners(partition.ranks(), arcs.size(), arcs);
+  rank_buckets owners(partition.ranks(), arcs.size(), arcs);
   packed_arcs packed{{this_device(), form, owners.size()}, owners.out()};
-  owners.deal(
+  owners.scatter(
       [arcs, form, out = packed.arcs.arrays()] VESPID_DEVICE(std::size_t i, std::size_t place) {
         const std::size_t update = arcs.update(i);
         out.rows[place] = arcs.partition.row(arcs.source(i));

@@ -1,4 +1,5 @@
-// The kernels that a sharded batch runs before and after the store's own. None is collective.
+// The kernels that a sharded batch runs before and after the store's own kernels. None is
+// collective.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +16,7 @@ namespace vespid::detail {
 
 struct packed_arcs {
   arc_buffer arcs;
-  std::vector<stretch> out;  ///< By owner.
+  std::vector<stretch> out;  ///< The stretch of `arcs` that goes to each rank.
 };
 
 struct arc_changes {
@@ -55,7 +56,7 @@ edge_pairs run_edges_at(backend<Kind>, const shard_ref& own, vertex_set_view set
 template <device_kind Kind>
 coo_arrays run_own_arcs(backend<Kind>, const shard_ref& own);
 
-/// Sums over all ranks to zero if each arc's mirror image exists, with the same weight.
+/// A hash that sums to zero over all ranks if each arc's mirror image exists, with the same weight.
 template <device_kind Kind>
 std::uint64_t run_imbalance(backend<Kind>, const shard_ref& own);
 

@@ -4,7 +4,7 @@
 
 #include <vespid/algorithms/detail/checks.hpp>
 #include <vespid/distributed/detail/batch_steps.hpp>
-#include <vespid/distributed/detail/deal.hpp>
+#include <vespid/distributed/detail/rank_buckets.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -25,21 +25,21 @@ device_array<vertex_id> foreign_targets(const shard_ref& own, const graph_ref& l
       [] VESPID_DEVICE(std::size_t v) { return static_cast<vertex_id>(v); });
 }
 
-arc_buffer send_turned_arcs(network& net, const shard_ref& own, bool weighted) {
+arc_buffer send_reversed_arcs(network& net, const shard_ref& own, bool weighted) {
   const auto pack = [&] {
     const coo_arrays arcs = run_own_arcs(this_backend{}, own);
-    batch_view turned{.count = arcs.sources.size(),
-                      .sources = arcs.targets.data(),
-                      .targets = arcs.sources.data(),
-                      .given_weights = weighted ? own.view.weights : weight_type::none};
+    batch_view transpose{.count = arcs.sources.size(),
+                         .sources = arcs.targets.data(),
+                         .targets = arcs.sources.data(),
+                         .given_weights = weighted ? own.view.weights : weight_type::none};
     if (const auto* all = std::get_if<device_array<float>>(&arcs.weights)) {
-      turned.weights = all->data();
+      transpose.weights = all->data();
     }
     if (const auto* all = std::get_if<device_array<double>>(&arcs.weights)) {
-      turned.weights = all->data();
+      transpose.weights = all->data();
     }
-    return run_pack_arcs(this_backend{}, turned, {.weights = turned.given_weights}, own.partition,
-                         false);
+    return run_pack_arcs(this_backend{}, transpose, {.weights = transpose.given_weights},
+                         own.partition, false);
   };
   const packed_arcs packed = pack();
   return packed.arcs.send(net, packed.out);
@@ -49,11 +49,11 @@ arc_buffer send_turned_arcs(network& net, const shard_ref& own, bool weighted) {
 
 addressed_ids address(network& net, vertex_partition partition, std::span<const vertex_id> ids) {
   const vertex_id* const id = ids.data();
-  dealer owners(partition.ranks(), ids.size(),
-                [=] VESPID_DEVICE(std::size_t i) { return partition.owner(id[i]); });
+  rank_buckets owners(partition.ranks(), ids.size(),
+                      [=] VESPID_DEVICE(std::size_t i) { return partition.owner(id[i]); });
   auto ordered = make_array<vertex_id>(ids.size());
-  owners.deal([id, out = ordered.data()]
-              VESPID_DEVICE(std::size_t i, std::size_t place) { out[place] = id[i]; });
+  owners.scatter([id, out = ordered.data()]
+                 VESPID_DEVICE(std::size_t i, std::size_t place) { out[place] = id[i]; });
   return {std::move(ordered), net.plan(owners.out())};
 }
 
@@ -70,31 +70,32 @@ double check_weights(network& net, const shard_ref& own, std::string_view algori
   if (found.first_bad != weight_survey::no_arc) {
     found.first_bad = key_of(own.vertex(source_of(found.first_bad)), target_of(found.first_bad));
   }
-  const weight_survey first = std::ranges::min(net.poll(found), {}, &weight_survey::first_bad);
+  const weight_survey first =
+      std::ranges::min(net.all_gather(found), {}, &weight_survey::first_bad);
   if (first.first_bad != weight_survey::no_arc) {
     refuse_weight(source_of(first.first_bad), target_of(first.first_bad), first.weight, algorithm);
   }
   return net.sum(found.weight * static_cast<double>(own.view.arcs) / (own.num_arcs + 1.0));
 }
 
-derived_graph turned_round(network& net, const shard_ref& own, bool weighted) {
+derived_graph transposed(network& net, const shard_ref& own, bool weighted) {
   if (!own.directed) return {own.lists()};
-  if (net.size() == 1) return turned_round(own.lists(), weighted);
+  if (net.size() == 1) return transposed(own.lists(), weighted);
 
-  const arc_buffer arrived = send_turned_arcs(net, own, weighted);
+  const arc_buffer arrived = send_reversed_arcs(net, own, weighted);
   const batch_view arcs = arrived.view();
   const pair_packing packing(own.id_bound);
   auto keys = tabulate<std::uint64_t>(arcs.count, [=] VESPID_DEVICE(std::size_t i) {
     return packing.pack(arcs.sources[i], arcs.targets[i]);
   });
-  derived_graph turned = graph_of({std::move(keys), arcs.count, packing}, own.rows(), weighted);
+  derived_graph transpose = graph_of({std::move(keys), arcs.count, packing}, own.rows(), weighted);
   if (weighted) {
-    for_each(arcs.count, [arcs, lists = turned.ref, weight = turned.weights.data()]
+    for_each(arcs.count, [arcs, lists = transpose.ref, weight = transpose.weights.data()]
              VESPID_DEVICE(std::size_t i) {
                weight[lists.find(arcs.sources[i], arcs.targets[i])] = arcs.weight(i);
              });
   }
-  return turned;
+  return transpose;
 }
 
 }  // namespace VESPID_BACKEND

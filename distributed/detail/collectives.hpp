@@ -11,7 +11,7 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-/// Ids in order of their owners, and the way there.
+/// Ids in order of their owners, and the route that takes them there.
 struct addressed_ids {
   device_array<vertex_id> ids;
   route way;
@@ -38,16 +38,16 @@ class halo {
 
  private:
   network* net_;
-  device_array<vertex_id> wanted_;  ///< Of the others, by this rank.
-  device_array<vertex_id> asked_;   ///< Of this rank, by the others.
-  route way_;                       ///< From `asked_` to `wanted_`.
+  device_array<vertex_id> wanted_;  ///< The other ranks' vertices that this rank wants.
+  device_array<vertex_id> asked_;   ///< This rank's vertices that the other ranks want.
+  route way_;                       ///< The route from `asked_` to `wanted_`.
 };
 
-/// check_weights for the whole graph. The mean is only roughly that.
+/// check_weights for the whole graph. The result only approximates the geometric mean.
 double check_weights(network& net, const shard_ref& own, std::string_view algorithm);
 
-/// By row, the arcs that enter this rank's vertices; their weights too if `weighted`.
-derived_graph turned_round(network& net, const shard_ref& own, bool weighted);
+/// For each row, the arcs that enter this rank's vertices; their weights too if `weighted`.
+derived_graph transposed(network& net, const shard_ref& own, bool weighted);
 
 }  // namespace VESPID_BACKEND
 }  // namespace vespid::detail

@@ -1,6 +1,6 @@
 // Connected components. Each rank joins the ends of its own arcs into a forest. The forests are
-// merged in pairs until rank 0 has the last, so the number of rounds is the logarithm of the number
-// of ranks, whatever the graph's diameter.
+// merged in pairs until rank 0 has the last forest, so the number of rounds is the logarithm of the
+// number of ranks, whatever the graph's diameter.
 #include <vespid/algorithms/detail/union_find.hpp>
 #include <vespid/distributed/detail/run_algorithms.hpp>
 #include <vespid/graph/detail/for_each_arc.hpp>
@@ -14,7 +14,7 @@ struct alignas(8) link {
   vertex_id parent;
 };
 
-/// By id.
+/// The forest of this rank's arcs, with a parent for each id.
 device_array<vertex_id> own_forest(const shard_ref& own) {
   const graph_ref lists = own.lists();
   auto parents = tabulate<vertex_id>(own.id_bound, [=] VESPID_DEVICE(std::size_t i) {

@@ -1,8 +1,9 @@
 // All that the ranks say to each other, and how a fault on one of them reaches the rest.
 //
-// Every call from plan() on is collective, and is made within together(). Each begins with
-// the same step, a roll call. A rank that throws unwinds to together(), and answers one roll call
-// from there. That meets whichever call the others make next, so nobody is left waiting.
+// Every call from plan() on is collective, and is made within together(). Each such call begins
+// with the same step, an all-gather of the ranks' status. A rank that throws unwinds to together(),
+// and joins one all-gather from there, with its fault. That all-gather matches whichever call the
+// other ranks make next, so no rank is left waiting.
 #pragma once
 
 #include <cstddef>
@@ -33,12 +34,12 @@ struct route {
   std::uint64_t longest = 0;  ///< The most that any rank sends to any other.
 
   [[nodiscard]] std::uint64_t arriving() const { return in.back().first + in.back().count; }
-  /// The way for a reply to each item. The items must have left in order of rank.
+  /// The route for a reply to each item. The items must have left in order of rank.
   [[nodiscard]] route back() const { return {in, out, longest}; }
 };
 
-/// An array that travels, on the network's device or the host.
-struct cargo {
+/// An array to send and the array that receives it, on the network's device or the host.
+struct message_array {
   const void* from;
   void* to;
   std::size_t width;
@@ -58,9 +59,10 @@ class network {
   [[nodiscard]] virtual std::uint64_t bytes_sent() const noexcept = 0;
   /// Whether MPI is handed device memory.
   [[nodiscard]] virtual bool sends_from_device() const noexcept = 0;
-  /// Before any graph is made. Without one, the ranks of a machine take its GPUs in turn.
+  /// Chooses the device, before any graph is made. If none is given, the ranks of a machine take
+  /// its GPUs in turn.
   virtual void take_device(std::optional<vespid::device> chosen) = 0;
-  /// An exchange that is larger goes in rounds. All ranks must set the same.
+  /// An exchange of more than `bytes` goes in rounds. All ranks must set the same limit.
   virtual void limit_round(std::size_t bytes) noexcept = 0;
 
   /// If `work` throws on any rank, this throws one error on all. Only the outermost call counts.
@@ -69,36 +71,36 @@ class network {
   /// Tells each rank how much of `out` is for it. What arrives will lie in order of rank.
   virtual route plan(std::vector<stretch> out) = 0;
   /// One all-to-all for all the arrays.
-  virtual void exchange(const route& way, std::span<const cargo> arrays) = 0;
+  virtual void exchange(const route& way, std::span<const message_array> arrays) = 0;
 
   /// Returns only if no rank has failed.
-  void agree() { roll_call(nullptr, 0, nullptr); }
+  void agree() { gather_status(nullptr, 0, nullptr); }
 
   /// Every rank's `own`, in order of rank.
   template <class T>
-  std::vector<T> poll(const T& own) {
+  std::vector<T> all_gather(const T& own) {
     static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= most_answer_bytes);
     std::vector<T> answers(size());
-    roll_call(&own, sizeof(T), answers.data());
+    gather_status(&own, sizeof(T), answers.data());
     return answers;
   }
 
-  /// It is taken in order of rank, so all get the same bits.
+  /// The sum over all ranks. It is taken in order of rank, so all ranks get the same bits.
   template <class T>
   T sum(const T& own) {
-    const std::vector<T> all = poll(own);
+    const std::vector<T> all = all_gather(own);
     return std::accumulate(all.begin(), all.end(), T{});
   }
 
   /// Throws invalid_input unless all ranks have the same `values`.
   void require_same(std::string_view what, std::span<const std::uint64_t> values);
 
-  /// The arrays that arrive.
+  /// Sends the arrays along `way`, and returns the arrays that arrive.
   template <class... T>
   std::tuple<device_array<T>...> send(const route& way, const device_array<T>&... arrays) {
     std::tuple<device_array<T>...> arrived{device_array<T>(device(), way.arriving())...};
     const auto fill = [&](device_array<T>&... to) {
-      const cargo all[] = {{arrays.data(), to.data(), sizeof(T)}...};
+      const message_array all[] = {{arrays.data(), to.data(), sizeof(T)}...};
       exchange(way, all);
     };
     std::apply(fill, arrived);
@@ -114,11 +116,11 @@ class network {
     return plan(std::move(out));
   }
 
-  /// What arrives, on the host.
+  /// Sends `values` along `way`, and returns what arrives in host memory.
   template <class T>
   std::vector<T> send_to_host(const route& way, const T* values) {
     std::vector<T> arrived(way.arriving());
-    const cargo all[] = {{values, arrived.data(), sizeof(T)}};
+    const message_array all[] = {{values, arrived.data(), sizeof(T)}};
     exchange(way, all);
     return arrived;
   }
@@ -130,7 +132,7 @@ class network {
   }
 
  private:
-  virtual void roll_call(const void* own, std::size_t bytes, void* answers) = 0;
+  virtual void gather_status(const void* own, std::size_t bytes, void* answers) = 0;
 };
 
 /// network::together for work that gives a result.

@@ -1,5 +1,5 @@
-// PageRank by the one device's power iteration. Each rank sums the arcs that enter its own rows,
-// and before each iteration fetches the shares of their other ends.
+// PageRank by the same power iteration as on one device. Each rank sums the arcs that enter its own
+// rows, and before each iteration fetches the shares of their other ends.
 #include <algorithm>
 
 #include <vespid/algorithms/detail/checks.hpp>
@@ -48,14 +48,14 @@ device_array<std::uint32_t> erased_rows(const shard_ref& own) {
   });
 }
 
-/// `values` are by row. If no rank gives any, the result is `otherwise`.
+/// `values` has an entry for each row. If no rank gives any, the result is `otherwise`.
 distribution normalized(network& net, std::span<const double> values, const std::string& name,
                         const distribution& otherwise) {
   if (net.sum(values.size()) == 0) return otherwise;
   distribution chance{otherwise.graph, values.data(), values.size(), 1, 0};
   const auto [least, total] = least_and_sum(chance);
   chance.total = net.sum(total);
-  check_chances(std::ranges::min(net.poll(least)), chance.total, name);
+  check_chances(std::ranges::min(net.all_gather(least)), chance.total, name);
   return chance;
 }
 
@@ -96,7 +96,7 @@ pagerank_result run_pagerank(this_backend /*on*/, network& net, const shard_ref&
     check_weights(net, own, "PageRank");
     out_weight = leaving_weights(own.lists());
   }
-  const derived_graph incoming = turned_round(net, own, weighted);
+  const derived_graph incoming = transposed(net, own, weighted);
   const walk steps{even.graph, out_weight.data(), jump};
   const among_ranks whole{net, {net, own, incoming.ref}, own.id_bound, {own.partition, own.rank}};
   return floats_suffice(weighted, options)

@@ -1,6 +1,6 @@
 // Breadth-first search and shortest paths, in rounds. Each rank advances its part of the frontier,
-// and sends what that offers to the targets' owners. It remembers what it has offered to each id,
-// and so sends only what is better.
+// and sends what that offers to the targets' owners. A rank remembers what it has offered to each
+// id, and so sends only what is better.
 #include <algorithm>
 #include <limits>
 
@@ -17,7 +17,8 @@ using row_list = device_array<vertex_id>;
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// Each row_at(i) that is not no_vertex, in no fixed order. Unlike `select`, it asks once for each.
+/// Each row_at(i) that is not no_vertex, in no fixed order. Unlike `select`, it calls row_at once
+/// for each i.
 template <class RowAt>
 row_list collect(std::size_t count, const RowAt& row_at) {
   if (count == 0) return {};
@@ -113,9 +114,10 @@ device_array<std::uint32_t> find_depths(network& net, const shard_ref& own, row_
 // Labels that only fall
 
 struct falling_labels {
-  device_array<std::uint64_t> labels;   ///< By row.
-  device_array<std::uint32_t> listed;   ///< By row: whether a round has returned it.
-  device_array<std::uint64_t> offered;  ///< By id: the least that this rank has offered.
+  device_array<std::uint64_t> labels;  ///< Each row's label.
+  device_array<std::uint32_t> listed;  ///< For each row, whether a round has returned it.
+  /// For each id, the least label that this rank has offered.
+  device_array<std::uint64_t> offered;
 
   falling_labels(const shard_ref& own, std::uint64_t none)
       : labels(make_filled(own.rows(), none)),
@@ -156,21 +158,21 @@ row_list offer_round(network& net, const shard_ref& own, falling_labels& state,
 /// settled.
 class horizon {
  public:
-  explicit horizon(double step) : reach_(std::max(step, std::numeric_limits<double>::min())) {}
+  explicit horizon(double step) : delta_(std::max(step, std::numeric_limits<double>::min())) {}
 
-  [[nodiscard]] double beyond(double least) const { return least + reach_; }
+  [[nodiscard]] double beyond(double least) const { return least + delta_; }
 
   void adapt(std::uint64_t taken, std::uint64_t waiting, std::uint32_t ranks) {
     const bool is_small = taken < std::uint64_t{4096} * ranks;
-    if (is_small ? taken < waiting : taken < waiting / 8) reach_ *= 2;
-    if (!is_small && taken > waiting / 2) reach_ /= 2;
+    if (is_small ? taken < waiting : taken < waiting / 8) delta_ *= 2;
+    if (!is_small && taken > waiting / 2) delta_ /= 2;
   }
 
  private:
-  double reach_;
+  double delta_;
 };
 
-/// A label is the bits of a distance, so the result is the one device's to the last bit.
+/// A label is the bits of a distance, so the result equals that of one device to the last bit.
 device_array<double> find_distances(network& net, const shard_ref& own, row_list waiting) {
   const graph_ref lists = own.lists();
   horizon limit(check_weights(net, own, "shortest paths") * (own.id_bound + 1.0) /
@@ -183,7 +185,7 @@ device_array<double> find_distances(network& net, const shard_ref& own, row_list
 
   while (true) {
     const vertex_id* const row = waiting.data();
-    const double least = std::ranges::min(net.poll(reduce(
+    const double least = std::ranges::min(net.all_gather(reduce(
         waiting.size(), infinity, [=] VESPID_DEVICE(std::size_t i) { return distance(row[i]); },
         minimum{})));
     if (least == infinity) break;
@@ -209,9 +211,9 @@ device_array<double> find_distances(network& net, const shard_ref& own, row_list
 
 // Parents
 
-/// The tree that one device gives. In wave 0 a vertex takes the smallest nearer vertex on a
-/// shortest path; those behind arcs that add nothing are attached in later waves. A label is a wave
-/// and a parent, so a later wave never undoes an earlier.
+/// The tree that one device gives. In wave 0 a vertex takes as its parent the smallest nearer
+/// vertex on a shortest path; vertices behind arcs that add nothing are attached in later waves. A
+/// label is a wave and a parent, so a later wave never undoes an earlier.
 device_array<vertex_id> find_tree(network& net, const shard_ref& own, const row_list& seeds,
                                   const double* own_distance, bool weighted) {
   const graph_ref lists = own.lists();

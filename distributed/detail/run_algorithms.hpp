@@ -1,4 +1,5 @@
-// The algorithms, as each back end has them. They are collective, and their input has been checked.
+// The sharded algorithms, declared for each back end. They are collective, and their input has been
+// checked.
 #pragma once
 
 #include <span>

@@ -3,7 +3,7 @@
 //   1 check    each rank checks the updates that it brought, and all settle on one form for them
 //   2 send     each arc goes to the owner of its source, in one all-to-all
 //   3 plan     each store orders, searches and plans as it does alone
-//   4 agree    nothing is modified before this, and nothing can fail after it
+//   4 agree    nothing is modified before this step, and nothing can fail after it
 //   5 commit
 #include <vespid/distributed/detail/shard.hpp>
 
@@ -144,7 +144,7 @@ changes shard::apply(const batch_view& batch, vertex_id least_bound) {
   const shard_ref own = ref();
   const vertex_id own_bound = on_device(*net_, [&](auto on) { return run_check_batch(on, batch); });
   const batch_header all =
-      join(net_->poll(batch_header{batch.count, own_bound, form_of(batch, store_->shape())}));
+      join(net_->all_gather(batch_header{batch.count, own_bound, form_of(batch, store_->shape())}));
   const vertex_id id_bound = std::max({id_bound_, least_bound, all.id_bound});
 
   std::optional<erased_set> erased;
@@ -186,8 +186,8 @@ changes shard::apply(const batch_view& batch, vertex_id least_bound) {
   return record(std::move(log));
 }
 
-/// Null unless the graph has no weights yet. All ranks must change type, whether or not arcs reach
-/// them.
+/// A new store with weights, if the batch brings the graph its first; else null. All ranks must
+/// change type, whether or not arcs reach them.
 std::unique_ptr<graph_engine> shard::store_for_first_weights(weight_type weights) const {
   if (!store_->shape().gains_weights(weights)) return nullptr;
   if (arcs_ > 0) {

@@ -1,6 +1,6 @@
 // One rank's part of a sharded graph: a single-device store, and what all ranks know of the whole.
 //
-// Calls that change it are collective. They are made within network::together, with the device
+// Calls that change a shard are collective. They are made within network::together, with the device
 // current.
 #pragma once
 
@@ -25,7 +25,7 @@ std::vector<T> copy_to_host(std::span<const T> values) {
   return device_array<T>(device::cpu(), values).to_host();
 }
 
-/// A bit for each id, on the host and on the device. Every rank has all of them.
+/// A bit for each id, on the host and on the device. Every rank has all the bits.
 struct erased_set {
   std::vector<std::uint32_t> words;
   device_array<std::uint32_t> device_words;
@@ -58,7 +58,8 @@ class shard {
   changes erase_vertices(std::span<const vertex_id> vertices);
   void add_categories(std::string_view name, std::span<const std::string> texts);
 
-  /// run_mark_arcs for the arcs of all ranks' `rows` that are this rank's. It returns ids.
+  /// run_mark_arcs for those arcs of all ranks' `rows` that this rank owns. The key returned holds
+  /// ids, not rows.
   arc_key mark_arcs(arc_marks& marks, const batch_view& rows, bool both_ways) const;
 
  private:

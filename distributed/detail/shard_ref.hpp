@@ -10,11 +10,11 @@
 namespace vespid::detail {
 
 struct shard_ref {
-  graph_view view;  ///< Its vertices are this rank's rows, and its targets are ids.
+  graph_view view;  ///< The view's vertices are this rank's rows, and its targets are ids.
   vertex_partition partition;
   std::uint32_t rank;
 
-  // Of the whole graph.
+  // These five fields describe the whole graph.
   vertex_id id_bound;
   vertex_id num_vertices;
   std::uint64_t num_arcs;
@@ -22,7 +22,8 @@ struct shard_ref {
   vertex_set_view erased;
 
   [[nodiscard]] graph_ref lists() const { return graph_ref(view); }
-  /// For operators that are given their rows, and size their tables of targets by id_bound().
+  /// The lists, for operators that are given their rows, and size their tables of targets by
+  /// id_bound().
   [[nodiscard]] graph_ref lists_with_all_ids() const {
     graph_view wide = view;
     wide.id_bound = id_bound;

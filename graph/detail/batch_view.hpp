@@ -10,7 +10,7 @@
 
 namespace vespid::detail {
 
-/// The type of weights that a batch gives a graph whose options chose none.
+/// The type of weights that a batch gives a graph whose options chose no type.
 inline weight_type first_weights(weight_type given, on_duplicate duplicates) {
   return duplicates == on_duplicate::sum ? weight_type::float64 : given;
 }
@@ -26,7 +26,7 @@ struct latest_column {
 /// Weights and columns are read only for insertions.
 struct batch_view {
   std::size_t count = 0;
-  std::size_t first_number = 0;  ///< What error messages call its first update.
+  std::size_t first_number = 0;  ///< The number that error messages give the view's first update.
   const vertex_id* sources = nullptr;
   const vertex_id* targets = nullptr;
   const update_kind* kinds = nullptr;  ///< If null, every update is of `only_kind`.
@@ -36,8 +36,10 @@ struct batch_view {
   bool drop_loops = false;
   weight_type given_weights = weight_type::none;
   const void* weights = nullptr;
-  const void* columns[max_value_columns] = {};       ///< In the graph's order; null if left out.
-  column_type column_types[max_value_columns] = {};  ///< Of the values as they were given.
+  /// The columns in the graph's order; null if left out.
+  const void* columns[max_value_columns] = {};
+  /// The types of the values as they were given.
+  column_type column_types[max_value_columns] = {};
   latest_column latest;
 
   [[nodiscard]] VESPID_HOST_DEVICE bool inserts(std::size_t update) const {

@@ -15,7 +15,7 @@ namespace vespid::detail {
 /// arc.
 inline constexpr std::size_t part_rows = std::size_t{1} << 26;
 
-/// The type of weights that `edges` give a graph whose options chose none.
+/// The type of weights that `edges` give a graph whose options chose no type.
 weight_type first_weights(const edge_batch& edges);
 
 /// Makes each edge of `part` end with the latest of its times, if the part has times.
@@ -26,18 +26,18 @@ bool needs_distinct_pairs(const edge_batch& edges, const graph_shape& shape);
 
 /// A graph and the rows that it was built from.
 struct built_graph {
-  std::uint64_t rows;  ///< Dropped loops do not count.
+  std::uint64_t rows;  ///< The number of rows, not counting dropped loops.
   std::uint64_t edges;
   std::uint64_t arcs;
   bool has_times;
-  /// run_mark_arcs over all the rows, with new marks.
+  /// Calls run_mark_arcs over all the rows, with new marks.
   std::function<arc_key(bool both_ways)> mark_arcs;
 };
 
 bool has_times(const edge_batch& edges);
 
-/// The error for a pair that the rows repeat. There is none if they list each undirected edge once
-/// from each end, with one weight and no times.
+/// The error for a pair that the rows repeat. There is no error if the rows list each undirected
+/// edge once from each end, with one weight and no times.
 std::optional<repeated_edge> find_repeated_edge(const built_graph& built, bool directed);
 
 }  // namespace vespid::detail

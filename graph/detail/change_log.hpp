@@ -29,8 +29,8 @@ enum class change_kind : std::uint8_t { none, inserted, erased, changed };
 struct change_log {
   device_array<arc_key> keys;
   device_array<change_kind> kinds;
-  std::size_t count = 0;  ///< The arrays may be longer.
-  bool directed = false;  ///< If not, both arcs of each edge are here.
+  std::size_t count = 0;  ///< The number of changes. The arrays may be longer.
+  bool directed = false;  ///< An undirected graph's log has both arcs of each edge.
 };
 
 }  // namespace vespid::detail

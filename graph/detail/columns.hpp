@@ -12,7 +12,7 @@
 
 namespace vespid::detail {
 
-/// The specs with their widths and default units filled in. Throws invalid_input for a bad one.
+/// The specs with their widths and default units filled in. Throws invalid_input for a bad spec.
 std::vector<column_spec> checked_columns(std::vector<column_spec> columns);
 
 /// The place of a column. Throws invalid_input if there is none of that name, or if values of this

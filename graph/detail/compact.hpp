@@ -1,4 +1,5 @@
-// Copies a store into a new one that has no more room than its lists need, and says when that pays.
+// Copies a store into a new one that has no more room than its lists need, and says when the copy
+// is worth making.
 #pragma once
 
 #include <algorithm>
@@ -13,13 +14,13 @@ namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
 /// Turnover leaves free pages in sizes that no list has any more, and scatters the lists.
-struct wear {
+struct turnover {
   std::uint64_t batches = 0;
   std::uint64_t erased_arcs = 0;
 
-  /// Whether the batches so far have paid for a copy. On a GPU even a small one takes a
-  /// millisecond, for the mapping.
-  [[nodiscard]] bool pays_for_copy(std::uint64_t arcs, vertex_id rows) const {
+  /// Whether the batches so far did enough work to amortise a copy. On a GPU even a small copy
+  /// takes a millisecond, for the mapping.
+  [[nodiscard]] bool justifies_copy(std::uint64_t arcs, vertex_id rows) const {
     constexpr std::uint64_t least = this_backend::kind == device_kind::cuda ? 1 << 21 : 1 << 16;
     return batches >= 64 && erased_arcs >= std::max((arcs + rows) / 4, least);
   }

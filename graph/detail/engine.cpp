@@ -88,7 +88,7 @@ class engine final : public graph_engine {
     const auto has_changes = [&] { return status.stores[0].total.changes() > 0; };
     shrink_if_refused([&] {
       cover_rows(id_bound);
-      if (batch.count > 0) status = drive(batch, id_bound, batch_driver::reach::plan);
+      if (batch.count > 0) status = drive(batch, id_bound, batch_driver::stop_after::plan);
       try {
         agree();
       } catch (...) {
@@ -154,7 +154,8 @@ class engine final : public graph_engine {
     for (row_store& store : stores()) store.cover_rows(bound, budget());
   }
 
-  /// The scratch space of a refused batch goes too, or it would stand in the way of a smaller one.
+  /// Runs `grow`, and undoes the growth if it throws. The scratch space of a refused batch is freed
+  /// too, or it would stand in the way of a smaller batch.
   template <class Grow>
   void shrink_if_refused(Grow grow) {
     const std::array before = {stores().front().size(), stores().back().size()};
@@ -168,24 +169,26 @@ class engine final : public graph_engine {
     }
   }
 
-  /// A snapshot would keep the old copy, so while one lives a new one could only add to it.
+  /// A snapshot would keep the old copy, so while a snapshot lives a new copy could only add to the
+  /// memory.
   void repack() {
     if (shared_->has_snapshots()) return;
-    wear_ = {};
+    turnover_ = {};
     for (std::size_t i = 0; i < stores().size(); ++i) {
       row_store copy = compact_copy(stores()[i], lists(i));
       if (copy.held_bytes() <= stores()[i].held_bytes()) stores()[i] = std::move(copy);
     }
   }
 
-  void repack_if_worn(std::uint64_t erased_arcs) {
-    ++wear_.batches;
-    wear_.erased_arcs += erased_arcs;
-    if (!wear_.pays_for_copy(counts_.arcs, counts_.id_bound)) return;
+  void repack_if_due(std::uint64_t erased_arcs) {
+    ++turnover_.batches;
+    turnover_.erased_arcs += erased_arcs;
+    if (!turnover_.justifies_copy(counts_.arcs, counts_.id_bound)) return;
     const std::size_t held = memory().held;
     if (budget().left() < held / stores().size()) return;
     if (this_backend::kind == device_kind::cpu && held > installed_memory() / 4) return;
-    // Without room the batch stands, and the lists can stay where they are.
+    // If there is no room for the copy, the batch still stands, and the lists can stay where they
+    // are.
     try {
       repack();
     } catch (const out_of_memory&) {
@@ -222,7 +225,8 @@ class engine final : public graph_engine {
   changes apply_to_stores(const batch_view& batch) {
     const auto guard = shared_->lock();
     batch_status status{};
-    shrink_if_refused([&] { status = drive(batch, std::nullopt, batch_driver::reach::whole); });
+    shrink_if_refused(
+        [&] { status = drive(batch, std::nullopt, batch_driver::stop_after::merge); });
     const auto [arcs, loops] = status.stores[0];
     const auto edges = [&](std::uint64_t arc_count, std::uint64_t loop_count) {
       return shape_.directed ? arc_count : (arc_count + loop_count) / 2;
@@ -233,9 +237,9 @@ class engine final : public graph_engine {
   }
 
   batch_status drive(const batch_view& batch, std::optional<vertex_id> id_bound,
-                     batch_driver::reach goal) {
+                     batch_driver::stop_after last_step) {
     driver_.begin(batch, *shared_, shape_.directed, counts_, id_bound);
-    return driver_.attempt_until_it_fits(batch, goal, [this] { return budget(); });
+    return driver_.attempt_until_it_fits(batch, last_step, [this] { return budget(); });
   }
 
   std::shared_ptr<change_log> record(const batch_view& batch, const batch_status& status) {
@@ -250,7 +254,7 @@ class engine final : public graph_engine {
     std::shared_ptr<change_log> log = driver_.take_log();
     log->count = arcs.changes();
     log->directed = shape_.directed;
-    repack_if_worn(arcs.erased);
+    repack_if_due(arcs.erased);
     return log;
   }
 
@@ -259,7 +263,7 @@ class engine final : public graph_engine {
   std::shared_ptr<shared_stores> shared_;
   std::weak_ptr<shared_stores> unweighted_;  ///< What snapshots keep from before the first weights.
   vertex_set erased_;
-  wear wear_;  ///< Since the lists were last laid out.
+  turnover turnover_;  ///< Counted since the lists were last laid out.
   batch_driver driver_;
 };
 

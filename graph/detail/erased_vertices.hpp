@@ -10,7 +10,7 @@
 #include <vespid/graph/detail/batch_view.hpp>
 #include <vespid/graph/detail/for_each_arc.hpp>
 #include <vespid/graph/errors.hpp>
-#include <vespid/parallel/detail/crew.hpp>
+#include <vespid/parallel/detail/lane_subset.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
@@ -29,7 +29,8 @@ inline vertex_id count_members(const vertex_set& set) {
                 VESPID_DEVICE(std::size_t i) { return count_bits(word[i]); });
 }
 
-/// `set` and `vertices` together. Throws invalid_input if one of those is not below `bound`.
+/// The union of `set` and `vertices`. Throws invalid_input if one of `vertices` is not below
+/// `bound`.
 inline vertex_set with_vertices(const vertex_set& set, std::span<const vertex_id> vertices,
                                 vertex_id bound) {
   const vertex_id* const vertex = vertices.data();

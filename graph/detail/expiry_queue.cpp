@@ -10,7 +10,7 @@
 #include <vespid/graph/detail/for_each_arc.hpp>
 #include <vespid/graph/detail/graph_access.hpp>
 #include <vespid/graph/detail/least_by_key.hpp>
-#include <vespid/parallel/detail/crew.hpp>
+#include <vespid/parallel/detail/lane_subset.hpp>
 #include <vespid/parallel/detail/sort.hpp>
 #include <vespid/parallel/error.hpp>
 
@@ -18,7 +18,8 @@ namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 namespace {
 
-/// `never` for what is no time: a real that is not finite, or the least or the greatest int64.
+/// The moment of a time's bits, or `never` for an invalid time: a real that is not finite, or the
+/// least or the greatest int64.
 VESPID_DEVICE moment checked_moment(std::uint64_t bits, column_type type) {
   const moment when = order_of(bits, type);
   const bool is_infinite = type == column_type::float64 && std::isinf(same_bits<double>(bits));
@@ -31,18 +32,18 @@ VESPID_DEVICE arc_key edge_of(const batch_view& batch, std::size_t i, bool direc
   return directed || u <= v ? key_of(u, v) : key_of(v, u);
 }
 
-struct time_census {
+struct time_range {
   moment earliest = never;
   moment latest = 0;
   bool is_sorted = true;
 
-  VESPID_HOST_DEVICE time_census operator+(const time_census& other) const {
+  VESPID_HOST_DEVICE time_range operator+(const time_range& other) const {
     return {minimum{}(earliest, other.earliest), maximum{}(latest, other.latest),
             is_sorted && other.is_sorted};
   }
 };
 
-device_array<timed_edge> sorted(const device_array<timed_edge>& entries, time_census times) {
+device_array<timed_edge> sorted(const device_array<timed_edge>& entries, time_range times) {
   const std::size_t count = entries.size();
   auto key_room = make_array<std::uint64_t>(2 * count);
   auto place_room = make_array<std::uint32_t>(2 * count);
@@ -58,17 +59,18 @@ device_array<timed_edge> sorted(const device_array<timed_edge>& entries, time_ce
       count, [=] VESPID_DEVICE(std::size_t i) { return entry[places.current[i]]; });
 }
 
-expiry_run run_of(device_array<timed_edge> entries, time_census times) {
+expiry_run run_of(device_array<timed_edge> entries, time_range times) {
   if (!times.is_sorted) entries = sorted(entries, times);
   return {std::move(entries), 0, times.earliest, times.latest};
 }
 
-/// `entries` is not empty. Its latest is `never` if a time is not finite.
+/// Sorts `entries`, which is not empty, into a run. The run's `latest` is `never` if a time is not
+/// finite.
 expiry_run run_of(device_array<timed_edge> entries) {
-  const time_census times =
-      reduce(entries.size(), time_census{}, [entry = entries.data()] VESPID_DEVICE(std::size_t i) {
-        return time_census{entry[i].when, entry[i].when,
-                           i == 0 || entry[i - 1].when <= entry[i].when};
+  const time_range times =
+      reduce(entries.size(), time_range{}, [entry = entries.data()] VESPID_DEVICE(std::size_t i) {
+        return time_range{entry[i].when, entry[i].when,
+                          i == 0 || entry[i - 1].when <= entry[i].when};
       });
   return run_of(std::move(entries), times);
 }
@@ -82,7 +84,7 @@ expiry_run joined(const expiry_run& older, const expiry_run& newer) {
                  older.latest <= newer.earliest});
 }
 
-/// A run holds its memory until all of it is due, so each is a small part of the queue.
+/// A run holds its memory until all of it is due, so each run is a small part of the queue.
 std::size_t longest_run(std::size_t entries) {
   return std::clamp<std::size_t>(entries / 8, 4096, max_batch_size);
 }
@@ -144,9 +146,10 @@ struct edge_clock {
   graph_ref graph;
   column_type type;
   const std::uint64_t* stored;
-  least_by_key_ref given;  ///< Complements, so that the least is the latest.
+  /// The complements of the batch's times, so that the least is the latest.
+  least_by_key_ref given;
 
-  /// 0 for an edge that neither has.
+  /// Returns 0 for an edge that is in neither the graph nor the batch.
   [[nodiscard]] VESPID_DEVICE moment latest(arc_key edge) const {
     const slot_id slot = graph.find(source_of(edge), target_of(edge));
     return maximum{}(slot == no_slot ? 0 : order_of(stored[slot], type), ~given.least(edge));
@@ -265,8 +268,8 @@ expiry_queue run_queue_edges(this_backend /*on*/, const graph& g, const window_c
 
 template <>
 changes run_slide(this_backend on, graph& g, expiry_queue& queue, timed_batch& batch) {
-  // Repeats of an edge leave stale entries. By the time there are this many, they have paid for a
-  // pass over the graph.
+  // Repeats of an edge leave stale entries. By the time there are this many, they amortise a pass
+  // over the graph.
   if (queue.capacity() > 2 * g.num_edges() + g.id_bound() / 2 + 1024 ||
       (queue.runs.empty() && g.num_edges() > 0)) {
     queue = run_queue_edges(on, g, batch.clock);

@@ -1,8 +1,9 @@
-// A window's edges in order of time, on the device, so that finding the old ones costs only them.
+// A window's edges in order of time, on the device, so that finding the expired edges reads no
+// others.
 //
 // Every edge of the graph has an entry under its latest time. Other entries are stale, and are
 // passed over when they fall due. The entries lie in a few sorted runs: a batch adds one, and short
-// ones are joined.
+// runs are joined.
 #pragma once
 
 #include <cstddef>
@@ -23,10 +24,10 @@ struct alignas(16) timed_edge {
   arc_key edge;  ///< In an undirected graph, source <= target.
 };
 
-/// Never empty.
+/// Entries in order of time. A run is never empty.
 struct expiry_run {
   device_array<timed_edge> entries;
-  std::size_t begin = 0;  ///< Those before it have fallen due.
+  std::size_t begin = 0;  ///< The entries before this index have fallen due.
   moment earliest = 0;
   moment latest = 0;
 
@@ -35,8 +36,8 @@ struct expiry_run {
 
 class expiry_queue {
  public:
-  std::vector<expiry_run>
-      runs;  ///< Oldest first. With none, the next batch makes them from the graph.
+  /// The runs, oldest first. If there are none, the next batch makes them from the graph.
+  std::vector<expiry_run> runs;
 
   /// The entries that take memory, whether stale, due or neither.
   [[nodiscard]] std::size_t capacity() const {
@@ -51,7 +52,7 @@ struct timed_batch {
   batch_view updates;
   const std::uint64_t* times;  ///< The bits of values of the clock's type.
   window_clock clock;
-  std::optional<exact_time> now;  ///< Before `times` are counted.
+  std::optional<exact_time> now;  ///< The window's time before `times` are counted.
 };
 
 /// One entry for each edge of `g`. Throws invalid_input for a time that the clock refuses.

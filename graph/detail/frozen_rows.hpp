@@ -6,12 +6,12 @@
 
 namespace vespid::detail {
 
-/// By default it has no rows, and so holds no block.
+/// A default frozen_rows has no rows, and so holds no block.
 struct frozen_rows {
   const row_record* records = nullptr;
   vertex_id bound = 0;
 
-  /// no_block if the row has none.
+  /// The row's block, or no_block if it has none.
   [[nodiscard]] VESPID_HOST_DEVICE block_id block_of(vertex_id row) const {
     return row < bound && records[row].degree > 0 ? records[row].block : no_block;
   }

@@ -12,14 +12,14 @@ struct graph_shape;
 struct graph_access {
   static graph_version version(const graph& g) { return g.version_; }
   static graph_version version(const changes& made) { return made.version_; }
-  /// Null if no arc changed.
+  /// The log of a batch's changes, or null if no arc changed.
   static const change_log* log(const changes& made) { return made.log_.get(); }
 
   static const graph_shape& shape(const graph& g);
   /// See graph_engine::columns.
   static std::span<column_spec> columns(graph& g);
-  /// Gives the batch's one column its values and their type. The batch must have every edge. It
-  /// does not count among the graph's batches.
+  /// Gives the batch's one column its values and their type. The batch must have every edge. The
+  /// call does not count among the graph's batches.
   static void retype(graph& g, const edge_batch& every_edge);
   /// graph::apply for a batch that is already staged. The graph's device must be current.
   static changes apply(graph& g, const batch_view& batch);

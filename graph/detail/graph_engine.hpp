@@ -1,4 +1,5 @@
-// What stands behind a vespid::graph. engine.cpp implements it once for each back end.
+// The implementation behind a vespid::graph. engine.cpp implements the interface once for each back
+// end.
 #pragma once
 
 #include <cstddef>
@@ -18,9 +19,9 @@ namespace vespid::detail {
 struct graph_shape {
   device where = device::cpu();
   bool directed = false;
-  bool in_edges = false;  ///< Only if directed.
+  bool in_edges = false;  ///< True only for a directed graph.
   weight_type weights = weight_type::none;
-  bool weights_chosen = false;  ///< If not, the first edges that bring weights choose.
+  bool weights_chosen = false;  ///< If false, the first edges that bring weights choose their type.
   std::vector<column_spec> columns;
   std::size_t max_memory = 0;
   bool foreign_targets = false;  ///< In a shard, sources are rows but targets are not.
@@ -53,7 +54,7 @@ struct graph_counts {
   std::uint64_t loops = 0;
 };
 
-/// Its device must be current during each call, and spans must be in that device's memory.
+/// The engine's device must be current during each call, and spans must be in that device's memory.
 class graph_engine {
  public:
   virtual ~graph_engine() = default;
@@ -66,12 +67,14 @@ class graph_engine {
   [[nodiscard]] virtual std::unique_ptr<graph_engine> snapshot() const = 0;
   virtual void validate() const = 0;
 
-  /// For changes that no stored value depends on: categories, and the type of an untyped column.
+  /// The columns' specs, for changes that no stored value depends on: categories, and the type of
+  /// an untyped column.
   virtual std::span<column_spec> columns() = 0;
   virtual changes apply(const batch_view& batch) = 0;
   /// For one of several graphs that change together. Plans the batch, whose insertions' sources are
-  /// below `id_bound`, and calls `agree`. If that throws nothing has changed; else nothing can
-  /// fail. It does not take first weights or types. Gives null if no arc changed.
+  /// below `id_bound`, and calls `agree`. If `agree` throws nothing has changed; else nothing can
+  /// fail. The call does not give the graph its first weights or column types. Returns null if no
+  /// arc changed.
   virtual std::shared_ptr<change_log> apply_if_agreed(const batch_view& batch, vertex_id id_bound,
                                                       const std::function<void()>& agree) = 0;
   /// Makes every id below `bound` exist, unless it has been erased.

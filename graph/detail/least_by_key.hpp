@@ -10,10 +10,11 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-/// One kernel offers, and later ones ask.
+/// One kernel calls offer(), and later kernels call least().
 class least_by_key_ref {
  public:
-  static constexpr std::uint64_t none = ~std::uint64_t{0};  ///< Neither a key nor a value.
+  /// Marks an empty cell, so it can be neither a key nor a value.
+  static constexpr std::uint64_t none = ~std::uint64_t{0};
 
   struct alignas(16) cell {
     std::uint64_t key;
@@ -32,7 +33,7 @@ class least_by_key_ref {
     }
   }
 
-  /// `none` if nothing was offered for the key.
+  /// The least value offered for the key, or `none`.
   [[nodiscard]] VESPID_DEVICE std::uint64_t least(std::uint64_t key) const {
     for (std::size_t place = mix(key);; ++place) {
       const cell own = cells_[place & mask_];

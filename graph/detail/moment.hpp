@@ -11,7 +11,7 @@ namespace vespid::detail {
 using moment = std::uint64_t;
 
 inline constexpr moment sign_bit = moment{1} << 63;
-/// After every time, and what NaN becomes.
+/// A moment after every time. NaN becomes this.
 inline constexpr moment never = ~moment{0};
 
 VESPID_HOST_DEVICE inline moment moment_of(double time) {

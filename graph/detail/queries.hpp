@@ -21,7 +21,7 @@ struct arc_outputs {
   std::uint32_t width = 0;
 };
 
-/// Returns the offsets of a CSR.
+/// Writes all arcs to `outputs`, and returns the offsets of a CSR.
 template <device_kind Kind>
 device_array<std::uint64_t> run_export(backend<Kind>, const graph_ref& graph,
                                        const arc_outputs& outputs);

@@ -19,7 +19,7 @@ std::size_t run_find_bad_code(backend<Kind>, const batch_view& batch, std::size_
 template <device_kind Kind>
 std::uint64_t run_count_loops(backend<Kind>, const batch_view& batch);
 
-/// A bit for each arc of a graph. It starts empty, and takes its size from the first use.
+/// A bit for each arc of a graph. The arrays start empty, and are sized at their first use.
 struct arc_marks {
   device_array<std::uint64_t> offsets;
   device_array<std::uint32_t> words;

@@ -12,7 +12,7 @@
 
 #include <vespid/graph/detail/rows.hpp>
 #include <vespid/memory/detail/address_range.hpp>
-#include <vespid/memory/detail/bulk_trade.hpp>
+#include <vespid/memory/detail/bulk_allocation.hpp>
 #include <vespid/memory/detail/chunk_heap.hpp>
 #include <vespid/parallel/error.hpp>
 
@@ -68,7 +68,7 @@ class row_store {
   [[nodiscard]] vertex_id* targets() const { return targets_.data<vertex_id>(); }
   [[nodiscard]] void* values(std::size_t column) const { return values_[column].data<void>(); }
 
-  /// Rows below this have a record.
+  /// The number of rows that have a record.
   [[nodiscard]] std::size_t row_capacity() const { return records_.size() / sizeof(row_record); }
 
   [[nodiscard]] rows_view view() const {
@@ -157,7 +157,8 @@ class row_store {
     return bytes;
   }
 
-  /// The length of a heap with `words` more to spend. Each class may leave a slab partly cut.
+  /// The chunks of a heap that has `words` more words to spare. Each class may leave a slab partly
+  /// cut.
   [[nodiscard]] std::uint64_t chunks_for(std::int64_t words) const {
     const std::uint32_t now = heap_.chunks();
     std::uint64_t chunks = now + divide_up(words, chunk_words) + size_class::count_within(0);

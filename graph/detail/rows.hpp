@@ -12,7 +12,7 @@ namespace vespid::detail {
 /// A block's start counts in units of this many slots, so that 32 bits reach 2^34 slots.
 inline constexpr std::uint32_t slots_per_unit = 4;
 
-/// The weights and up to seven columns of the user's.
+/// An arc's values are its weight and up to seven columns of the user's.
 inline constexpr std::size_t max_value_columns = 8;
 
 /// Where a vertex's sorted list lies. A vertex without arcs has no block, and is all zeros.

@@ -1,8 +1,9 @@
 // The stores that a graph shares with its snapshots, and the vertex records that each has frozen.
 //
 // A block that a snapshot can see is neither written nor freed, so it belongs to one row through a
-// run of consecutive generations. Hence a batch need only ask the newest generation whether a block
-// is taken, and a generation that goes frees the blocks that neither of its neighbours has.
+// run of consecutive generations. Hence a batch need only ask the newest generation whether a
+// snapshot sees a block, and a generation that goes frees the blocks that neither of its neighbours
+// has.
 #pragma once
 
 #include <algorithm>
@@ -23,7 +24,7 @@ inline namespace VESPID_BACKEND {
 
 /// What a snapshot cannot share, because batches change it in place.
 struct generation {
-  std::vector<device_array<row_record>> records;  ///< For each store.
+  std::vector<device_array<row_record>> records;  ///< The vertex records of each store.
   vertex_set erased;
   std::atomic<bool> released = false;
 
@@ -64,14 +65,15 @@ class shared_stores : public std::enable_shared_from_this<shared_stores> {
     return bytes;
   }
 
-  /// Keeps releases out of the heaps. The device must have finished with them when the lock goes.
+  /// Keeps the release of snapshots out of the heaps. The device must have finished with the heaps
+  /// before the lock is dropped.
   [[nodiscard]] std::unique_lock<std::mutex> lock() {
     std::unique_lock guard(mutex_);
     reclaim();
     return guard;
   }
 
-  // These three need the lock.
+  // has_snapshots, newest and history need the lock.
 
   [[nodiscard]] bool has_snapshots() const { return !generations_.empty(); }
 
@@ -79,7 +81,7 @@ class shared_stores : public std::enable_shared_from_this<shared_stores> {
     return has_snapshots() ? generations_.back().rows(store) : frozen_rows{};
   }
 
-  /// Oldest first.
+  /// Every snapshot's rows of one store, oldest first.
   [[nodiscard]] std::vector<frozen_rows> history(std::size_t store) const {
     std::vector<frozen_rows> all;
     all.reserve(generations_.size());
@@ -87,8 +89,8 @@ class shared_stores : public std::enable_shared_from_this<shared_stores> {
     return all;
   }
 
-  /// The first `rows` rows as they are now. The result keeps the stores alive, and any thread may
-  /// drop it. budget() returns a memory_budget.
+  /// Freezes the first `rows` rows as they are now. The result keeps the stores alive, and any
+  /// thread may drop it. budget() returns a memory_budget.
   template <class Budget>
   std::shared_ptr<const generation> freeze(vertex_id rows, const vertex_set& erased,
                                            Budget budget) {
@@ -146,7 +148,7 @@ class shared_stores : public std::enable_shared_from_this<shared_stores> {
 
   device where_ = this_device();
   std::mutex mutex_;
-  std::list<generation> generations_;  ///< Oldest first.
+  std::list<generation> generations_;  ///< The generations, oldest first.
   std::atomic<std::size_t> frozen_bytes_ = 0;
 };
 

@@ -1,4 +1,4 @@
-// What stands behind a snapshot: a graph's description at one moment, over records of its own.
+// The engine of a snapshot: a graph's description at one moment, over records of its own.
 #pragma once
 
 #include <memory>
@@ -35,7 +35,7 @@ class snapshot_engine final : public graph_engine {
     return std::make_unique<snapshot_engine>(*this);
   }
 
-  /// The pages are the live graph's to account for.
+  /// Checks only the lists: the live graph accounts for the pages.
   void validate() const override {
     const graph_ref lists(view_);
     validate_lists(lists, shape_, counts_);

@@ -30,7 +30,8 @@ const void* staging::bring(const void* array, std::size_t width, std::size_t fir
                            std::size_t count) {
   if (array == nullptr || count == 0) return nullptr;
   const std::span bytes(static_cast<const std::byte*>(array) + first * width, count * width);
-  // A column of structs may be less aligned than the words in which kernels read it.
+  // A column of structs may be less aligned than the words in which kernels read it, and is then
+  // copied.
   const bool aligned = reinterpret_cast<std::uintptr_t>(array) % width == 0;
   const device holder = device_holding(array);
   if (aligned && holder == where_) return bytes.data();

@@ -13,7 +13,7 @@
 
 namespace vespid::detail {
 
-/// Each fault holds one more than a vertex that has it, or 0.
+/// Each field for a fault holds one more than a vertex that has the fault, or 0.
 struct store_audit {
   vertex_id misplaced;
   vertex_id shared;
@@ -56,8 +56,8 @@ inline void audit_pages(const row_store& store, frozen_rows own, frozen_rows new
   });
 }
 
-/// Every list fills part of a page of its own, and every page is a list's, a snapshot's or free.
-/// `history` has the snapshots' rows, oldest first.
+/// Checks that every list fills part of a page of its own, and every page is a list's, a snapshot's
+/// or free. `history` has the snapshots' rows, oldest first.
 inline void validate_blocks(const row_store& store, vertex_id rows,
                             std::vector<frozen_rows> history = {}) {
   auto audit = make_zeros<store_audit>(1);

@@ -10,11 +10,11 @@
 
 namespace vespid::detail {
 
-/// For the host only, since a GPU has no exact_time.
+/// A clock is for the host only, since a GPU has no exact_time.
 struct window_clock {
   std::size_t column;
   column_type type;      ///< float64, int64 or date.
-  exact_time length;     ///< In the unit of the times.
+  exact_time length;     ///< The window's length, in the unit of the times.
   bool assumes_seconds;  ///< The length had a unit, and the times have none.
 
   [[nodiscard]] exact_time time_at(moment when) const;
@@ -22,7 +22,7 @@ struct window_clock {
   [[nodiscard]] moment cutoff(exact_time now) const;
   /// Throws invalid_input for a time that is assumed to count seconds, and cannot.
   void check_unit(exact_time time) const;
-  /// What a message calls a value that is no time.
+  /// What a message calls a value that is not a valid time.
   [[nodiscard]] std::string bad_time() const;
 };
 

@@ -11,7 +11,7 @@ namespace vespid::detail {
 
 class address_range {
  public:
-  /// What one kind of device does for a range.
+  /// Maps and unmaps a range's memory on one kind of device.
   class mapping {
    public:
     virtual ~mapping() = default;
@@ -26,7 +26,7 @@ class address_range {
     std::size_t granule = 0;
   };
 
-  /// Reserves `most_bytes`, or as many as the device has memory if that is less. Under a limit on
+  /// Reserves `most_bytes`, or the size of the device's memory if that is less. Under a limit on
   /// the addresses of the process it takes an eighth of that at most.
   address_range(device where, std::size_t most_bytes);
 

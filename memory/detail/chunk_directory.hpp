@@ -9,7 +9,7 @@
 
 #include <vespid/memory/detail/size_class.hpp>
 #include <vespid/memory/detail/table_layout.hpp>
-#include <vespid/parallel/detail/crew.hpp>
+#include <vespid/parallel/detail/lane_subset.hpp>
 #include <vespid/queue/detail/ticket_ring.hpp>
 
 namespace vespid::detail {
@@ -20,48 +20,51 @@ class chunk_directory {
   chunk_directory(table_layout& tables, std::size_t least_length)
       : shape_(least_length), entries_(tables.take<entry>(shape_.length())) {}
 
-  // These two only look. Whoever goes on to use the chunk's contents must call the ones below.
+  // can_publish and peek do not order memory. A thread that goes on to use the chunk's contents
+  // must call publish or find.
 
   /// Whether the previous lap has left the place's entry.
   [[nodiscard]] VESPID_DEVICE bool can_publish(std::uint64_t place) const {
-    return atomic_load(at(place).posting) >> 32 == shape_.writable(place);
+    return atomic_load(at(place).ticket_and_chunk) >> 32 == shape_.writable(place);
   }
 
   [[nodiscard]] VESPID_DEVICE bool peek(std::uint64_t place, chunk_id& chunk) const {
-    const std::uint64_t posting = atomic_load(at(place).posting);
-    chunk = static_cast<chunk_id>(posting);
-    return posting >> 32 == shape_.readable(place);
+    const std::uint64_t ticket_and_chunk = atomic_load(at(place).ticket_and_chunk);
+    chunk = static_cast<chunk_id>(ticket_and_chunk);
+    return ticket_and_chunk >> 32 == shape_.readable(place);
   }
 
   VESPID_DEVICE void publish(std::uint64_t place, chunk_id chunk) const {
     wait_for_turn(place, shape_.writable(place));
-    atomic_store<release>(at(place).posting, std::uint64_t{shape_.readable(place)} << 32 | chunk);
+    atomic_store<release>(at(place).ticket_and_chunk,
+                          std::uint64_t{shape_.readable(place)} << 32 | chunk);
   }
 
   [[nodiscard]] VESPID_DEVICE chunk_id find(std::uint64_t place) const {
     return wait_for_turn(place, shape_.readable(place));
   }
 
-  /// find, for a place that was published before the last barrier.
-  [[nodiscard]] VESPID_DEVICE chunk_id find_settled(std::uint64_t place) const {
-    return static_cast<chunk_id>(at(place).posting);
+  /// As find, without waiting, for a place that was published before the last barrier.
+  [[nodiscard]] VESPID_DEVICE chunk_id find_no_wait(std::uint64_t place) const {
+    return static_cast<chunk_id>(at(place).ticket_and_chunk);
   }
 
-  /// Speaks for `count` of the place's `users`, and is true if they are the last. The order may be
-  /// relaxed if no thread will overwrite the chunk before the next barrier.
+  /// Records that `count` of the place's `users` have finished, and returns whether they are the
+  /// last. The order may be relaxed if no thread will overwrite the chunk before the next barrier.
   template <memory_order Order>
   VESPID_DEVICE bool finish(std::uint64_t place, std::uint32_t users,
                             std::uint32_t count = 1) const {
     entry& own = at(place);
     if (add_together<Order>(own.finished, count) + count < users) return false;
     atomic_store(own.finished, 0);
-    atomic_store<release>(own.posting, std::uint64_t{shape_.next_lap(place)} << 32);
+    atomic_store<release>(own.ticket_and_chunk, std::uint64_t{shape_.next_lap(place)} << 32);
     return true;
   }
 
  private:
   struct entry {
-    std::uint64_t posting;  ///< The ticket above the chunk, so that one load reads both.
+    /// The ticket in the high half and the chunk in the low, so that one load reads both.
+    std::uint64_t ticket_and_chunk;
     std::uint32_t finished;
   };
 
@@ -71,7 +74,8 @@ class chunk_directory {
 
   VESPID_DEVICE chunk_id wait_for_turn(std::uint64_t place, std::uint32_t ticket) const {
     return static_cast<chunk_id>(wait_for_value(
-        at(place).posting, [ticket](std::uint64_t posting) { return posting >> 32 == ticket; }));
+        at(place).ticket_and_chunk,
+        [ticket](std::uint64_t ticket_and_chunk) { return ticket_and_chunk >> 32 == ticket; }));
   }
 
   ring_shape shape_;

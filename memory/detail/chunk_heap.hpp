@@ -1,8 +1,8 @@
 // The host's side of an Ouroboros heap: it owns the tables, and sweeps between kernels.
 //
-// A sweep allocates every free page, sees which slabs have no other, builds the tables afresh
-// without those slabs, and frees the remaining pages again. So it works with any manager and any
-// queue, it joins free chunks into gaps, and it is also how the heap grows.
+// A sweep allocates every free page, sees which slabs have only free pages, builds the tables
+// afresh without those slabs, and frees the remaining pages again. So a sweep works with any
+// manager and any queue, it joins free chunks into gaps, and it is also how the heap grows.
 #pragma once
 
 #include <algorithm>
@@ -19,12 +19,12 @@ namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
 /// What the tags of a heap's chunks say.
-struct chunk_survey {
-  std::vector<std::uint64_t> slabs;  ///< By size class.
+struct chunk_usage {
+  std::vector<std::uint64_t> slabs;  ///< The number of slabs of each size class.
   std::vector<chunk_gap> gaps;       ///< The chunks outside slabs, longest first.
   std::uint64_t chunks_in_gaps = 0;
 
-  chunk_survey(std::span<const std::uint8_t> tags, std::uint32_t classes) : slabs(classes) {
+  chunk_usage(std::span<const std::uint8_t> tags, std::uint32_t classes) : slabs(classes) {
     for (chunk_id chunk = 0; chunk < tags.size();) {
       if (tags[chunk] != 0) {
         const size_class kind(tags[chunk] - 1U);
@@ -67,21 +67,22 @@ class chunk_heap {
     return Manager::queue::is_virtual ? 2LL * chunk_words * size_class::count_within(chunks) : 0;
   }
 
-  /// What is left to pay for new slabs with.
+  /// The words that are left for new slabs.
   [[nodiscard]] std::int64_t spare_words() const {
     return chunks_ == 0 ? -queue_reserve(0) : read_back(&ref_.pool.state()->spare_words);
   }
 
   /// The free pages of each size class.
-  [[nodiscard]] std::vector<std::uint64_t> stock() const {
-    return tabulate<std::uint64_t>(ref_.classes,
-                                   [heap = ref_] VESPID_DEVICE(std::size_t i) {
-                                     return heap.stock(size_class(static_cast<std::uint32_t>(i)));
-                                   })
+  [[nodiscard]] std::vector<std::uint64_t> free_page_counts() const {
+    return tabulate<std::uint64_t>(
+               ref_.classes,
+               [heap = ref_] VESPID_DEVICE(std::size_t i) {
+                 return heap.free_page_count(size_class(static_cast<std::uint32_t>(i)));
+               })
         .to_host();
   }
 
-  [[nodiscard]] chunk_survey survey() const {
+  [[nodiscard]] chunk_usage usage() const {
     std::vector<std::uint8_t> tags(chunks_);
     runtime_of(this_device()).copy(tags.data(), ref_.pool.tags(), chunks_);
     return {tags, ref_.classes};
@@ -89,8 +90,8 @@ class chunk_heap {
 
   /// The pages of each size class that are allocated.
   [[nodiscard]] std::vector<std::uint64_t> live_pages() const {
-    std::vector<std::uint64_t> pages = survey().slabs;
-    const std::vector<std::uint64_t> free_pages = stock();
+    std::vector<std::uint64_t> pages = usage().slabs;
+    const std::vector<std::uint64_t> free_pages = free_page_counts();
     for (std::uint32_t i = 0; i < ref_.classes; ++i) {
       pages[i] = pages[i] * size_class(i).pages() - free_pages[i];
     }
@@ -99,17 +100,17 @@ class chunk_heap {
 
   /// Whether the chunks outside slabs are all in the pool, but for as many as the queues may hold.
   [[nodiscard]] bool pool_is_whole() const {
-    const std::uint64_t outside = survey().chunks_in_gaps;
+    const std::uint64_t outside = usage().chunks_in_gaps;
     const auto pooled =
         evaluate<std::uint64_t>([pool = ref_.pool] VESPID_DEVICE() { return pool.free_chunks(); });
     std::uint64_t in_queues = 0;
-    for (const std::uint64_t pages : stock()) in_queues += pages / chunk_words + 2;
+    for (const std::uint64_t pages : free_page_counts()) in_queues += pages / chunk_words + 2;
     return pooled <= outside && outside <= pooled + in_queues;
   }
 
   /// Returns empty slabs to the pool, and makes the heap `chunks` long. The memory must be there,
-  /// and no block may lie past it. If it throws, nothing has changed. If the length stays, so does
-  /// ref().
+  /// and no block may lie past it. If the sweep throws, nothing has changed. If the length stays,
+  /// so does ref().
   void sweep(std::uint32_t chunks) {
     auto tables = make_array<std::byte>(chunks == chunks_ ? 0 : table_bytes(chunks));
     auto tags = make_array<std::uint8_t>(chunks_);
@@ -140,7 +141,7 @@ class chunk_heap {
 
   /// Allocates every free page, and counts them by slab.
   device_array<block_id> drain(std::uint32_t* free_in_slab) {
-    std::vector<std::uint64_t> ends = stock();
+    std::vector<std::uint64_t> ends = free_page_counts();
     std::partial_sum(ends.begin(), ends.end(), ends.begin());
     const device_array<std::uint64_t> class_ends(this_device(), ends);
     const std::size_t count = ends.back();
@@ -158,7 +159,7 @@ class chunk_heap {
 
   /// Gives a new pool the chunks that have no tag.
   void fill_pool() {
-    const chunk_survey found = survey();
+    const chunk_usage found = usage();
     pool_state state{};
     state.spare_words = std::int64_t{chunks_} * chunk_words - queue_reserve(chunks_);
     for (std::uint32_t i = 0; i < ref_.classes; ++i) {
@@ -196,7 +197,8 @@ class chunk_heap {
     const typename Manager::shared common(tables, chunks);
     for (std::uint32_t i = 0; i < classes; ++i) {
       const size_class kind(i);
-      made.bins.push_back({Manager(tables, common, kind, chunks), carver(tables, kind, chunks)});
+      made.bins.push_back(
+          {Manager(tables, common, kind, chunks), bump_allocator(tables, kind, chunks)});
     }
     return made;
   }

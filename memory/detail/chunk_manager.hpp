@@ -1,5 +1,5 @@
 // Ouroboros' chunk manager: each slab has a map of its freed pages, and the slabs of one size class
-// that have any wait in a queue. page_manager.hpp has the contract.
+// that have freed pages wait in a queue. page_manager.hpp has the contract.
 //
 // Invariant: a slab whose count is above zero is in the queue, or with one thread that will put it
 // back. Only that thread lowers the count, so no free page is ever stranded. And a thread that
@@ -9,7 +9,7 @@
 #include <cstdint>
 
 #include <vespid/memory/detail/chunk_pool.hpp>
-#include <vespid/parallel/detail/crew.hpp>
+#include <vespid/parallel/detail/lane_subset.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -47,11 +47,11 @@ class chunk_manager {
   template <class Group>
   [[nodiscard]] VESPID_DEVICE block_id take(Group lanes, bool wanted,
                                             const chunk_pool& pool) const {
-    const crew askers(lanes, wanted, kind_.index());
+    const lane_subset askers(lanes, wanted, kind_.index());
     const auto admitted = askers.once([&] { return admit<-1>(*free_pages_, 0, askers.size()); });
     block_id page = no_block;
     for (bool owed = wanted && askers.rank() < admitted; any(lanes, owed);) {
-      const crew waiting(lanes, owed, kind_.index());
+      const lane_subset waiting(lanes, owed, kind_.index());
       const share got = waiting.once([&] { return share_of_next_slab(pool, waiting.size()); });
       lanes.sync();
       if (owed && waiting.rank() < got.pages) {
@@ -64,7 +64,7 @@ class chunk_manager {
 
   template <class Group>
   VESPID_DEVICE void put(Group lanes, bool wanted, const chunk_pool& pool, block_id page) const {
-    const crew givers(lanes, wanted, kind_.index());
+    const lane_subset givers(lanes, wanted, kind_.index());
     if (!wanted) return;
     if (givers.rank() == 0) atomic_add(*free_pages_, givers.size());
     const chunk_id slab = page / chunk_units;
@@ -75,10 +75,10 @@ class chunk_manager {
     if (before == 0) enqueue(pool, slab);
   }
 
-  [[nodiscard]] VESPID_DEVICE std::uint64_t stock() const { return *free_pages_; }
+  [[nodiscard]] VESPID_DEVICE std::uint64_t free_page_count() const { return *free_pages_; }
 
-  /// Gives an empty slab to the pool. Returns false only when there is none, so a slab that another
-  /// thread is returning is waited for.
+  /// Gives an empty slab to the pool. Returns false only when no slab is empty, so a slab that
+  /// another thread is returning is waited for.
   [[nodiscard]] VESPID_DEVICE bool return_empty_slab(const chunk_pool& pool) const {
     const std::uint32_t pages = kind_.pages();
     for (; atomic_load<acquire>(*empty_slabs_) > 0; pause()) {
@@ -117,7 +117,7 @@ class chunk_manager {
     return true;
   }
 
-  /// The right to up to `wanted` pages of one slab.
+  /// Reserves up to `wanted` pages of one slab.
   [[nodiscard]] VESPID_DEVICE share share_of_next_slab(const chunk_pool& pool,
                                                        std::uint32_t wanted) const {
     const chunk_id slab = dequeue(pool);
@@ -129,7 +129,8 @@ class chunk_manager {
     return {slab, pages, before - pages};
   }
 
-  /// Clears a bit of the slab's map, looking from page `start` on. The caller has a right to one.
+  /// Clears a bit of the slab's map, looking from page `start` on. The caller has reserved a page
+  /// of the slab.
   [[nodiscard]] VESPID_DEVICE block_id claim(chunk_id slab, std::uint32_t start) const {
     const std::uint32_t words = divide_up(kind_.pages(), 32U);
     std::uint32_t word = start / 32;
@@ -151,7 +152,7 @@ class chunk_manager {
   }
 
   slab_header* headers_;
-  std::int64_t* free_pages_;   ///< Less those that threads have been admitted to.
+  std::int64_t* free_pages_;   ///< The free pages, less those that threads have been admitted to.
   std::int64_t* empty_slabs_;  ///< Slabs whose every page has been freed.
   std::uint64_t* head_;
   std::uint64_t* tail_;

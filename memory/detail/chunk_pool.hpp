@@ -1,21 +1,22 @@
 // The chunks that no size class holds: the gaps that the last sweep found, each with a cursor, and
 // a Broker queue of single chunks.
 //
-// Freeing a page may need a chunk for its queue, and must not fail. So a new slab also pays for the
-// queue entries that its pages can ever need, and a queue then takes chunks without asking.
+// Freeing a page may need a chunk for its queue, and must not fail. So a new slab also reserves
+// room for the queue entries that its pages can ever need, and a queue then takes chunks without
+// asking.
 #pragma once
 
 #include <cstdint>
 
 #include <vespid/memory/detail/size_class.hpp>
 #include <vespid/memory/detail/table_layout.hpp>
-#include <vespid/parallel/detail/crew.hpp>
+#include <vespid/parallel/detail/lane_subset.hpp>
 #include <vespid/queue/broker_queue_ref.hpp>
 
 namespace vespid::detail {
 
 struct chunk_gap {
-  std::uint64_t next;  ///< May pass `end`.
+  std::uint64_t next;  ///< The gap's next free chunk. The cursor may pass `end`.
   chunk_id begin;
   chunk_id end;
 
@@ -23,7 +24,8 @@ struct chunk_gap {
 };
 
 struct pool_state {
-  alignas(cache_line) std::int64_t spare_words;  ///< Neither in a slab nor promised to a queue.
+  /// The words that are neither in a slab nor reserved for a queue.
+  alignas(cache_line) std::int64_t spare_words;
   alignas(cache_line) std::uint32_t detours;
   alignas(cache_line) std::uint32_t gap_count;
 };
@@ -45,7 +47,7 @@ class chunk_pool {
   }
 
   [[nodiscard]] VESPID_HOST_DEVICE pool_state* state() const { return state_; }
-  /// Longest first.
+  /// The gaps, longest first.
   [[nodiscard]] VESPID_HOST_DEVICE chunk_gap* gaps() const { return gaps_; }
   /// For each chunk, one more than the class of the slab that starts there; else 0.
   [[nodiscard]] VESPID_HOST_DEVICE std::uint8_t* tags() const { return tags_; }
@@ -58,16 +60,16 @@ class chunk_pool {
     return memory_ + std::size_t{chunk} * chunk_words;
   }
 
-  [[nodiscard]] VESPID_DEVICE bool can_pay(std::int64_t words) const {
+  [[nodiscard]] VESPID_DEVICE bool has_room(std::int64_t words) const {
     return atomic_load(state_->spare_words) >= words;
   }
 
   /// The first chunk of a new slab that costs `words`, or no_chunk.
   [[nodiscard]] VESPID_DEVICE chunk_id take_slab(size_class kind, std::int64_t words) const {
-    if (!can_pay(words)) return no_chunk;
+    if (!has_room(words)) return no_chunk;
     chunk_id first = no_chunk;
     if (add_together(state_->spare_words, -words) >= words) {
-      first = kind.chunks() == 1 ? take_promised() : cut_from_gaps(kind);
+      first = kind.chunks() == 1 ? take_reserved() : cut_from_gaps(kind);
     }
     if (first == no_chunk) {
       add_together(state_->spare_words, words);
@@ -83,8 +85,9 @@ class chunk_pool {
     atomic_add(state_->spare_words, words);
   }
 
-  /// A chunk that has been paid for. If none is here, a running thread is about to return one.
-  [[nodiscard]] VESPID_DEVICE chunk_id take_promised() const {
+  /// Takes a chunk for which room has been reserved. If none is in the pool, a running thread is
+  /// about to return one.
+  [[nodiscard]] VESPID_DEVICE chunk_id take_reserved() const {
     for (;; pause()) {
       chunk_id chunk = no_chunk;
       if (!singles_.dequeue(chunk)) chunk = cut_from_gaps(size_class(0));
@@ -101,9 +104,9 @@ class chunk_pool {
     for (std::uint32_t i = part; i < chunk_units; i += parts) units[i] = {};
   }
 
-  /// A promised chunk, all zeros, for a segment of a queue.
+  /// Takes a reserved chunk, and clears it, for a segment of a queue.
   [[nodiscard]] VESPID_DEVICE chunk_id take_segment() const {
-    const chunk_id chunk = take_promised();
+    const chunk_id chunk = take_reserved();
     clear(chunk, 0, 1);
     return chunk;
   }
@@ -112,7 +115,7 @@ class chunk_pool {
     while (!singles_.enqueue(chunk)) pause();
   }
 
-  /// Exact only while no call is under way.
+  /// The chunks in the pool. The count is exact only while no call is under way.
   [[nodiscard]] VESPID_DEVICE std::uint64_t free_chunks() const {
     std::uint64_t count = singles_.size();
     for (const chunk_gap* gap = gaps_; gap != gaps_ + state_->gap_count; ++gap) {
@@ -126,13 +129,13 @@ class chunk_pool {
     if (atomic_load(gap.next) + count > gap.end) return no_chunk;
     std::uint64_t first = add_together(gap.next, count);
     if (first + count <= gap.end) return static_cast<chunk_id>(first);
-    // Others came first, and the cursor has now passed what they left.
+    // Other threads came first, and the cursor has now passed the chunks that they left.
     for (; first < gap.end; ++first) give(static_cast<chunk_id>(first));
     return no_chunk;
   }
 
-  /// Tries the gaps in order. Each miss also earns a try at a later one, each time another, so that
-  /// a crowd does not queue at every short gap.
+  /// Tries the gaps in order. After each miss a thread also tries one later gap, a different one
+  /// each time, so that many threads do not queue at every short gap.
   [[nodiscard]] VESPID_DEVICE chunk_id cut_from_gaps(size_class kind) const {
     const std::uint32_t count = kind.chunks();
     const std::uint32_t long_enough =
@@ -156,7 +159,8 @@ class chunk_pool {
   pool_state* state_ = nullptr;
   std::uint8_t* tags_ = nullptr;
   chunk_gap* gaps_ = nullptr;
-  std::uint32_t* gaps_passed_ = nullptr;  ///< For each class, how many are known to be too short.
+  /// For each class, how many gaps are known to be too short.
+  std::uint32_t* gaps_passed_ = nullptr;
   work_distributor_ref<chunk_id> singles_;
 };
 

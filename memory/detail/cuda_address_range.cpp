@@ -50,7 +50,7 @@ const driver_functions& driver() {
   return functions;
 }
 
-// False if the device is out of memory.
+// Returns false if the device is out of memory, and throws for any other failure.
 bool succeeded(CUresult status, const char* action) {
   if (status != CUDA_SUCCESS && status != CUDA_ERROR_OUT_OF_MEMORY) {
     throw device_error(fmt::format("the NVIDIA driver failed with code {} while {}",
@@ -108,7 +108,7 @@ class cuda_mapping final : public address_range::mapping {
     CUmemGenericAllocationHandle memory = 0;
     if (!succeeded(functions_.create(&memory, bytes, &properties_, 0), "allocating")) return false;
     CUresult status = functions_.map(piece, bytes, 0, memory, 0);
-    functions_.release(memory);  // The mapping keeps it alive.
+    functions_.release(memory);  // The mapping keeps the memory alive.
     if (status == CUDA_SUCCESS) {
       const CUmemAccessDesc access{properties_.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
       status = functions_.set_access(piece, bytes, &access, 1);

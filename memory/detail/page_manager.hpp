@@ -1,14 +1,14 @@
 // Ouroboros' page manager: the freed pages of one size class wait in a queue.
 //
-// A manager, this or the chunk manager, has:
+// A manager, whether this one or the chunk manager, has:
 //
 //   struct shared(tables, chunks)             what all size classes share
 //   Manager(tables, shared, kind, chunks)
 //   slab_cost(kind)                           the words that a slab and its queue entries may need
 //   take(lanes, wanted, pool) -> page         no_block if none is free; by a whole group
 //   put(lanes, wanted, pool, page)            by a whole group
-//   stock()                                   how many pages it holds
-//   returns_slabs, return_empty_slab(pool)    whether it can do so while the heap is in use
+//   free_page_count()                         how many pages it holds
+//   returns_slabs, return_empty_slab(pool)    whether it gives slabs back while the heap is in use
 //
 // Lanes of one group may call the managers of different classes.
 #pragma once
@@ -16,7 +16,7 @@
 #include <cstdint>
 
 #include <vespid/memory/detail/chunk_pool.hpp>
-#include <vespid/parallel/detail/crew.hpp>
+#include <vespid/parallel/detail/lane_subset.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -40,7 +40,7 @@ class page_manager {
   template <class Group>
   [[nodiscard]] VESPID_DEVICE block_id take(Group lanes, bool wanted,
                                             const chunk_pool& pool) const {
-    const crew askers(lanes, wanted, kind_.index());
+    const lane_subset askers(lanes, wanted, kind_.index());
     const reservation got = askers.once([&] { return broker_->reserve_gets(askers.size()); });
     return wanted && askers.rank() < got.count ? pages_.take(pool, got.first + askers.rank())
                                                : no_block;
@@ -48,14 +48,14 @@ class page_manager {
 
   template <class Group>
   VESPID_DEVICE void put(Group lanes, bool wanted, const chunk_pool& pool, block_id page) const {
-    const crew givers(lanes, wanted, kind_.index());
+    const lane_subset givers(lanes, wanted, kind_.index());
     const auto first = givers.once([&] { return broker_->reserve_sure_puts(givers.size()); });
     if (wanted) pages_.put(pool, first + givers.rank(), page);
   }
 
-  [[nodiscard]] VESPID_DEVICE std::uint64_t stock() const { return broker_->count; }
+  [[nodiscard]] VESPID_DEVICE std::uint64_t free_page_count() const { return broker_->count; }
 
-  // For bulk_trade.hpp.
+  // Bulk allocation works on the broker and the queue directly.
   [[nodiscard]] VESPID_DEVICE broker& positions() const { return *broker_; }
   [[nodiscard]] VESPID_DEVICE const Queue& pages() const { return pages_; }
 

@@ -46,18 +46,18 @@ class size_class {
 
   [[nodiscard]] VESPID_HOST_DEVICE std::uint32_t index() const { return index_; }
 
-  /// The chunks of a slab.
+  /// The number of chunks in a slab of this class.
   [[nodiscard]] VESPID_HOST_DEVICE std::uint32_t chunks() const {
     return index_ <= whole_chunk ? 1 : at_step(index_ + 1 - whole_chunk);
   }
 
-  /// The pages of a slab.
+  /// The number of pages in a slab of this class.
   [[nodiscard]] VESPID_HOST_DEVICE std::uint32_t pages() const {
     if (index_ < exact_classes) return chunk_units / (index_ + 1);
     return index_ < whole_chunk ? at_step(whole_chunk + 1 - index_) : 1;
   }
 
-  /// The size of a page.
+  /// The size of a page of this class.
   [[nodiscard]] VESPID_HOST_DEVICE std::uint32_t units() const {
     return index_ < exact_classes ? index_ + 1 : chunks() * chunk_units / pages();
   }
@@ -73,7 +73,7 @@ class size_class {
     return step < 8 ? step : (4 + step % 4) << (step / 4 - 1);
   }
 
-  /// The last step that is at most `value`.
+  /// The ladder's last step that is at most `value`.
   VESPID_HOST_DEVICE static std::uint32_t step_below(std::uint32_t value) {
     const unsigned dropped_bits = value < 8 ? 0 : bit_width(value) - 3;
     return 4 * dropped_bits + (value >> dropped_bits);

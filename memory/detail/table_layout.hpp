@@ -10,7 +10,7 @@ namespace vespid::detail {
 
 class table_layout {
  public:
-  /// With no array it only measures.
+  /// Without an array, a layout only measures the bytes that the tables need.
   explicit table_layout(std::byte* array = nullptr) : array_(array) {}
 
   template <class T>

@@ -1,13 +1,13 @@
 // The front of Ouroboros (Winter, Mlakar, Parger and Steinberger, ICS 2020). The lanes of a group
 // vote, and one lane asks for all that want the same size class: first the manager, for freed
-// pages, and then the carver, for new ones.
+// pages, and then the bump allocator, for new pages.
 #pragma once
 
 #include <cstdint>
 
-#include <vespid/memory/detail/carver.hpp>
+#include <vespid/memory/detail/bump_allocator.hpp>
 #include <vespid/memory/detail/chunk_pool.hpp>
-#include <vespid/parallel/detail/crew.hpp>
+#include <vespid/parallel/detail/lane_subset.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -17,14 +17,15 @@ template <class Manager>
 struct warp_allocator {
   struct bin {
     Manager freed;
-    carver fresh;
+    bump_allocator fresh;
   };
 
   chunk_pool pool;
-  bin* bins = nullptr;  ///< One for each size class.
+  bin* bins = nullptr;  ///< One bin for each size class.
   std::uint32_t classes = 0;
 
-  /// Every lane calls it. Gives no_block to a lane that asks for 0 units, or for more than is left.
+  /// Every lane of the group calls this. Gives no_block to a lane that asks for 0 units, or for
+  /// more than is left.
   template <class Group>
   [[nodiscard]] VESPID_DEVICE block_id allocate(Group lanes, std::uint32_t units) const {
     size_class kind = size_class::holding(units > 0 ? units : 1);
@@ -36,7 +37,7 @@ struct warp_allocator {
     block_id block = own.freed.take(lanes, wanted, pool);
     wanted = wanted && block == no_block;
     while (any(lanes, wanted)) {
-      const crew askers(lanes, wanted, kind.index());
+      const lane_subset askers(lanes, wanted, kind.index());
       const auto first = askers.once([&] { return own.fresh.draw(askers.size()); });
       if (!wanted) continue;
       while (!own.fresh.try_cut(first + askers.rank(), [&] { return new_slab(kind); }, block))
@@ -47,8 +48,8 @@ struct warp_allocator {
     return block;
   }
 
-  /// Every lane calls it, with no_block if it has nothing to free. It never fails, and it leaves
-  /// the block's contents alone.
+  /// Every lane of the group calls this, with no_block if it has nothing to free. It never fails,
+  /// and it leaves the block's contents alone.
   template <class Group>
   VESPID_DEVICE void free(Group lanes, block_id block) const {
     const bool wanted = block != no_block;
@@ -57,8 +58,8 @@ struct warp_allocator {
   }
 
   /// The pages of a class that need no new slab. No other call may be under way.
-  [[nodiscard]] VESPID_DEVICE std::uint64_t stock(size_class kind) const {
-    return bins[kind.index()].freed.stock() + bins[kind.index()].fresh.stock();
+  [[nodiscard]] VESPID_DEVICE std::uint64_t free_page_count(size_class kind) const {
+    return bins[kind.index()].freed.free_page_count() + bins[kind.index()].fresh.free_page_count();
   }
 
   [[nodiscard]] VESPID_DEVICE chunk_id new_slab(size_class kind) const {
@@ -70,15 +71,15 @@ struct warp_allocator {
   }
 
  private:
-  /// Whether the pool can pay for a slab, if need be after taking back empty ones.
+  /// Whether the pool has room for a slab, if need be after taking back empty slabs.
   [[nodiscard]] VESPID_DEVICE bool find_room(size_class kind) const {
     const std::int64_t cost = Manager::slab_cost(kind);
     if constexpr (Manager::returns_slabs) {
-      for (std::uint32_t other = 0; other < classes && !pool.can_pay(cost);) {
+      for (std::uint32_t other = 0; other < classes && !pool.has_room(cost);) {
         if (!bins[other].freed.return_empty_slab(pool)) ++other;
       }
     }
-    return pool.can_pay(cost);
+    return pool.has_room(cost);
   }
 };
 

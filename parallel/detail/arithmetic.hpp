@@ -19,8 +19,8 @@ VESPID_HOST_DEVICE constexpr T round_up(T value, U multiple) {
   return divide_up(value, multiple) * multiple;
 }
 
-/// The first index in [begin, end) at which `holds` is false; it must be true before and false
-/// after.
+/// The first index in [begin, end) at which `holds` is false; `holds` must be true below that index
+/// and false from it on.
 template <class Index, class Predicate>
 VESPID_HOST_DEVICE constexpr Index partition_point(Index begin, Index end, Predicate holds) {
   while (begin < end) {
@@ -70,7 +70,7 @@ VESPID_HOST_DEVICE inline unsigned bit_width(std::uint32_t value) {
 #endif
 }
 
-/// The place of the lowest set bit; there must be one.
+/// The place of the lowest set bit. `bits` must not be 0.
 VESPID_HOST_DEVICE inline unsigned lowest_bit(std::uint32_t bits) {
 #ifdef __CUDA_ARCH__
   return __ffs(static_cast<int>(bits)) - 1;

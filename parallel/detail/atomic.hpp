@@ -59,7 +59,8 @@ VESPID_DEVICE T atomic_load(const T& place) {
   }
 }
 
-/// May give a value that another block has since replaced, but never one from before the kernel.
+/// A load that may hit the multiprocessor's cache. It may give a value that another block has since
+/// replaced, but never one from before the kernel.
 template <class T>
 VESPID_DEVICE T load_cached(const T& place) {
 #ifdef __CUDACC__
@@ -81,7 +82,8 @@ VESPID_DEVICE void atomic_store(T& place, operand<T> value) {
 
 #ifdef __CUDACC__
 // CUDA's built-in atomics are relaxed and at device scope too. Unlike atomic_ref, they compile to
-// shared memory's own instructions where they can, and to ones without a reply where none is used.
+// shared memory's own instructions where they can, and to instructions that return nothing where
+// the old value is not used.
 template <memory_order Order, class T>
 inline constexpr bool is_built_in = Order == relaxed && std::is_integral_v<T> && sizeof(T) >= 4;
 
@@ -94,7 +96,7 @@ __device__ built_in_word<T>* built_in_address(T& place) {
 }
 #endif
 
-// Each of the following returns the value that was there before.
+// Each of the following operations returns the value that was there before.
 
 template <memory_order Order = relaxed, class T>
 VESPID_DEVICE T atomic_add(T& place, operand<T> value) {

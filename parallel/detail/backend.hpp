@@ -1,12 +1,14 @@
 // All that a kernel source needs from its back end. Bodies are `[=] VESPID_DEVICE(...)` lambdas.
-// Calls run in order; only those that return a value make the host wait.
+// Calls run in order; only those that return a value make the host wait. *Shared memory* is CUDA's
+// on the GPU, and a thread's own stack or scratch space on the CPU.
 //
 //   for_each(n, body(i))
 //   for_each_group(n, body(lanes, i))        a whole group for each i
 //   for_each_lane(n, body(lanes, i))         a lane for each i, in whole groups: i may pass n
 //   run_resident<Local>(most_groups, body(grid, Local&))
 //                                            groups that all run at once, and so may wait for each
-//                                            other; each has an uninitialised Local in fast memory
+//                                            other; each has an uninitialised Local in shared
+//                                            memory
 //   resident_groups()                        how many groups fill the device
 //   scan<T>(n, value_at(i), consume(i, sum_before, value))
 //                                            T{} is zero. value_at runs twice for each i: consume
@@ -40,7 +42,7 @@ void for_each_lane(std::size_t count, const Body& body) {
   });
 }
 
-/// for_each_group for a count that only the device knows. It is at most `most`.
+/// for_each_group for a count that only the device knows. count() is at most `most`.
 template <class Count, class Body>
 void for_each_group_counted(std::size_t most, const Count& count, const Body& body) {
   // A GPU's groups stride over the items. A CPU's take stretches, so that they share no cache line.
@@ -55,13 +57,13 @@ void for_each_group_counted(std::size_t most, const Count& count, const Body& bo
   });
 }
 
-/// One value from device memory.
+/// Copies one value from device memory to the host.
 template <class T>
 T read_back(const T* place) {
   return evaluate<T>([place] VESPID_DEVICE() { return *place; });
 }
 
-/// Uninitialised.
+/// An uninitialised array on the current device.
 template <class T>
 device_array<T> make_array(std::size_t size) {
   return {this_device(), size};

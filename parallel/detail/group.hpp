@@ -8,8 +8,8 @@
 //   active_lanes()         a free function: a group of the lanes that are here together now
 //   pause()                a free function, which every waiting loop must call
 //
-// Every lane must make the same calls in the same order, here and in the functions below. Lanes
-// with nothing to do take part with a neutral value.
+// Every lane of a group must make the same calls in the same order, here and in the functions
+// below. Lanes with nothing to do take part with a neutral value.
 #pragma once
 
 #include <cstdint>
@@ -95,15 +95,16 @@ VESPID_DEVICE std::uint32_t partition_point_together(group lanes, std::uint32_t 
   return begin;
 }
 
-/// One of the items that share_items deals out.
+/// One of the items that share_items distributes.
 struct shared_item {
-  unsigned owner;       ///< The lane that brought it.
-  std::uint32_t index;  ///< Its place among that lane's items.
+  unsigned owner;       ///< The lane that brought the item.
+  std::uint32_t index;  ///< The item's place among that lane's items.
   bool exists;          ///< False for the lanes left over in the last round.
 };
 
-/// Each lane brings `count` items, and the group deals all of them out evenly. Every lane calls
-/// visit(shared_item) in every round, so `visit` may use collectives.
+/// Each lane brings `count` items, and the group distributes all of them evenly over its lanes, by
+/// a load-balancing search. Every lane calls visit(shared_item) in every round, so `visit` may use
+/// collectives.
 template <class Visit>
 VESPID_DEVICE void share_items(group lanes, std::uint32_t count, Visit visit) {
   const std::uint32_t begin = inclusive_sum(lanes, count) - count;

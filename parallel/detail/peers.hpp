@@ -8,11 +8,11 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-/// The lanes that happen to be here together and name the same object. One of them may act for
-/// all, which it could not if others had brought another queue or another heap.
+/// The lanes that happen to be here together and name the same object. One of these lanes may act
+/// for all, which would be wrong if some had brought another queue or another heap.
 VESPID_DEVICE inline auto peers_at([[maybe_unused]] const void* object) {
 #ifdef __CUDACC__
-  return lane_subset(active_lanes().match(reinterpret_cast<std::uintptr_t>(object)));
+  return masked_warp(active_lanes().match(reinterpret_cast<std::uintptr_t>(object)));
 #else
   return active_lanes();
 #endif

@@ -1,11 +1,11 @@
-// A hint that changes nothing but speed.
+// Prefetching, a hint that changes nothing but speed.
 #pragma once
 
 #include <vespid/parallel/detail/portability.hpp>
 
 namespace vespid::detail {
 
-/// Starts to fetch what will soon be read; on a GPU, as far as the cache that all of it shares.
+/// Starts to fetch what will soon be read; on a GPU, into the L2 cache.
 VESPID_HOST_DEVICE inline void prefetch(const void* address) {
 #ifdef __CUDA_ARCH__
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));

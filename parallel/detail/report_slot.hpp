@@ -12,8 +12,8 @@ class report_slot {
  public:
   [[nodiscard]] T* place() {
 #ifdef __CUDACC__
-    static_assert(sizeof(T) <= cuda_context::mailbox_bytes);
-    return static_cast<T*>(current_cuda_context().mailbox);
+    static_assert(sizeof(T) <= cuda_context::pinned_result_bytes);
+    return static_cast<T*>(current_cuda_context().pinned_result);
 #else
     return &value_;
 #endif

@@ -12,19 +12,19 @@
 
 namespace vespid::detail {
 
-/// Acts on the current device of its kind; device_scope chooses that.
+/// A runtime acts on the current device of its kind, which device_scope chooses.
 class runtime {
  public:
   virtual ~runtime() = default;
 
-  /// Makes device `index` current, and returns the one that was.
+  /// Makes device `index` current, and returns the index that was current before.
   virtual int select(int index) noexcept = 0;
   /// Returns null if the device is full.
   virtual void* try_allocate(std::size_t bytes) = 0;
   virtual void deallocate(void* memory) noexcept = 0;
   /// Gives freed memory that is kept for reuse back to the system.
   virtual void release_cache() = 0;
-  /// Either side may be host memory. Has finished when it returns.
+  /// Either array may be in host memory. The copy has finished when the call returns.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
   virtual void fill_bytes(void* memory, std::uint8_t value, std::size_t bytes) = 0;
   virtual void wait_for(stream work) = 0;
@@ -36,7 +36,7 @@ runtime& cpu_runtime();
 runtime& cuda_runtime();
 runtime& runtime_of(device where);
 
-/// Why that GPU cannot be used; empty if it can.
+/// Why GPU `index` cannot be used; empty if it can.
 std::string obstacle_to_cuda_device(int index);
 /// The GPU that `memory` is on, or -1 for host memory.
 int cuda_device_holding(const void* memory);
@@ -64,9 +64,10 @@ class device_scope {
 void* allocate(device where, std::size_t count, std::size_t size);
 
 /// For tests: the calling thread's next `successes` allocations succeed and `failures` after them
-/// fail. A negative first number ends that.
+/// fail. A negative `successes` turns the failures off.
 void fail_allocations_after(std::int64_t successes, std::int64_t failures = INT64_MAX);
-/// Every place that takes memory from a device asks this first.
+/// Every place that takes memory from a device first asks whether a test wants the allocation to
+/// fail.
 bool allocation_must_fail();
 
 [[noreturn]] void throw_out_of_memory(device where, std::size_t bytes);

@@ -9,7 +9,7 @@
 namespace vespid::detail {
 
 /// Two arrays of one length. A sort reads `current`, uses both, and swaps the two pointers if the
-/// result ends in the other one.
+/// result ends in `spare`.
 template <class T>
 struct double_buffer {
   T* current;
@@ -19,7 +19,7 @@ struct double_buffer {
 inline namespace VESPID_BACKEND {
 
 // Both sorts are ascending and stable, and the host does not wait for them. `key_bits` is a hint
-// that nearly all keys are below 2^key_bits and spread over that range; a wrong one costs only
+// that nearly all keys are below 2^key_bits and spread over that range; a wrong hint costs only
 // time.
 
 void sort_keys(double_buffer<std::uint64_t>& keys, std::size_t count, unsigned key_bits);

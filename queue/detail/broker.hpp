@@ -26,9 +26,10 @@ struct reservation {
 inline namespace VESPID_BACKEND {
 
 /// Moves `count` by up to `wanted` steps in `Direction` (1 or -1) without passing `limit`, and
-/// returns how many. It may overshoot for a moment, and others may act on that; so after stepping
-/// back it must ask again until it has all it wants or sees no room. Callers that keep being
-/// refused must look first, or together they would overshoot for ever.
+/// returns how many. The count may overshoot for a moment, and other threads may act on that; so
+/// after stepping back the caller must ask again until it has all it wants or sees no room. Callers
+/// that keep being refused must read the count before adding (`looks_first`), or together they
+/// would overshoot for ever.
 template <int Direction>
 VESPID_DEVICE std::uint32_t admit(std::int64_t& count, std::int64_t limit, std::uint32_t wanted,
                                   bool looks_first = true) {
@@ -43,7 +44,7 @@ VESPID_DEVICE std::uint32_t admit(std::int64_t& count, std::int64_t limit, std::
   return wanted - static_cast<std::uint32_t>(missing);
 }
 
-/// All zeros is an empty queue.
+/// A broker of all zeros is an empty queue's.
 struct broker {
   alignas(cache_line) std::int64_t count;  ///< Admitted enqueues less admitted dequeues.
   alignas(cache_line) std::uint64_t head;
@@ -56,7 +57,7 @@ struct broker {
     return reserve<1>(capacity, wanted, put_was_refused, tail);
   }
 
-  /// For a queue that is known to have room.
+  /// Reserves positions without admission, in a queue that is known to have room.
   VESPID_DEVICE std::uint64_t reserve_sure_puts(std::uint32_t wanted) {
     atomic_add(count, wanted);
     return atomic_add(tail, wanted);
@@ -66,7 +67,7 @@ struct broker {
     return reserve<-1>(0, wanted, get_was_refused, head);
   }
 
-  // Both counters only grow. So if the difference passes the test when they are read in this
+  // `head` and `tail` only grow. So if the difference passes the test when they are read in this
   // order, it did at some moment between the two reads.
 
   [[nodiscard]] VESPID_DEVICE bool was_empty() const {

@@ -38,7 +38,7 @@ class ring_shape {
 };
 
 /// Acquires the first value of `place` that `is_due` accepts. On a GPU every acquiring load empties
-/// the multiprocessor's cache, so the waiting itself is done with relaxed ones.
+/// the multiprocessor's cache, so the waiting itself is done with relaxed loads.
 template <class T, class IsDue>
 VESPID_DEVICE T wait_for_value(const T& place, IsDue is_due) {
   for (;;) {
@@ -53,7 +53,7 @@ VESPID_DEVICE inline void wait_for_ticket(const std::uint32_t& ticket, std::uint
 
 template <class T>
 struct ticket_ring {
-  /// All zeros at first.
+  /// Cells must start as all zeros.
   struct cell {
     std::uint32_t ticket;
     T item;

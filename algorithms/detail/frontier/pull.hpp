@@ -1,5 +1,5 @@
 // Pulling (Beamer, Asanović and Patterson, SC 2012): when the frontier is wide, every vertex that
-// is still unreached looks for one neighbour in it, and stops at the first.
+// is still unreached looks for one neighbour in the frontier, and stops at the first.
 #pragma once
 
 #include <cstddef>
@@ -89,8 +89,9 @@ VESPID_DEVICE inline void start_pulling(grid all, const graph_ref& graph,
   });
 }
 
-/// Lists the vertices of a run that lie past `level` and have arcs, and returns how many. They are
-/// scattered, so without this a warp's lanes would idle and a CPU would guess its branches wrongly.
+/// Lists the vertices of a run that lie past `level` and have arcs, and returns how many. Such
+/// vertices are scattered, so without the list a warp's lanes would idle and a CPU would guess its
+/// branches wrongly.
 VESPID_DEVICE inline std::uint32_t list_open(group lanes, const graph_ref& incoming,
                                              const std::uint32_t* labels, std::uint32_t level,
                                              vertex_id first, std::uint32_t count,
@@ -118,7 +119,8 @@ VESPID_DEVICE inline std::uint32_t list_open(group lanes, const graph_ref& incom
   return listed;
 }
 
-/// Finds the vertices that follow `level`. Labels above that were guesses, and are withdrawn.
+/// Finds the vertices that follow `level`. Labels above that came from pushing ahead, may be too
+/// high, and are withdrawn.
 template <class Rule>
 VESPID_DEVICE void pull_level(grid all, const graph_ref& graph, const Rule& rule,
                               std::uint32_t level, const frontier& current, const frontier& next,

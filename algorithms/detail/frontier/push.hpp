@@ -1,8 +1,9 @@
 // Pushing: a group takes vertices from the frontier and offers labels along their arcs.
 //
 // A vertex whose new label is below the round's horizon is expanded at once by the same group, from
-// a small queue in fast memory; any other waits for the next round. Running ahead like this can
-// give a label that is too high. The atomic minimum corrects it, and the vertex is expanded again.
+// a small queue in shared memory; any other vertex waits for the next round. Running ahead like
+// this can give a label that is too high. The atomic minimum corrects the label, and the vertex is
+// expanded again.
 #pragma once
 
 #include <cstddef>
@@ -114,7 +115,8 @@ class pusher {
     return buffers_.nearby[position % nearby_length];
   }
 
-  /// Takes the first `count` nearby vertices, one for each lane. Without time left it defers them.
+  /// Takes the first `count` nearby vertices, one for each lane. Unless `has_time`, it leaves them
+  /// for the next round.
   VESPID_DEVICE void expand_nearby(std::uint32_t count, bool has_time) {
     lanes_.sync();
     const bool exists = lanes_.rank() < count;
@@ -122,7 +124,7 @@ class pusher {
     nearby_head_ += count;
     lanes_.sync();
 
-    // Whoever lowered the label again has taken the vertex over.
+    // If another thread has lowered the label again, that thread will expand the vertex.
     const std::uint32_t degree = graph_.degree(own.vertex);
     const slot_id first = graph_.first_slot(own.vertex);
     const label_type present = atomic_load(rule_.labels[own.vertex]);
@@ -137,7 +139,8 @@ class pusher {
     offer_along(own.label, first, is_current && !waits ? degree : 0);
   }
 
-  /// A lone lane would wait for each miss of the cache in turn. Each loop starts all of one kind.
+  /// A lone lane would wait for each miss of the cache in turn. So each loop here prefetches one
+  /// kind of data for all the vertices.
   template <class VertexAt>
   VESPID_DEVICE void fetch_for(std::uint32_t count, VertexAt vertex_at) const {
     for (std::uint32_t i = 0; i < count; ++i) prefetch(rule_.labels + vertex_at(i));
@@ -175,8 +178,8 @@ class pusher {
     });
   }
 
-  /// On a road map a step costs what it waits for memory. So each lane keeps its own few arcs, and
-  /// starts all of their loads, and then all of their minimums, before it looks at any.
+  /// On a road map a step's time is the latency of memory. So each lane keeps its own few arcs, and
+  /// starts all of their loads, and then all of their minimums, before it uses any result.
   VESPID_DEVICE void offer_along_short(label_type label, label_type present, slot_id first,
                                        std::uint32_t degree) {
     labelled reached[short_list] = {};
@@ -192,7 +195,8 @@ class pusher {
     tally_.arcs_visited += degree;
 
     label_type before[short_list] = {};
-    std::uint32_t onward[short_list] = {};  // Reading these also fetches what the next step needs.
+    // Reading these degrees also fetches what the next step needs.
+    std::uint32_t onward[short_list] = {};
     VESPID_UNROLL
     for (std::uint32_t k = 0; k < short_list; ++k) {
       if (k >= degree) continue;

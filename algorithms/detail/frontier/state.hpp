@@ -22,15 +22,15 @@ struct alignas(8) labelled {
 /// What one round leaves for the next. All zeros is an empty frontier.
 struct round_summary {
   alignas(cache_line) std::uint64_t vertices;
-  alignas(cache_line) std::uint64_t arcs;          ///< The sum of their degrees.
-  alignas(cache_line) std::uint64_t arcs_visited;  ///< In the round itself.
+  alignas(cache_line) std::uint64_t arcs;          ///< The sum of those vertices' degrees.
+  alignas(cache_line) std::uint64_t arcs_visited;  ///< The arcs that the round itself visited.
   alignas(cache_line) std::uint64_t least_label_inverted;
   alignas(cache_line) std::uint32_t slices;
 };
 
 inline namespace VESPID_BACKEND {
 
-/// Lists that are longer are shared out among all groups.
+/// A list that is longer than this is cut into slices for all groups.
 inline constexpr std::uint32_t frontier_slice = group::size == 1 ? 1024 : 128;
 
 /// A set of vertices. A vertex is queued only by the thread that sets its bit, so the queue cannot
@@ -47,11 +47,11 @@ struct frontier {
   }
 };
 
-/// Its arrays start as zeros.
+/// The frontiers and summaries of a traversal. Their arrays start as zeros.
 struct traversal_state {
   frontier even;
   frontier odd;
-  /// A round reads one, adds to the next, and clears the third.
+  /// Three summaries: a round reads one, adds to the next, and clears the third.
   round_summary* summaries;
 
   traversal_state(table_layout& scratch, vertex_id id_bound)

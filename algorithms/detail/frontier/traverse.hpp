@@ -1,14 +1,14 @@
-// The frontier engine: spreads labels from some seeds until none can be lowered, in one resident
-// kernel. An algorithm gives it a rule:
+// The frontier engine: spreads labels from some seeds until no label can be lowered, in one
+// resident kernel. An algorithm gives it a rule:
 //
 //   label_type, labels       an unsigned number for each vertex
 //   extend(label, slot)      the label, no lower, that an arc offers its target
 //   lower(vertex, label)     takes an offer atomically; true if the vertex now has that label
-//   horizon(level, reach)    a label above `level`; vertices at or past it wait for a later round
+//   horizon(level, delta)    a label above `level`; vertices at or past it wait for a later round
 //   all_arcs_alike           true if every arc adds 1; the engine may then pull
 //   takes_minimum            optional: says that lower() is no more than an atomic minimum
 //
-// Each round is pushed or pulled, and rounds are parted by a barrier of the whole grid.
+// Each round is pushed or pulled, and rounds are separated by a barrier of the whole grid.
 // Invariant: every vertex whose arcs have not offered its present label is in the frontier.
 #pragma once
 
@@ -17,9 +17,9 @@
 #include <span>
 #include <string>
 
-#include <vespid/algorithms/detail/frontier/pace.hpp>
 #include <vespid/algorithms/detail/frontier/pull.hpp>
 #include <vespid/algorithms/detail/frontier/push.hpp>
+#include <vespid/algorithms/detail/frontier/round_policy.hpp>
 #include <vespid/graph/errors.hpp>
 #include <vespid/parallel/error.hpp>
 
@@ -38,7 +38,8 @@ struct traversal {
   const traversal_state& state;
   buffer_type& buffers;
   list_slice* slices;
-  std::uint32_t round = 0;  ///< Counting to 6 keeps both the frontiers' and the summaries' turns.
+  /// The round wraps at 6 because the 2 frontier buffers and the 3 summaries both divide it.
+  std::uint32_t round = 0;
 
   /// Calls visit(i) for this group's share of [0, count), in whole groups: i may pass `count`.
   template <class Visit>
@@ -50,7 +51,7 @@ struct traversal {
     }
   }
 
-  /// Labels each seed_at(i) whose vertex is not no_vertex, and spreads from those until the
+  /// Labels each seed_at(i) whose vertex is not no_vertex, and spreads from those seeds until the
   /// frontier is empty. The grid must sync between two calls.
   template <class SeedAt>
   VESPID_DEVICE void spread_from(std::size_t count, SeedAt seed_at) {
@@ -59,8 +60,8 @@ struct traversal {
       if (seed.vertex != no_vertex) atomic_store(rule.labels[seed.vertex], seed.label);
       return seed;
     });
-    pace speed(graph.num_arcs());
-    spread_while(speed, [](const round_summary& /*now*/) { return true; });
+    round_policy policy(graph.num_arcs());
+    spread_while(policy, [](const round_summary& /*now*/) { return true; });
   }
 
   /// The first half of spread_from, for seeds that have their labels. It may be called many times.
@@ -74,14 +75,15 @@ struct traversal {
     seeds.finish(0);
   }
 
-  /// The second half. It asks go_on(round_summary) before each round, and returns whether it got
-  /// to the end. If not, the frontier is left as it is, and a later call can go on with it.
+  /// The second half of spread_from. It asks go_on(round_summary) before each round, and returns
+  /// whether it got to the end. If not, the frontier is left as it is, and a later call can go on
+  /// with it.
   template <class GoOn>
-  VESPID_DEVICE bool spread_while(pace& speed, GoOn go_on) {
+  VESPID_DEVICE bool spread_while(round_policy& policy, GoOn go_on) {
     all.sync();
     for (; summary(0).vertices > 0; round = (round + 1) % 6) {
       if (!go_on(summary(0))) return false;
-      run_round(speed);
+      run_round(policy);
     }
     return true;
   }
@@ -91,33 +93,35 @@ struct traversal {
     return state.summaries[(round + ahead) % 3];
   }
 
-  VESPID_DEVICE void run_round(pace& speed) const {
+  VESPID_DEVICE void run_round(round_policy& policy) const {
     const round_summary& now = summary(0);
     const auto level = static_cast<label_type>(~now.least_label_inverted);
     const frontier& current = state.of_round(round);
     const frontier& next = state.of_round(round + 1);
     if (all.group_index() == 0 && all.lanes().rank() == 0) summary(2) = {};
 
-    [[maybe_unused]] const bool pulled = speed.pulls();
-    speed.choose(now, graph.id_bound(), Rule::all_arcs_alike && graph.has_in_edges(), all.groups());
+    [[maybe_unused]] const bool pulled = policy.pulls();
+    policy.choose(now, graph.id_bound(), Rule::all_arcs_alike && graph.has_in_edges(),
+                  all.groups());
     if constexpr (Rule::all_arcs_alike) {
-      if (pulled && !speed.pulls()) stop_pulling(all, graph.id_bound(), current, next, buffers);
-      if (!pulled && speed.pulls()) start_pulling(all, graph, rule.labels, level, current, buffers);
-      if (pulled != speed.pulls()) all.sync();
-      if (speed.pulls()) {
+      if (pulled && !policy.pulls()) stop_pulling(all, graph.id_bound(), current, next, buffers);
+      if (!pulled && policy.pulls())
+        start_pulling(all, graph, rule.labels, level, current, buffers);
+      if (pulled != policy.pulls()) all.sync();
+      if (policy.pulls()) {
         pull_level(all, graph, rule, level, current, next, buffers, summary(1));
         return all.sync();
       }
     } else {
-      speed.adapt_reach(now);
+      policy.adapt_delta(now);
     }
 
     const auto share = static_cast<std::uint32_t>(
         minimum{}(divide_up(now.vertices, all.groups()), std::uint64_t{buffer_type::length}));
     pusher push(all.lanes(), graph, rule, buffers, next, summary(1),
-                rule.horizon(level, speed.reach()));
+                rule.horizon(level, policy.delta()));
     push.push_frontier(current, share, slices);
-    push.finish(speed.steps());
+    push.finish(policy.steps());
     all.sync();
 
     if (const std::uint32_t count = summary(1).slices; count > 0) {
@@ -152,8 +156,8 @@ void run_traversal(const graph_ref& graph, const Rule& rule, const Drive& drive)
   run_traversal(graph, rule, scratch.state, drive);
 }
 
-/// Spreads the label 0 from `sources`, which are on the device. Throws invalid_input if one is not
-/// a vertex.
+/// Spreads the label 0 from `sources`, which are on the device. Throws invalid_input if a source is
+/// not a vertex.
 template <class Rule>
 void traverse(const graph_ref& graph, const Rule& rule, std::span<const vertex_id> sources) {
   auto worst = make_zeros<std::uint64_t>(1);  // One more than a source that is not a vertex.

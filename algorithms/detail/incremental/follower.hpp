@@ -18,7 +18,7 @@ struct graph_step {
   std::size_t arcs = 0;
   change_counts edges;
   vertex_id old_bound = 0;  ///< Ids from this one on are new.
-  /// Whether a vertex was erased or came back. One without edges leaves no other trace.
+  /// Whether a vertex was erased or came back. A vertex without edges leaves no other trace.
   bool erased_set_changed = false;
 };
 
@@ -29,11 +29,13 @@ class follower {
   follower& operator=(const follower&) = delete;
   virtual ~follower() = default;
 
-  // Both run with the graph's device current. If one throws, recompute() is the next to be called.
+  // repair() and recompute() run with the graph's device current. If either throws, recompute() is
+  // the next to be called.
 
-  /// Mends the result. Returns false, at any point, to have it recomputed instead.
+  /// Repairs the result. Returns false, at any point, to have it recomputed instead.
   virtual bool repair(const graph_step& step) = 0;
-  /// Must not rely on anything that repair() may have left half done.
+  /// Computes the result afresh. It must not rely on anything that repair() may have left half
+  /// done.
   virtual void recompute() = 0;
 
   void update(const changes& made, stream work);

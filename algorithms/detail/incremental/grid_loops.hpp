@@ -13,7 +13,7 @@ inline namespace VESPID_BACKEND {
 /// Calls visit(i, exists) for each i of [begin, end), in whole groups. Few items go to as many
 /// groups as possible, so that each has all its group's lanes for its arcs.
 template <class Visit>
-VESPID_DEVICE void deal_out(grid all, std::size_t begin, std::size_t end, Visit visit) {
+VESPID_DEVICE void distribute_blocked(grid all, std::size_t begin, std::size_t end, Visit visit) {
   const std::size_t share = divide_up(end - begin, all.groups());
   const std::size_t first = begin + all.group_index() * share;
   const std::size_t last = minimum{}(first + share, end);
@@ -44,7 +44,7 @@ class arc_loop {
     const group lanes = all_.lanes();
     std::uint64_t& total = counters_.total[turn_];
     const std::uint64_t before = seen_;
-    deal_out(all_, begin, end, [&](std::size_t i, bool exists) {
+    distribute_blocked(all_, begin, end, [&](std::size_t i, bool exists) {
       const vertex_id v = exists ? vertex_at(i) : no_vertex;
       const std::uint32_t degree = v != no_vertex ? graph.degree(v) : 0;
       const slot_id first = v != no_vertex ? graph.first_slot(v) : 0;

@@ -26,7 +26,7 @@ struct history {
   graph_ref graph;
   graph_step step;
 
-  /// The number of the step's arcs that come before this one.
+  /// The number of the step's arcs that come before the arc from `source` to `target`.
   [[nodiscard]] VESPID_DEVICE std::size_t place_of(vertex_id source, vertex_id target) const {
     const arc_key key = key_of(source, target);
     return partition_point(std::size_t{0}, step.arcs,
@@ -39,7 +39,7 @@ struct history {
     return found ? step.kinds[i] : change_kind::none;
   }
 
-  /// `kind` is that of the arc from u to v.
+  /// The link between u and v, where `kind` is the change to the arc from u to v.
   [[nodiscard]] VESPID_DEVICE link between(vertex_id u, vertex_id v, change_kind kind) const {
     const link forward = one_way(u, v, kind);
     return forward + (graph.directed() ? one_way(v, u, kind_of(v, u)) : forward);

@@ -1,8 +1,8 @@
 // A search's labels on a graph, to pass by value into kernels.
 //
-// A label is *supported* by an arc that offers no more than it, from a vertex whose own is lower.
-// Supports cannot form a cycle. They are looked for when they are needed and are not kept between
-// batches, so a fresh run leaves all that a repair needs.
+// A label is *supported* by an arc that offers no more than the label, from a vertex whose own
+// label is lower. Supports cannot form a cycle. They are looked for when they are needed and are
+// not kept between batches, so a fresh run leaves all that a repair needs.
 #pragma once
 
 #include <cstddef>
@@ -19,8 +19,8 @@ struct labelling {
 
   graph_ref graph;
   Rule forward;
-  Rule backward;                       ///< For the slots of graph.reversed(), if there is one.
-  std::span<const vertex_id> sources;  ///< In order. Some may not be vertices.
+  Rule backward;  ///< The rule for the slots of graph.reversed(), if the graph has in-edges.
+  std::span<const vertex_id> sources;  ///< The sources, ascending. Some may not be vertices.
 
   [[nodiscard]] VESPID_DEVICE label_type label(vertex_id v) const { return forward.labels[v]; }
 

@@ -20,8 +20,9 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-/// Chooses again for the vertices near a label that differs from `before`, or at a changed arc.
-/// Returns false if a vertex lies behind arcs that add nothing, which only a fresh choice orders.
+/// Chooses parents again for the vertices near a label that differs from `before`, or at a changed
+/// arc. Returns false if a vertex lies behind arcs that add nothing, since only a fresh choice can
+/// order such vertices.
 template <class Rule>
 bool repair_parents(const labelling<Rule>& paths, const graph_step& step,
                     const typename Rule::label_type* before, vertex_id* parent) {
@@ -123,7 +124,7 @@ class path_follower final : public result_follower<typename Search::result_type>
 
   bool repair_labels(const labelling<rule_type>& paths, const graph_step& step,
                      const repair_limits& limits) {
-    // It is put back only if it is clean.
+    // The scratch space is moved back into the member only if the repair leaves it clean.
     std::unique_ptr<repair_scratch> scratch = std::move(scratch_);
     if (!scratch || scratch->id_bound < paths.graph.id_bound()) {
       scratch.reset();

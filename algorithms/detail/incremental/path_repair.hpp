@@ -4,23 +4,23 @@
 //   2. Offer those vertices what their neighbours have, and offer labels along the new arcs.
 //   3. Let the frontier engine spread whatever that lowered.
 //
-// In the usual case all three are one resident kernel, and the host waits once. If the first or the
-// last runs on and on, as on a road map, the kernel stops. The forest of supports then finishes the
-// withdrawal, and a second kernel spreads with its help (express.hpp).
+// In the usual case all three steps are one resident kernel, and the host waits once. If step 1 or
+// step 3 takes many rounds, as on a road map, the kernel stops. The forest of supports then
+// finishes the withdrawal, and a second kernel spreads with its help (shortcuts.hpp).
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
 #include <vespid/algorithms/detail/frontier/traverse.hpp>
-#include <vespid/algorithms/detail/incremental/express.hpp>
+#include <vespid/algorithms/detail/incremental/shortcuts.hpp>
 #include <vespid/algorithms/detail/incremental/vertex_arrays.hpp>
 #include <vespid/algorithms/detail/incremental/withdrawal.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-/// Kept between batches. A repair that gets to its end leaves it clean.
+/// Scratch space that is kept between batches. A repair that gets to its end leaves it clean.
 struct repair_scratch {
   explicit repair_scratch(vertex_id bound)
       : id_bound(bound), engine(bound), listed(make_zeros<std::uint32_t>(divide_up(bound, 32U))) {}
@@ -30,7 +30,7 @@ struct repair_scratch {
   device_array<std::uint32_t> listed;
 };
 
-/// Where a fresh run becomes the cheaper way. On a small graph either is quick.
+/// The limits past which a fresh run is cheaper than a repair. On a small graph either is quick.
 struct repair_limits {
   repair_limits(const graph_ref& graph, bool all_arcs_alike) {
     constexpr std::uint64_t small = 128;
@@ -43,10 +43,11 @@ struct repair_limits {
     suspects = small + minimum{}(arcs / 64, vertices / 4);
     frontier_arcs = 8 * small + (pulls ? maximum{}(arcs / 16, vertices / 4) : arcs / 2);
     visited_arcs = 8 * small + 2 * arcs + 12 * vertices;
-    // On a GPU, these rounds cost about a fifth of withdraw_everywhere. The CPU's are cheap.
+    // On a GPU, these rounds cost about a fifth of withdraw_everywhere. The CPU's rounds are cheap.
     rounds = group::size == 1 ? ~0U : static_cast<std::uint32_t>(8 + ((arcs + vertices) >> 21));
     if (!graph.has_in_edges()) rounds = 0;
-    // Spreading has by then cost about as much as a forest would: a GPU in steps, a CPU in arcs.
+    // At these limits, spreading has cost about as much as building a support forest would. A GPU's
+    // cost is counted in steps, and a CPU's in arcs.
     steps_alone = 384 + ((arcs + vertices) >> 20);
     arcs_alone = group::size == 1 ? arcs / 4 : 0;
   }
@@ -69,13 +70,13 @@ struct without_horizon : Rule {
   static constexpr bool all_arcs_alike = false;  // A pull would read every vertex.
   static constexpr bool takes_minimum = true;
 
-  /// Few offers meet at one vertex, so a look before the minimum would only add a wait.
+  /// Few offers meet at one vertex, so a load before the atomic minimum would only add a wait.
   [[nodiscard]] VESPID_DEVICE bool lower(vertex_id v, label_type label) const {
     return label < atomic_min(this->labels[v], label);
   }
 
   [[nodiscard]] VESPID_DEVICE static label_type horizon(label_type /*level*/,
-                                                        std::uint32_t /*reach*/) {
+                                                        std::uint32_t /*delta*/) {
     return no_label<label_type>;
   }
 };
@@ -87,63 +88,66 @@ struct path_repair {
   using walker = traversal<without_horizon<Rule>>;
 
   static constexpr std::uint32_t most_hops = 16;
-  static constexpr std::uint64_t steps_to_first_trip = 12;
-  static constexpr std::uint64_t steps_between_trips = 32;
+  static constexpr std::uint64_t steps_to_first_shortcuts = 12;
+  static constexpr std::uint64_t steps_between_shortcuts = 32;
 
   withdrawal<Rule> losses;
   graph_step step;
-  std::size_t sources_to_check;  ///< All of them if any may have come or gone, else none.
+  std::size_t sources_to_check;  ///< All sources if any vertex may have come or gone, else none.
   repair_limits limits;
-  repair_verdict so_far = repair_verdict::on_course;  ///< Why the first kernel stopped.
-  express<Rule> shortcuts{};
+  repair_status so_far = repair_status::ok;  ///< Why the first kernel stopped.
+  landmark_shortcuts<Rule> shortcuts{};
 
   VESPID_DEVICE void operator()(walker& walk) const {
     repair_counters& counters = *losses.counters;
     arc_loop for_arcs(walk.all, walk.slices, counters.slices);
-    if (so_far == repair_verdict::on_course) {
+    if (so_far == repair_status::ok) {
       losses.follow_losses(walk.all, for_arcs, step, sources_to_check, limits.rounds,
                            limits.suspects);
-      if (counters.read() != repair_verdict::on_course) return;
+      if (counters.read() != repair_status::ok) return;
     }
-    if (so_far == repair_verdict::too_far) {
+    if (so_far == repair_status::spread_unfinished) {
       walk.round = counters.round;
     } else {
       const std::size_t suspects = counters.suspects;
       if (suspects > 0 && walk.graph.has_in_edges()) take_offers(for_arcs, suspects);
       queue_lowered(walk, suspects);
     }
-    const repair_verdict verdict = spread(walk);
+    const repair_status status = spread(walk);
     if (walk.all.group_index() != 0 || walk.all.lanes().rank() != 0) return;
-    counters.report(verdict);
+    counters.report(status);
     counters.round = walk.round;
   }
 
  private:
-  VESPID_DEVICE repair_verdict spread(walker& walk) const {
-    // Nothing but the end of a round shares out the work of a group that runs into a large change.
-    pace speed(walk.graph.num_arcs(), most_hops);
+  VESPID_DEVICE repair_status spread(walker& walk) const {
+    // A group that runs into a large change shares its work only when the round ends, so rounds are
+    // kept short.
+    round_policy policy(walk.graph.num_arcs(), most_hops);
     std::uint64_t visited = 0;
     std::uint64_t steps = 0;
-    std::uint64_t next_trip = shortcuts.count > 0 ? steps_to_first_trip : ~std::uint64_t{0};
-    auto verdict = repair_verdict::on_course;
+    std::uint64_t next_shortcuts =
+        shortcuts.count > 0 ? steps_to_first_shortcuts : ~std::uint64_t{0};
+    auto status = repair_status::ok;
     const auto go_on = [&](const round_summary& now) {
-      if (steps >= next_trip) return false;
-      steps += speed.steps();
+      if (steps >= next_shortcuts) return false;
+      steps += policy.steps();
       visited += now.arcs_visited;
       if (now.arcs > limits.frontier_arcs || visited > limits.visited_arcs) {
-        verdict = repair_verdict::recompute;
-      } else if (so_far == repair_verdict::on_course && steps > limits.steps_alone &&
+        status = repair_status::recompute;
+      } else if (so_far == repair_status::ok && steps > limits.steps_alone &&
                  visited >= limits.arcs_alone) {
-        verdict = repair_verdict::too_far;
+        status = repair_status::spread_unfinished;
       }
-      return verdict == repair_verdict::on_course;
+      return status == repair_status::ok;
     };
-    while (!walk.spread_while(speed, go_on) && verdict == repair_verdict::on_course) {
-      shortcuts.make_trip(walk);
-      // Ever rarer, since a change that runs against the forest gains nothing from them.
-      next_trip = steps + steps_between_trips + steps / 8;
+    while (!walk.spread_while(policy, go_on) && status == repair_status::ok) {
+      shortcuts.propagate(walk);
+      // Shortcuts are taken ever more rarely, since a change that runs against the forest gains
+      // nothing from them.
+      next_shortcuts = steps + steps_between_shortcuts + steps / 8;
     }
-    return verdict;
+    return status;
   }
 
   VESPID_DEVICE void take_offers(arc_loop& for_arcs, std::size_t suspects) const {
@@ -191,7 +195,7 @@ struct path_repair {
   }
 };
 
-/// take_offers for a graph without in-edges.
+/// Does the job of take_offers in a graph without in-edges.
 template <class Rule>
 void offer_to_withdrawn(const withdrawal<Rule>& losses) {
   for_each_arc(losses.paths.graph, [losses] VESPID_DEVICE(arc a) {
@@ -213,13 +217,14 @@ double greatest_label(const labelling<Rule>& paths) {
 }
 
 template <class Rule>
-repair_verdict run_repair(const path_repair<Rule>& repair, const repair_scratch& scratch) {
+repair_status run_repair(const path_repair<Rule>& repair, const repair_scratch& scratch) {
   const labelling<Rule>& paths = repair.losses.paths;
   run_traversal(paths.graph, without_horizon<Rule>{paths.forward}, scratch.engine.state, repair);
-  return repair_verdict{read_back(&repair.losses.counters->verdict)};
+  return repair_status{read_back(&repair.losses.counters->status)};
 }
 
-/// Returns false if it gave up, and has left the labels and the scratch space in disorder.
+/// Repairs the labels. Returns false if the repair gave up, which leaves the labels and the scratch
+/// space in disorder.
 template <class Rule>
 bool repair_paths(const labelling<Rule>& paths, const graph_step& step, const repair_limits& limits,
                   repair_scratch& scratch) {
@@ -233,8 +238,8 @@ bool repair_paths(const labelling<Rule>& paths, const graph_step& step, const re
       .limits = limits};
   scratch.engine.reset();
   repair.so_far = run_repair(repair, scratch);
-  if (repair.so_far == repair_verdict::on_course) return true;
-  if (repair.so_far == repair_verdict::recompute) return false;
+  if (repair.so_far == repair_status::ok) return true;
+  if (repair.so_far == repair_status::recompute) return false;
 
   // A fresh search with so few levels costs less than the forest.
   constexpr double few_levels = 16;
@@ -242,18 +247,18 @@ bool repair_paths(const labelling<Rule>& paths, const graph_step& step, const re
   if (Rule::all_arcs_alike && farthest <= few_levels) return false;
 
   const support_forest forest =
-      find_supports(paths, farthest, repair.so_far == repair_verdict::too_far);
-  const express_storage<Rule> shortcuts = make_express(paths, forest);
+      find_supports(paths, farthest, repair.so_far == repair_status::spread_unfinished);
+  const shortcut_storage<Rule> shortcuts = make_shortcuts(paths, forest);
   repair.shortcuts = shortcuts.ref;
-  if (repair.so_far == repair_verdict::too_deep) {
+  if (repair.so_far == repair_status::withdrawal_unfinished) {
     withdraw_everywhere(repair.losses, forest);
     const std::uint64_t withdrawn = read_back(&counters.data()->suspects);
     if (withdrawn > limits.withdrawn) return false;
     if (withdrawn > 0 && !paths.graph.has_in_edges()) offer_to_withdrawn(repair.losses);
   }
-  fill_bytes(&counters.data()->verdict, 1, 0);
+  fill_bytes(&counters.data()->status, 1, 0);
   fill_bytes(&counters.data()->slices, 1, 0);
-  return run_repair(repair, scratch) == repair_verdict::on_course;
+  return run_repair(repair, scratch) == repair_status::ok;
 }
 
 }  // namespace VESPID_BACKEND

@@ -12,19 +12,20 @@
 #include <vespid/algorithms/detail/incremental/follower.hpp>
 #include <vespid/algorithms/detail/incremental/grid_loops.hpp>
 #include <vespid/algorithms/detail/union_find.hpp>
-#include <vespid/parallel/detail/crew.hpp>
+#include <vespid/parallel/detail/lane_subset.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-/// The ends of change i are the regions 2i and 2i + 1. Sets and clusters go by their least region.
+/// The ends of change i are the regions 2i and 2i + 1. Sets and clusters are named by their least
+/// region.
 using region_id = std::uint32_t;
 inline constexpr region_id no_region = ~region_id{0};
 
 struct explored_vertex {
   vertex_id vertex;
   std::uint32_t arcs_seen;
-  region_id set;  ///< As of the start of the round, like the next.
+  region_id set;  ///< The vertex's set as of the start of the round. So is `cluster`.
   region_id cluster;
 };
 
@@ -32,13 +33,15 @@ struct explored_vertex {
 struct open_count {
   std::uint32_t in_set;
   std::uint32_t in_cluster;
-  std::uint64_t leader;  ///< The cluster's greatest in_set, and in the low half that set.
+  /// The cluster's greatest in_set in the high half, and that set in the low.
+  std::uint64_t leader;
 };
 
-/// Starts as zeros.
+/// The counters of one search, which start as zeros.
 struct split_counters {
   alignas(cache_line) std::uint64_t explored;
-  alignas(cache_line) std::uint32_t last_growth;  ///< One more than that round's number.
+  /// One more than the last round in which a region grew.
+  alignas(cache_line) std::uint32_t last_growth;
   std::uint32_t gave_up;
   std::uint32_t any_closed;
 };
@@ -46,14 +49,15 @@ struct split_counters {
 struct split_search {
   graph_ref graph;
   graph_step step;
-  region_id*
-      region_of;  ///< For each vertex. At first no_region, and at the end if its set is open.
+  /// Each vertex's region. It is no_region at first, and also at the end if the vertex's set is
+  /// open.
+  region_id* region_of;
   explored_vertex* explored;
   std::size_t capacity;
   union_find sets;
   union_find clusters;
-  open_count*
-      counts;  ///< For each region, twice: one round's are cleared while the other's are read.
+  /// Two counts for each region: one round's counts are cleared while the other's are read.
+  open_count* counts;
   split_counters* counters;
 
   /// About what a fresh run costs, in vertices read.
@@ -61,8 +65,8 @@ struct split_search {
     return graph.id_bound() + graph.num_arcs() / 8;
   }
 
-  /// All threads of the grid call it. Leaves each vertex of a closed set with that set as its
-  /// region.
+  /// Runs the search; all threads of the grid call this. Leaves each vertex of a closed set with
+  /// that set as its region.
   VESPID_DEVICE void run(grid all) const {
     constexpr std::uint64_t round_cost = group::size == 1 ? 256 : 100'000;
     const std::uint64_t budget = fresh_cost(graph) + 32 * round_cost;
@@ -114,14 +118,14 @@ struct split_search {
   }
 
   VESPID_DEVICE void start_regions(grid all) const {
-    deal_out(all, 0, regions(), [&](std::size_t i, bool exists) {
+    distribute_blocked(all, 0, regions(), [&](std::size_t i, bool exists) {
       if (!exists) return;
       sets.parent[i] = static_cast<region_id>(i);
       clusters.parent[i] = static_cast<region_id>(i - i % 2);
       counts[i] = {};
     });
     all.sync();
-    deal_out(all, 0, regions(), [&](std::size_t i, bool exists) {
+    distribute_blocked(all, 0, regions(), [&](std::size_t i, bool exists) {
       if (!exists || !is_cut(i / 2)) return;
       const arc_key key = step.keys[i / 2];
       claim(i % 2 == 0 ? source_of(key) : target_of(key), static_cast<region_id>(i));
@@ -130,7 +134,7 @@ struct split_search {
   }
 
   VESPID_DEVICE void count_open(grid all, std::size_t count, open_count* open) const {
-    deal_out(all, 0, count, [&](std::size_t i, bool exists) {
+    distribute_blocked(all, 0, count, [&](std::size_t i, bool exists) {
       explored_vertex own = exists ? explored[i] : explored_vertex{};
       const bool is_open = exists && own.arcs_seen < degree(own.vertex);
       if (is_open) {
@@ -138,16 +142,17 @@ struct split_search {
         own.cluster = clusters.root_of(own.set);
         explored[i] = own;
       }
-      const crew alike(all.lanes(), is_open, own.set);
+      const lane_subset alike(all.lanes(), is_open, own.set);
       if (!is_open || alike.rank() != 0) return;
-      // The last to add to a set sees its total, so the greatest sum that anyone sees is right.
+      // The last thread to add to a set sees its total, so the greatest sum that any thread sees is
+      // right.
       const std::uint64_t sum = atomic_add(open[own.set].in_set, alike.size()) + alike.size();
       atomic_add(open[own.cluster].in_cluster, alike.size());
       atomic_max(open[own.cluster].leader, sum << 32 | own.set);
     });
   }
 
-  /// A set that dwarfs the rest of its cluster waits for them to reach it, or to close.
+  /// A set that dwarfs the rest of its cluster waits for the other sets to reach it, or to close.
   [[nodiscard]] VESPID_DEVICE static bool waits(region_id set, const open_count& cluster) {
     const std::uint64_t greatest = cluster.leader >> 32;
     return static_cast<region_id>(cluster.leader) == set &&
@@ -156,13 +161,14 @@ struct split_search {
 
   VESPID_DEVICE void grow(grid all, std::size_t count, std::uint32_t round) const {
     const group lanes = all.lanes();
-    deal_out(all, 0, regions(), [&](std::size_t i, bool exists) {
+    distribute_blocked(all, 0, regions(), [&](std::size_t i, bool exists) {
       if (exists) counts_of(round + 1)[i] = {};
     });
     bool has_grown = false;
-    deal_out(all, 0, count, [&](std::size_t i, bool exists) {
+    distribute_blocked(all, 0, count, [&](std::size_t i, bool exists) {
       const explored_vertex own = exists ? explored[i] : explored_vertex{};
-      // A hub's first few arcs are mostly enough, so it takes more only as the rounds go by.
+      // A hub's first few arcs are mostly enough, so the search reads more of them only as the
+      // rounds go by.
       const std::uint32_t helping = minimum{}(maximum{}(own.arcs_seen, 8U), 256U);
       std::uint32_t arcs = exists ? minimum{}(degree(own.vertex) - own.arcs_seen, helping) : 0;
       if (arcs > 0 && waits(own.set, counts_of(round)[own.cluster])) arcs = 0;
@@ -177,7 +183,7 @@ struct split_search {
   }
 
   VESPID_DEVICE void finish(grid all, std::size_t count, const open_count* open) const {
-    deal_out(all, 0, count, [&](std::size_t i, bool exists) {
+    distribute_blocked(all, 0, count, [&](std::size_t i, bool exists) {
       if (!exists) return;
       const region_id set = sets.root_of(explored[i].set);
       const bool is_closed = open[set].in_set == 0 && graph.has_in_edges();
@@ -186,8 +192,9 @@ struct split_search {
         atomic_store(counters->any_closed, 1);
     });
     if (graph.has_in_edges()) return;
-    // Arcs that it cannot see may lead into a set. So it can find a way round, but never a split.
-    deal_out(all, 0, step.arcs, [&](std::size_t i, bool exists) {
+    // Without in-edges, unseen arcs may lead into a set. So the search can find a way round, but
+    // never a split.
+    distribute_blocked(all, 0, step.arcs, [&](std::size_t i, bool exists) {
       const auto region = static_cast<region_id>(2 * i);
       if (exists && is_cut(i) && sets.root_of(region) != sets.root_of(region + 1)) give_up();
     });

@@ -1,5 +1,5 @@
-// One support for each vertex makes a forest. One vertex in sixteen is a *station*, and the
-// stations make a forest of the same shape that is small enough to cross again and again.
+// One support for each vertex makes a forest. One vertex in sixteen is a *landmark*, and the
+// landmarks make a forest of the same shape that is small enough to cross again and again.
 #pragma once
 
 #include <cfloat>
@@ -14,16 +14,16 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-using station_id = vertex_id;
+using landmark_id = vertex_id;
 
-/// Each run of ids has one station, picked by a hash so that no kind of path misses them all.
-struct station_set {
-  /// Doubling this doubles the steps of a repair on a road map.
+/// Each run of ids has one landmark, picked by a hash so that no kind of path misses them all.
+struct landmark_set {
+  /// Doubling the spacing doubles the steps of a repair on a road map.
   static constexpr vertex_id spacing = 16;
 
-  station_id count;
+  landmark_id count;
 
-  [[nodiscard]] VESPID_DEVICE static station_id id_of(vertex_id v) { return v / spacing; }
+  [[nodiscard]] VESPID_DEVICE static landmark_id id_of(vertex_id v) { return v / spacing; }
   [[nodiscard]] VESPID_DEVICE static vertex_id vertex_of(std::size_t s) {
     return static_cast<vertex_id>(s * spacing + mix(s) % spacing);
   }
@@ -34,15 +34,15 @@ struct station_set {
 
 /// A root is a source, or a vertex without a path. A chain is broken if it ends at another vertex.
 struct support_forest {
-  station_set stations;
-  /// By vertex: the first station or root on its chain, itself included; no_vertex if it is broken
-  /// before that.
-  device_array<vertex_id> next_stop;
-  /// By station: the next on its chain. Itself if a root comes first, and no_vertex if a break
-  /// does.
-  device_array<station_id> above;
-  /// Sums and differences of labels and weights are not rounded below this. It is above all labels,
-  /// or else 0.
+  landmark_set landmarks;
+  /// For each vertex, the first landmark or root on its chain, itself included; no_vertex if the
+  /// chain is broken before that.
+  device_array<vertex_id> next_landmark;
+  /// For each landmark, the next landmark on its chain. It is the landmark itself if a root comes
+  /// first, and no_vertex if a break does.
+  device_array<landmark_id> above;
+  /// Sums and differences of labels and weights are not rounded below this bound. The bound is
+  /// above all labels, or else 0.
   double exact_below = 0;
 };
 
@@ -69,16 +69,17 @@ inline void jump_to_ends(device_array<vertex_id>& chains) {
   } while (read_back(flag.data()) != 0);
 }
 
-/// Whether `value` is a whole number of the last place of `limit`, which is a power of two.
+/// Whether `value` is a multiple of the unit in the last place of `limit`, which is a power of two.
 VESPID_DEVICE inline bool adds_exactly(double value, double limit) {
   return value >= limit || (value + limit) - limit == value;
 }
 
 /// `farthest` is the greatest label of a vertex that has a path. If sums are rounded and the forest
-/// is `only_for_express`, it is left empty.
+/// is `only_for_shortcuts`, the forest is left empty.
 template <class Rule>
-support_forest find_supports(const labelling<Rule>& paths, double farthest, bool only_for_express) {
-  const station_set stations{paths.graph.id_bound() / station_set::spacing};
+support_forest find_supports(const labelling<Rule>& paths, double farthest,
+                             bool only_for_shortcuts) {
+  const landmark_set landmarks{paths.graph.id_bound() / landmark_set::spacing};
   const double limit = std::ldexp(4, std::ilogb(std::fmax(farthest, DBL_MIN)));
   auto flag = make_zeros<std::uint32_t>(1);
   auto chains = tabulate<vertex_id>(paths.graph.id_bound(), [=] VESPID_DEVICE(std::size_t i) {
@@ -96,21 +97,21 @@ support_forest find_supports(const labelling<Rule>& paths, double farthest, bool
     if (!fits && load_cached(*is_rounded) == 0) atomic_store(*is_rounded, 1);
   });
   const bool is_exact = std::isfinite(limit) && read_back(flag.data()) == 0;
-  if (!is_exact && only_for_express) return {};
+  if (!is_exact && only_for_shortcuts) return {};
 
-  // The chains are cut at the stations, so they are short, and stay among nearby vertices.
-  auto above = tabulate<station_id>(stations.count, [=] VESPID_DEVICE(std::size_t s) {
-    const vertex_id v = station_set::vertex_of(s);
+  // The chains are cut at the landmarks, so they are short, and stay among nearby vertices.
+  auto above = tabulate<landmark_id>(landmarks.count, [=] VESPID_DEVICE(std::size_t s) {
+    const vertex_id v = landmark_set::vertex_of(s);
     return std::exchange(support[v], v);
   });
   jump_to_ends(chains);
-  for_each(stations.count, [=, next = above.data()] VESPID_DEVICE(std::size_t s) {
+  for_each(landmarks.count, [=, next = above.data()] VESPID_DEVICE(std::size_t s) {
     const vertex_id stop = next[s] == no_vertex ? no_vertex : support[next[s]];
-    next[s] = stop == no_vertex         ? no_vertex
-              : stations.contains(stop) ? station_set::id_of(stop)
-                                        : static_cast<station_id>(s);
+    next[s] = stop == no_vertex          ? no_vertex
+              : landmarks.contains(stop) ? landmark_set::id_of(stop)
+                                         : static_cast<landmark_id>(s);
   });
-  return {stations, std::move(chains), std::move(above), is_exact ? limit : 0};
+  return {landmarks, std::move(chains), std::move(above), is_exact ? limit : 0};
 }
 
 }  // namespace VESPID_BACKEND

@@ -10,7 +10,7 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-/// A view.
+/// A view of the bits; make_marks() gives their storage.
 struct vertex_marks {
   std::uint32_t* words;
 
@@ -18,7 +18,7 @@ struct vertex_marks {
     return divide_up(id_bound, 32U);
   }
 
-  /// Returns whether it was not marked before.
+  /// Marks `v`, and returns whether it was unmarked before.
   VESPID_DEVICE bool mark(vertex_id v) const {
     return (atomic_or(words[v / 32], 1U << v % 32) >> v % 32 & 1U) == 0;
   }

@@ -12,10 +12,11 @@
 
 namespace vespid::detail::inline VESPID_BACKEND::clustering {
 
-/// The pieces, numbered in the order of their founders, which keeps what locality the ids have.
+/// The pieces, numbered in the order of their representatives, whose ids label them. That order
+/// keeps what locality the ids have.
 struct grouping {
-  device_array<vertex_id> parent;  ///< By node: the number of its piece.
-  device_array<vertex_id> founder;
+  device_array<vertex_id> parent;  ///< For each node, the number of its piece.
+  device_array<vertex_id> representative;
 };
 
 inline grouping number_pieces(const partition& pieces) {
@@ -25,10 +26,10 @@ inline grouping number_pieces(const partition& pieces) {
       count, [label] VESPID_DEVICE(std::size_t v) { return label[v] == v ? 1 : 0; });
   const vertex_id* const number = sums.data();
   grouping made{make_array<vertex_id>(count), make_array<vertex_id>(read_back(number + count))};
-  for_each(count, [=, parent = made.parent.data(), founder = made.founder.data()]
+  for_each(count, [=, parent = made.parent.data(), representative = made.representative.data()]
            VESPID_DEVICE(std::size_t v) {
              parent[v] = number[label[v]];
-             if (label[v] == v) founder[number[v]] = label[v];
+             if (label[v] == v) representative[number[v]] = label[v];
            });
   return made;
 }
@@ -47,7 +48,7 @@ inline volume_array gather(const volume_array& volumes, const device_array<verte
 
 inline level join_lists(const level_ref& fine, const grouping& groups) {
   const vertex_id* const parent = groups.parent.data();
-  auto lengths = make_zeros<std::uint64_t>(groups.founder.size());
+  auto lengths = make_zeros<std::uint64_t>(groups.representative.size());
   const auto offsets = tabulate<std::uint32_t>(
       fine.size(), [=, length = lengths.data()] VESPID_DEVICE(std::size_t v) {
         const std::uint32_t degree = fine.lists.degree(static_cast<vertex_id>(v));
@@ -67,7 +68,7 @@ inline level join_lists(const level_ref& fine, const grouping& groups) {
   return coarse;
 }
 
-/// A tally job. Its summary is the length of the new list.
+/// The tally job that writes a merged list. Its summary is the length of the new list.
 struct rewrite_list {
   using summary = std::uint32_t;
 
@@ -88,14 +89,14 @@ struct rewrite_list {
   VESPID_DEVICE void finish(vertex_id v, std::uint32_t length) const { records[v].degree = length; }
 };
 
-/// Also drops the loops.
+/// Merges the arcs of each list that have one target, and drops the loops.
 inline void merge_parallel_arcs(context& shared, level& coarse) {
   const level_ref nodes = coarse.ref();
   const rewrite_list job{coarse.records.data(), coarse.targets.data(), coarse.weights.data()};
   const auto waiting = shared.space.reserve<rewrite_list::summary>(coarse.totals.backlog);
   const auto merge = [=] VESPID_DEVICE(const workspace& own) {
     const tally sums(own, nodes, waiting, job);
-    deal_to_lanes(own.all, nodes.size(), [&](std::size_t v, bool exists) {
+    distribute_cyclic(own.all, nodes.size(), [&](std::size_t v, bool exists) {
       sums.start(exists ? static_cast<vertex_id>(v) : no_vertex);
     });
     sums.complete();
@@ -108,7 +109,7 @@ inline level aggregate(context& shared, const level& fine, const partition& piec
                        const grouping& groups) {
   level coarse = join_lists(fine.ref(), groups);
   merge_parallel_arcs(shared, coarse);
-  coarse.volumes = gather(pieces.volumes, groups.founder);
+  coarse.volumes = gather(pieces.volumes, groups.representative);
   return coarse;
 }
 

@@ -1,4 +1,5 @@
-// The lists that are too long for fast memory. They wait until they can be dealt out evenly.
+// The lists that are too long for shared memory. They wait until a barrier, and are then
+// distributed evenly over all groups.
 #pragma once
 
 #include <cstddef>
@@ -42,7 +43,7 @@ struct backlog {
 
   backlog_size* size;
   vertex_id* lists;
-  // By slice.
+  // Each of these arrays has an entry, or a block, for each slice.
   hub_slice* slices;
   std::uint32_t* block_words;
   Summary* summaries;

@@ -12,7 +12,7 @@
 
 namespace vespid::detail::inline VESPID_BACKEND::clustering {
 
-/// An undirected graph is read where it lies; only its weights, if any, are copied.
+/// An undirected graph is read in place; only its weights, if any, are copied.
 inline level borrow_lists(const graph_ref& graph, weight_scale scale) {
   level first{.lists = graph, .totals = measure_lists(graph)};
   if (!scale.use_weights) {
@@ -66,7 +66,7 @@ inline level make_symmetric(const graph_ref& graph, weight_scale scale) {
   return first;
 }
 
-/// A loop counts twice.
+/// Each node's sum of weights, in which a loop counts twice.
 inline device_array<mass> weighted_degrees(const level_ref& first) {
   if (first.weights == nullptr) {
     return tabulate<mass>(first.size(), [first] VESPID_DEVICE(std::size_t i) {

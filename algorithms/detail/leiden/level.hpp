@@ -15,9 +15,9 @@ namespace vespid::detail::inline VESPID_BACKEND::clustering {
 /// Lists may be in any order. Their loops are ignored: a loop counts only in its node's volume.
 struct level_ref {
   graph_ref lists;
-  const mass* weights;  ///< By slot. Null if every arc weighs `unit`.
+  const mass* weights;  ///< Indexed by slot. Null if every arc weighs `unit`.
   mass unit;
-  volumes_ref<const mass> volumes;  ///< By node.
+  volumes_ref<const mass> volumes;  ///< Indexed by node.
 
   [[nodiscard]] VESPID_HOST_DEVICE vertex_id size() const { return lists.id_bound(); }
   [[nodiscard]] VESPID_DEVICE mass weight(slot_id slot) const {
@@ -25,7 +25,8 @@ struct level_ref {
   }
 };
 
-/// The first level of an undirected graph borrows the graph's lists; all others own theirs.
+/// The first level of an undirected graph borrows the graph's lists; all other levels own their
+/// lists.
 struct level {
   graph_ref lists{graph_view{}};
   device_array<row_record> records;

@@ -12,10 +12,10 @@
 
 namespace vespid::detail::inline VESPID_BACKEND::clustering {
 
-/// The work that does not fit in fast memory: see backlog.hpp.
+/// The work that does not fit in shared memory: see backlog.hpp.
 struct backlog_size {
-  std::size_t lists = 0;   ///< Long ones, but not those of hubs.
-  std::size_t slices = 0;  ///< Of hubs.
+  std::size_t lists = 0;   ///< The long lists, not counting those of hubs.
+  std::size_t slices = 0;  ///< The slices of the hubs' lists.
 
   static VESPID_HOST_DEVICE backlog_size of_list(std::uint64_t length) {
     if (length > tuning::long_list) return {.slices = divide_up(length, tuning::slice_length)};
@@ -25,16 +25,17 @@ struct backlog_size {
 
 struct list_totals {
   std::uint64_t arcs = 0;
-  std::uint64_t units = 0;  ///< Of slots.
+  std::uint64_t units = 0;  ///< The units of slots that the lists take.
   std::uint64_t longest = 0;
-  std::uint64_t crowding = 0;  ///< For each arc, the length of its list, up to the most turns.
+  /// The sum over all arcs of the length of the arc's list, capped at the most turns.
+  std::uint64_t length_by_arc = 0;
   backlog_size backlog;
 
   VESPID_HOST_DEVICE list_totals operator+(const list_totals& other) const {
     return {arcs + other.arcs,
             units + other.units,
             maximum{}(longest, other.longest),
-            crowding + other.crowding,
+            length_by_arc + other.length_by_arc,
             {backlog.lists + other.backlog.lists, backlog.slices + other.backlog.slices}};
   }
 };

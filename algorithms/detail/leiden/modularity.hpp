@@ -9,8 +9,8 @@
 
 namespace vespid::detail::inline VESPID_BACKEND::clustering {
 
-/// Of communities that have these volumes, which sum to `total`, and arcs of weight `cut` between
-/// them.
+/// The modularity of communities that have these volumes, which sum to `total`, and arcs of weight
+/// `cut` between them.
 inline double modularity(const volume_array& volumes, mass total, mass cut, double resolution) {
   if (total == 0) return 0;
   const auto whole = static_cast<double>(total);
@@ -24,7 +24,7 @@ inline double modularity(const volume_array& volumes, mass total, mass cut, doub
                   static_cast<double>(total - cut) / whole);
 }
 
-/// Of the partition in which each node of a level is a community.
+/// The modularity of the partition in which each node of a level is a community.
 inline double modularity(const level& communities, mass total, double resolution) {
   const level_ref nodes = communities.ref();
   auto cut_array = make_zeros<mass>(nodes.size());

@@ -16,8 +16,8 @@ struct moving_rule {
 
   static VESPID_DEVICE bool may_join(vertex_id /*v*/, vertex_id /*neighbor*/) { return true; }
 
-  /// Returns the gain that the node expected. Others of its turn may have spoilt that, so it
-  /// stays awake to look again.
+  /// Moves `v`, and returns the gain that it expected. Other nodes of its turn may have spoilt that
+  /// gain, so `v` stays awake to look again.
   [[nodiscard]] VESPID_DEVICE std::uint64_t settle(const turn& now, vertex_id v,
                                                    awake_flags awake) const {
     awake.wake(v);
@@ -28,7 +28,7 @@ struct moving_rule {
   }
 };
 
-/// Ends after a sweep that adds no more modularity than `least_gain`.
+/// Sweeps over the nodes, and ends after a sweep that adds no more modularity than `least_gain`.
 inline void move_nodes(context& shared, const level& nodes, partition& communities,
                        double least_gain) {
   const double edge_weight = static_cast<double>(shared.model.total) / 2;

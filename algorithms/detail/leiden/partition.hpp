@@ -18,10 +18,10 @@ struct partition_ref {
   }
 };
 
-/// Labels are node ids, so there is always a free one for a node that is better off alone.
+/// Labels are node ids, so there is always a free label for a node that is better off alone.
 struct partition {
-  device_array<vertex_id> label;  ///< By node.
-  volume_array volumes;           ///< By label.
+  device_array<vertex_id> label;  ///< Each node's label.
+  volume_array volumes;           ///< Each part's volume, indexed by its label.
 
   [[nodiscard]] partition_ref ref() { return {label.data(), volumes.ref()}; }
 };
@@ -48,7 +48,7 @@ inline partition label_by_smallest(device_array<vertex_id> labels, const volume_
   const partition_ref out = parts.ref();
 
   for_each(count, [=] VESPID_DEVICE(std::size_t v) {
-    // Looking first spares a large part's members from queueing at one address.
+    // A load before the atomic minimum spares a large part's members from queueing at one address.
     vertex_id& least = smallest[out.label[v]];
     if (v < atomic_load(least)) atomic_min(least, static_cast<vertex_id>(v));
   });

@@ -1,8 +1,8 @@
 // Refinement: rebuilds each community from single nodes, as pieces that are surely connected.
 //
 // Only a node that is still alone may move, only to a piece that it has an arc into, and only if
-// that piece's founder, whose id is its label, stays. So no piece ever loses a member that another
-// one hangs on.
+// that piece's representative, whose id is its label, stays. So no piece ever loses a member that
+// connects another member to it.
 #pragma once
 
 #include <cstdint>
@@ -22,13 +22,13 @@ struct refining_rule {
     return community[v] == community[neighbor];
   }
 
-  /// A node whose chosen founder means to leave stays alone on this level.
+  /// A node whose chosen representative means to leave stays alone on this level.
   [[nodiscard]] VESPID_DEVICE std::uint64_t settle(const turn& now, vertex_id v,
                                                    awake_flags awake) const {
-    const vertex_id founder = now.proposal_of(v).to;
-    if (now.stays(v) || !now.stays(founder)) return 0;
-    parts.move(v, node_volumes[v], founder);
-    awake.put_to_sleep(founder);
+    const vertex_id representative = now.proposal_of(v).to;
+    if (now.stays(v) || !now.stays(representative)) return 0;
+    parts.move(v, node_volumes[v], representative);
+    awake.put_to_sleep(representative);
     return now.proposal_of(v).gain;
   }
 };

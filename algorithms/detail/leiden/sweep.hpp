@@ -1,7 +1,8 @@
 // The loop that local moving and refinement share, as one resident kernel.
 //
-// In each turn its nodes that are awake all choose from the same state, and only then do they
-// move. So the outcome does not depend on which lane ran first. A rule has:
+// A sweep has several turns (turn.hpp). In each turn, the turn's awake nodes all choose from the
+// same state, and only then do they move. So the outcome does not depend on which lane ran first. A
+// rule has:
 //
 //   parts                       the partition_ref that it changes
 //   may_join(v, neighbour)      whether v may choose that neighbour's part
@@ -42,13 +43,13 @@ struct turn_taker {
     const grid& all = own.all;
     const choose_part<Rule, Directed> job{rule, nodes, model, now};
     const tally sums(own, nodes, waiting, job);
-    deal_to_lanes(all, runs, [&](std::size_t run, bool exists) {
-      sums.start(exists ? call_up(now, run) : no_vertex);
+    distribute_cyclic(all, runs, [&](std::size_t run, bool exists) {
+      sums.start(exists ? take_if_awake(now, run) : no_vertex);
     });
     const backlog_size waited = sums.complete();
 
     std::uint64_t gain = 0;
-    deal_to_lanes(all, runs, [&](std::size_t run, bool exists) {
+    distribute_cyclic(all, runs, [&](std::size_t run, bool exists) {
       const bool proposes = exists && now.proposals[run].to != no_vertex;
       const vertex_id v = proposes ? now.node_of(run) : no_vertex;
       if (proposes) gain += rule.settle(now, v, awake);
@@ -63,7 +64,7 @@ struct turn_taker {
   }
 
   /// The run's node if it is awake, else no_vertex.
-  [[nodiscard]] VESPID_DEVICE vertex_id call_up(const turn& now, std::size_t run) const {
+  [[nodiscard]] VESPID_DEVICE vertex_id take_if_awake(const turn& now, std::size_t run) const {
     now.proposals[run] = {};
     const vertex_id v = now.node_of(run);
     if (v >= nodes.size() || !awake.is_awake(v)) return no_vertex;
@@ -71,7 +72,8 @@ struct turn_taker {
     return v;
   }
 
-  /// Each lane brings a node, or no_vertex. Longer lists are in the backlog.
+  /// Each lane brings a node, or no_vertex. Lists longer than a slice are in the backlog, and are
+  /// woken from there.
   VESPID_DEVICE void wake_neighbors(group lanes, vertex_id v) const {
     const std::uint32_t degree = v == no_vertex ? 0 : nodes.lists.degree(v);
     const slot_id first = v == no_vertex ? 0 : nodes.lists.first_slot(v);
@@ -85,7 +87,8 @@ struct turn_taker {
 /// Neighbours that share a turn choose without seeing each other's moves. Where lists are short
 /// that seldom happens, and fewer turns read memory more densely.
 inline unsigned turn_bits(const level& nodes) {
-  const auto usual_length = static_cast<std::uint32_t>(nodes.totals.crowding / nodes.totals.arcs);
+  const auto usual_length =
+      static_cast<std::uint32_t>(nodes.totals.length_by_arc / nodes.totals.arcs);
   return std::clamp(bit_width(usual_length), tuning::least_turn_bits, tuning::most_turn_bits);
 }
 
@@ -133,7 +136,8 @@ void run_sweeps(context& shared, const level& nodes, const Rule& rule,
   run_in_workspaces(groups_for(nodes, turns), shared.arenas, all_sweeps);
 }
 
-/// `flag_array` is not 0 for the nodes that are awake at first. The level must have arcs.
+/// Sweeps over a level with `rule`. `flag_array` is not 0 for the nodes that are awake at first.
+/// The level must have arcs.
 template <class Rule>
 void sweep(context& shared, const level& nodes, const Rule& rule,
            device_array<std::uint32_t> flag_array, sweep_limits limits) {

@@ -1,7 +1,7 @@
 // Sums the arcs of each list by the labels of their targets: the inner loop of all three phases.
 //
 //   short lists    one lane, in registers
-//   medium lists   one group, in its fast memory
+//   medium lists   one group, in its shared memory
 //   long lists     one group, in a table from its arena
 //   hubs           cut into slices for all groups, which meet in one table in main memory
 //
@@ -24,7 +24,7 @@
 
 namespace vespid::detail::inline VESPID_BACKEND::clustering {
 
-/// Lives in a resident kernel.
+/// Each thread of a resident kernel has its own tally object.
 template <class Job>
 class tally {
   using summary = typename Job::summary;
@@ -60,15 +60,15 @@ class tally {
     all_.sync();
     const backlog_size size = *waiting_.size;
     if (size.lists == 0 && size.slices == 0) return size;
-    deal_to_groups(all_, size.lists,
-                   [&](std::size_t i) { tally_long(list_of(waiting_.lists[i])); });
-    deal_to_groups(all_, size.slices, [&](std::size_t s) { pour_into_hub(s); });
+    distribute_to_groups(all_, size.lists,
+                         [&](std::size_t i) { tally_long(list_of(waiting_.lists[i])); });
+    distribute_to_groups(all_, size.slices, [&](std::size_t s) { add_to_hub(s); });
     all_.sync();
     if (all_.group_index() == 0 && lanes_.rank() == 0) *waiting_.size = {};
     if (size.slices == 0) return size;
-    deal_to_groups(all_, size.slices, [&](std::size_t s) { read_hub_block(s); });
+    distribute_to_groups(all_, size.slices, [&](std::size_t s) { read_hub_block(s); });
     all_.sync();
-    deal_to_groups(all_, size.slices, [&](std::size_t s) { finish_hub(s); });
+    distribute_to_groups(all_, size.slices, [&](std::size_t s) { finish_hub(s); });
     all_.sync();
     return size;
   }
@@ -84,12 +84,14 @@ class tally {
         }
       }
     };
-    deal_to_groups(all_, size.lists, [&](std::size_t i) { revisit(list_of(waiting_.lists[i])); });
-    deal_to_groups(all_, size.slices, [&](std::size_t s) { revisit(arcs_of(waiting_.slices[s])); });
+    distribute_to_groups(all_, size.lists,
+                         [&](std::size_t i) { revisit(list_of(waiting_.lists[i])); });
+    distribute_to_groups(all_, size.slices,
+                         [&](std::size_t s) { revisit(arcs_of(waiting_.slices[s])); });
   }
 
  private:
-  static constexpr unsigned wide = tuning::hand_width;
+  static constexpr unsigned wide = tuning::batch_width;
 
   struct span {
     slot_id first = 0;
@@ -109,7 +111,7 @@ class tally {
     return list_of(slice.node).slice_from(slice.index * tuning::slice_length);
   }
 
-  /// Of the arcs `begin`, `begin + stride` and so on. Those past the end count as loops.
+  /// The targets of the arcs `begin`, `begin + stride` and so on. Arcs past the end count as loops.
   template <unsigned Width>
   [[nodiscard]] VESPID_DEVICE std::array<vertex_id, Width> targets_at(span arcs,
                                                                       std::uint32_t begin,
@@ -122,12 +124,12 @@ class tally {
     return targets;
   }
 
-  /// Loops become holes.
+  /// The entries of the same arcs as in targets_at. Loops become holes.
   template <unsigned Width>
-  [[nodiscard]] VESPID_DEVICE hand<Width> entries_at(span arcs, std::uint32_t begin,
-                                                     unsigned stride) const {
+  [[nodiscard]] VESPID_DEVICE entry_batch<Width> entries_at(span arcs, std::uint32_t begin,
+                                                            unsigned stride) const {
     const auto targets = targets_at<Width>(arcs, begin, stride);
-    hand<Width> entries;
+    entry_batch<Width> entries;
     for_each_below<Width>([&](unsigned k) {
       const std::uint32_t i = begin + k * stride;
       if (i < arcs.length) entries[k].weight = nodes_.weight(arcs.first + i);
@@ -140,7 +142,8 @@ class tally {
   }
 
   template <unsigned Width>
-  VESPID_DEVICE void summarize(vertex_id v, const hand<Width>& entries, summary& result) const {
+  VESPID_DEVICE void summarize(vertex_id v, const entry_batch<Width>& entries,
+                               summary& result) const {
     for_each_below<Width>([&](unsigned k) {
       if (group::size > 1 || entries[k].label != no_vertex)
         result = result + job_.read(v, entries[k]);
@@ -151,8 +154,9 @@ class tally {
   [[nodiscard]] VESPID_DEVICE summary summarize(vertex_id v, const tally_table& table,
                                                 std::uint32_t first_place) const {
     summary result{};
-    table.read<Width>(lanes_, first_place,
-                      [&](const hand<Width>& entries) { summarize<Width>(v, entries, result); });
+    table.read<Width>(lanes_, first_place, [&](const entry_batch<Width>& entries) {
+      summarize<Width>(v, entries, result);
+    });
     return reduce_lanes(lanes_, result);
   }
 
@@ -174,8 +178,8 @@ class tally {
   }
 
   template <unsigned Width>
-  [[nodiscard]] VESPID_DEVICE tally_table fill_fast_table(span arcs) const {
-    const tally_table table(own_.fast.words, tally_table::cells_for(arcs.length));
+  [[nodiscard]] VESPID_DEVICE tally_table fill_shared_table(span arcs) const {
+    const tally_table table(own_.shared_table.words, tally_table::cells_for(arcs.length));
     table.clear(lanes_);
     for (std::uint32_t i = lanes_.rank(); i < arcs.length; i += Width * group::size) {
       table.add<Width>(entries_at<Width>(arcs, i, group::size));
@@ -184,14 +188,16 @@ class tally {
   }
 
   [[nodiscard]] VESPID_DEVICE summary tally_medium(span arcs) const {
-    return arcs.length <= group::size ? summarize<1>(arcs.node, fill_fast_table<1>(arcs), 0)
-                                      : summarize<wide>(arcs.node, fill_fast_table<wide>(arcs), 0);
+    return arcs.length <= group::size
+               ? summarize<1>(arcs.node, fill_shared_table<1>(arcs), 0)
+               : summarize<wide>(arcs.node, fill_shared_table<wide>(arcs), 0);
   }
 
-  /// By way of fast memory, a label costs main memory one addition for the whole slice.
-  VESPID_DEVICE void pour(span slice, const tally_table& table) const {
-    fill_fast_table<wide>(slice).template read<wide>(
-        lanes_, 0, [&](const hand<wide>& entries) { table.add<wide>(entries); });
+  /// Adds a slice to `table`. The slice is first summed in shared memory, so a label costs main
+  /// memory one addition for the whole slice.
+  VESPID_DEVICE void add_slice(span slice, const tally_table& table) const {
+    fill_shared_table<wide>(slice).template read<wide>(
+        lanes_, 0, [&](const entry_batch<wide>& entries) { table.add<wide>(entries); });
   }
 
   VESPID_DEVICE void tally_long(span arcs) const {
@@ -201,7 +207,7 @@ class tally {
     const tally_table table(static_cast<std::uint32_t*>(words), cells);
     table.clear(lanes_);
     for (std::uint32_t begin = 0; begin < arcs.length; begin += tuning::slice_length) {
-      pour(arcs.slice_from(begin), table);
+      add_slice(arcs.slice_from(begin), table);
     }
     const summary result = summarize<wide>(arcs.node, table, 0);
     if (lanes_.rank() == 0) job_.finish(arcs.node, result);
@@ -213,11 +219,11 @@ class tally {
     return minimum{}(slice.count, divide_up(nodes_.size(), tuning::slice_length));
   }
 
-  VESPID_DEVICE void pour_into_hub(std::size_t s) const {
+  VESPID_DEVICE void add_to_hub(std::size_t s) const {
     const hub_slice slice = waiting_.slices[s];
-    pour(arcs_of(slice),
-         {waiting_.block(s - slice.index), blocks_in_use(slice) * tally_block::cells,
-          tally_table::users::all_groups});
+    add_slice(arcs_of(slice),
+              {waiting_.block(s - slice.index), blocks_in_use(slice) * tally_block::cells,
+               tally_table::users::all_groups});
   }
 
   VESPID_DEVICE void read_hub_block(std::size_t s) const {

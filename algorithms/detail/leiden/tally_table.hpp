@@ -1,4 +1,4 @@
-// A hash table that sums weights by label, in fast or in main memory.
+// A hash table that sums weights by label, in shared or in main memory.
 #pragma once
 
 #include <array>
@@ -17,7 +17,7 @@ struct tally_entry {
 
 /// The entries that one lane works on together, so that their waits for memory overlap.
 template <unsigned Width>
-using hand = std::array<tally_entry, Width>;
+using entry_batch = std::array<tally_entry, Width>;
 
 /// Unrolled, so that arrays indexed by visit's argument stay in registers.
 template <unsigned Count, class Visit>
@@ -26,14 +26,14 @@ VESPID_DEVICE void for_each_below(Visit visit) {
   for (unsigned k = 0; k < Count; ++k) visit(k);
 }
 
-/// A view. Every lane of a group makes the same calls.
+/// A view of a table's words. Every lane of a group makes the same calls.
 class tally_table {
  public:
-  /// A cell holds the label plus 1, and then the sum in halves, since a GPU's fast memory has no
+  /// A cell holds the label plus 1, and then the sum in halves, since a GPU's shared memory has no
   /// 64-bit atomic addition. All zeros is empty.
   static constexpr std::uint32_t words_per_cell = 3;
 
-  /// Enough to stay at most half full.
+  /// Enough cells for the table to stay at most half full.
   static VESPID_HOST_DEVICE constexpr std::uint32_t cells_for(std::uint32_t labels) {
     return round_up(2 * labels, group::size);
   }
@@ -58,16 +58,16 @@ class tally_table {
     lanes.sync();
   }
 
-  /// A label that meets another draws a new cell at random. Stepping to the next would make longer
-  /// chains, and the whole group waits for the longest.
+  /// Adds the entries. A label that collides with another draws a new cell at random. Linear
+  /// probing would make longer chains, and the whole group waits for the longest.
   template <unsigned Width>
-  VESPID_DEVICE void add(hand<Width> entries) const {
+  VESPID_DEVICE void add(entry_batch<Width> entries) const {
     std::uint32_t draws[Width];
     std::uint32_t found[Width];
     for_each_below<Width>([&](unsigned k) { draws[k] = entries[k].label; });
     for (bool any_left = true; any_left;) {
       for_each_below<Width>([&](unsigned k) {
-        draws[k] = draws[k] * 0x9E3779B1U + 1;  // Takes all 2^32 values in turn.
+        draws[k] = draws[k] * 0x9E3779B1U + 1;  // This generator takes all 2^32 values in turn.
         if (entries[k].label != no_vertex) found[k] = claim(cell(draws[k]), entries[k].label + 1);
       });
       any_left = false;
@@ -91,12 +91,12 @@ class tally_table {
     return reduce_lanes(lanes, own);
   }
 
-  /// Deals all entries out to calls of visit(hand<Width>), with places from `place` on.
+  /// Passes all entries to calls of visit(entry_batch<Width>), with places from `place` on.
   template <unsigned Width, class Visit>
   VESPID_DEVICE void read(group lanes, std::uint32_t place, Visit visit) const {
     lanes.sync();
     for (std::uint32_t first = 0; first < cells_; first += Width * group::size) {
-      hand<Width> entries;
+      entry_batch<Width> entries;
       for_each_below<Width>([&](unsigned k) {
         const std::size_t i = first + k * group::size + lanes.rank();
         if (i >= cells_) return;
@@ -134,7 +134,7 @@ class tally_table {
 
   std::uint32_t* words_;
   std::uint32_t cells_;
-  bool has_one_user_;  ///< Then no atomics are needed.
+  bool has_one_user_;  ///< A table that one thread has to itself needs no atomics.
 };
 
 /// Room for a table of as many labels as one slice has arcs.

@@ -9,7 +9,7 @@
 namespace vespid::detail::inline VESPID_BACKEND::clustering {
 
 struct tuning {
-  // These shape the result, so they are the same on every back end.
+  // These constants shape the result, so they are the same on every back end.
 
   /// More turns in a sweep come closer to moving one node at a time, and cost more barriers.
   static constexpr unsigned least_turn_bits = 2;
@@ -17,27 +17,29 @@ struct tuning {
   static constexpr unsigned most_move_sweeps = 20;
   /// Local moving ends after a sweep that adds less modularity than this.
   static constexpr double least_sweep_gain = 4e-3;
-  /// That is multiplied by this on each further level, where sweeps are cheaper and moves last.
+  /// least_sweep_gain is multiplied by this factor on each further level, where sweeps are cheaper
+  /// and moves last.
   static constexpr double sweep_gain_decay = 0.5;
   /// An iteration that adds less modularity than this shows that the result is stable.
   static constexpr double least_iteration_gain = 1e-6;
   /// Every division of a directed star has modularity 0. Multiplying the resolution by this settles
   /// such ties in favour of joining, where rounding would settle them at random.
   static constexpr double directed_tie_break = 1 - 0x1p-40;
-  /// Bounds for the sweeps that mend communities after a batch.
-  static constexpr unsigned most_mending_sweeps = 4;
-  static constexpr double least_mending_gain = 1e-4;
+  /// Bounds for the sweeps that repair communities after a batch.
+  static constexpr unsigned most_repair_sweeps = 4;
+  static constexpr double least_repair_gain = 1e-4;
 
-  // These change only the speed.
+  // These constants change only the speed.
 
   /// One lane tallies a list up to this long.
   static constexpr std::uint32_t short_list = 8;
-  /// The most arcs that a group tallies at once in fast memory.
+  /// The most arcs that a group tallies at once in shared memory.
   static constexpr std::uint32_t slice_length = 128;
-  /// One group tallies a list up to this long. A longer one, a hub's, would keep the rest waiting.
+  /// One group tallies a list up to this long. A longer list, a hub's, would keep the other groups
+  /// waiting.
   static constexpr std::uint32_t long_list = 336;
   /// How many arcs a lane has under way at once.
-  static constexpr unsigned hand_width = 4;
+  static constexpr unsigned batch_width = 4;
   /// The nodes and arcs between two barriers that make one more group worth having.
   static constexpr std::size_t work_per_group = group::size == 1 ? 4096 : 32;
 };

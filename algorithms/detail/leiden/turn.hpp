@@ -19,19 +19,19 @@ struct proposal {
 };
 
 struct turn {
-  std::uint64_t seed;  ///< The sweep's.
+  std::uint64_t seed;  ///< The sweep's seed.
   unsigned bits;
   unsigned number;
-  proposal* proposals;  ///< By run.
+  proposal* proposals;  ///< One proposal for each run.
 
-  /// May be past the last node, in the last run.
+  /// The node that this turn takes from a run. In the last run it may be past the last node.
   [[nodiscard]] VESPID_DEVICE vertex_id node_of(std::size_t run) const {
     const std::uint64_t draw = mix(seed + run);
     const std::uint64_t place = (number * (draw | 1) + (draw >> 32)) & ((1U << bits) - 1);
     return static_cast<vertex_id>(run << bits | place);
   }
 
-  /// `v` must be in this turn.
+  /// The proposal of `v`, which must be in this turn.
   [[nodiscard]] VESPID_DEVICE proposal& proposal_of(vertex_id v) const {
     return proposals[v >> bits];
   }
@@ -41,7 +41,7 @@ struct turn {
     return node_of(v >> bits) == v ? proposal_of(v).to : no_vertex;
   }
 
-  /// Two nodes that each make for the other's label would only trade places, so the smaller stays.
+  /// Two nodes that each propose the other's label would only swap places, so the smaller stays.
   [[nodiscard]] VESPID_DEVICE bool stays(vertex_id v) const {
     const vertex_id to = destination(v);
     return to == no_vertex || (v < to && destination(to) == v);

@@ -1,4 +1,5 @@
-// Volumes: the weight that leaves and enters a set of vertices, and what chance would make of them.
+// Volumes: the weight that leaves and enters a set of vertices, and the weight that the null model
+// expects between two sets.
 //
 // A level holds every edge from both ends, so each edge counts twice. An undirected edge leaves and
 // enters each of its ends once. An arc leaves its source twice, and enters its target twice.
@@ -51,7 +52,7 @@ struct volumes_ref {
     if (directed()) in[i] = value.in;
   }
 
-  /// Is atomic.
+  /// Adds atomically.
   VESPID_DEVICE void add(std::size_t i, volume more) const {
     atomic_add(out[i], more.out);
     if (directed()) atomic_add(in[i], more.in);
@@ -70,7 +71,7 @@ struct volume_array {
   }
 };
 
-/// Uninitialised.
+/// Makes uninitialised volumes.
 inline volume_array make_volumes(std::size_t size, bool directed) {
   return {make_array<mass>(size), make_array<mass>(directed ? size : 0)};
 }

@@ -35,8 +35,8 @@ inline weight_scale choose_scale(const graph_ref& graph, bool use_weights) {
     return {false, spare_bits(graph.num_arcs())};
   }
 
-  // A first scale is safe even if every arc is as heavy as the heaviest. The sum at that scale
-  // then shows how much finer it can be.
+  // A first scale is safe even if every arc is as heavy as the heaviest. The sum at that scale then
+  // shows how much finer the scale can be.
   int greatest_bits = 0;
   std::frexp(greatest_weight(graph, "clustering"), &greatest_bits);
   const weight_scale safe{true, spare_bits(graph.num_arcs()) - greatest_bits};

@@ -1,4 +1,4 @@
-// The one file that knows Eigen.
+// Small dense problems by Eigen, which no other file includes.
 #include <vespid/algorithms/detail/mining/dense.hpp>
 
 // Threads would make the rounding depend on their number.

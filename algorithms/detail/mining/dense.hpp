@@ -13,8 +13,8 @@ std::optional<std::vector<double>> inverse_cholesky(std::span<const double> symm
                                                     std::size_t size);
 
 struct eigenpairs {
-  std::vector<double> values;   ///< Falling.
-  std::vector<double> vectors;  ///< A row for each value.
+  std::vector<double> values;   ///< The eigenvalues, in descending order.
+  std::vector<double> vectors;  ///< The eigenvectors: a row for each value.
 };
 
 eigenpairs symmetric_eigenpairs(std::span<const double> symmetric, std::size_t size);

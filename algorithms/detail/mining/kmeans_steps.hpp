@@ -13,8 +13,8 @@ inline namespace VESPID_BACKEND {
 
 inline constexpr float far_away = std::numeric_limits<float>::infinity();
 
-/// One coordinate of several centres, so that a point's own is read once for all of them. Centres
-/// past the last lie far away.
+/// One coordinate of several centres, so that a point's own coordinate is read once for all of
+/// them. Centres past the last lie far away.
 struct alignas(16) center_slice {
   static constexpr std::uint32_t size = 16;
   float of[size];
@@ -50,7 +50,8 @@ class center_search {
   std::uint32_t nearest_ = 0;
 };
 
-/// These travel among the kernel's arguments, where arithmetic reads them without a load.
+/// A few centres that are passed among the kernel's arguments, where arithmetic reads them without
+/// a load.
 struct few_centers {
   static constexpr std::uint32_t most_columns = 32;
   center_slice slices[most_columns];

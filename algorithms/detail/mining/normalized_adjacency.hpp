@@ -11,7 +11,7 @@
 
 namespace vespid::detail::mining {
 
-/// Several vectors side by side, with a row for each id. Rows of ids that are no members are 0.
+/// Several vectors side by side, with a row for each id. Rows of ids that are not members are 0.
 struct vector_block {
   device_array<double> values;
   std::uint32_t width = 0;
@@ -24,16 +24,18 @@ struct recurrence {
   double kept = 0;
 };
 
-/// A directed graph's A is its matrix plus the transpose. Its device must be the current one.
+/// A directed graph's A is its matrix plus the transpose. The graph's device must be the current
+/// one.
 class normalized_adjacency {
  public:
   virtual ~normalized_adjacency() = default;
 
-  /// In ascending order. At first, the vertices that have an edge of positive weight.
+  /// The members, in ascending order. At first they are the vertices that have an edge of positive
+  /// weight.
   [[nodiscard]] virtual const device_array<vertex_id>& members() const = 0;
   /// For each member, the smallest id that edges of positive weight connect it to.
   [[nodiscard]] virtual device_array<vertex_id> components() const = 0;
-  /// Makes these vertices no members. They must be whole components.
+  /// Removes these vertices from the members. They must be whole components.
   virtual void leave_out(std::span<const vertex_id> vertices) = 0;
 
   [[nodiscard]] virtual vector_block random(std::uint32_t width, std::uint64_t seed) const = 0;

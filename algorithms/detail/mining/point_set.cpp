@@ -20,7 +20,7 @@ point_set::point_set(table_view table, const record_set_options& options, stream
         "magnitude",
         row, point(row)[column], column, greatest_table_value));
   }
-  survey();
+  find_mean_and_variance();
 }
 
 std::vector<float> point_set::point(std::size_t index) const {
@@ -30,7 +30,7 @@ std::vector<float> point_set::point(std::size_t index) const {
   return values;
 }
 
-void point_set::survey() {
+void point_set::find_mean_and_variance() {
   const std::vector<float> first = point(0);
   mean_.assign(first.begin(), first.end());
   std::vector<moment> moments = squares(columns());

@@ -13,7 +13,7 @@
 
 namespace vespid::detail::mining {
 
-/// Its device is the current one while it lives.
+/// While a point_set lives, its device is the current one.
 class point_set {
  public:
   /// Throws invalid_input for a table that is empty, ragged or has a value out of range.
@@ -24,14 +24,14 @@ class point_set {
   [[nodiscard]] vespid::device device() const { return rows_.device(); }
   [[nodiscard]] const table_passes& passes() const { return *passes_; }
   [[nodiscard]] const std::vector<double>& mean() const { return mean_; }
-  /// The mean over the columns, with the divisor n.
+  /// The mean of the columns' variances, with the divisor n.
   [[nodiscard]] double variance() const { return variance_; }
 
-  /// Copies one to the host.
+  /// Copies one point to the host.
   [[nodiscard]] std::vector<float> point(std::size_t index) const;
 
  private:
-  void survey();
+  void find_mean_and_variance();
 
   device_scope scope_;
   std::span<const float> values_;
@@ -41,29 +41,30 @@ class point_set {
   double variance_ = 0;
 };
 
-/// Each offset's square.
+/// The moments that are each offset's square.
 std::vector<moment> squares(std::uint32_t columns);
 
-/// 1, each offset, and then each product of two, by rows of the lower triangle.
+/// All moments up to the second: 1, each offset, and then each product of two, by rows of the lower
+/// triangle.
 std::vector<moment> all_moments(std::uint32_t columns);
 
-/// From the sums of all_moments about `center`.
+/// A Gaussian, fitted from the sums of all_moments about `center`.
 struct gaussian {
   double mass;
   std::vector<double> mean;
-  std::vector<double> covariance;  ///< With the divisor `mass`.
+  std::vector<double> covariance;  ///< The covariance matrix, with the divisor `mass`.
 
   gaussian(const double* sums, std::span<const double> center);
 };
 
-// These throw invalid_input.
+// These checks throw invalid_input.
 void check_clusters(std::uint32_t clusters, std::size_t points, std::string_view called = "points");
 void check_stopping(std::uint32_t max_iterations, double tolerance);
 void check_not_negative(std::string_view name, double value);
-/// Each of `rows` rows has a value within the table's range for each column.
+/// Checks that each of `rows` rows has a value within the table's range for each column.
 void check_rows(std::string_view name, std::span<const double> values, std::size_t rows,
                 std::size_t columns);
-/// There is room for this many covariance matrices.
+/// Checks that there is room for this many covariance matrices.
 void check_covariances(std::size_t count, std::size_t columns);
 
 kmeans_result run_kmeans(const point_set& points, const kmeans_options& options);

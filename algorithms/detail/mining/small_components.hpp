@@ -25,7 +25,8 @@ class small_components {
     }
     std::ranges::stable_sort(small_, std::greater<>(), &component::size);
 
-    // A large one has a tenth of an average cluster, and there is a cluster for it.
+    // A component is large if it has a tenth of an average cluster's vertices, and a cluster is
+    // left for it.
     auto next = small_.begin();
     for (std::uint64_t total = 0; next != small_.end() && next - small_.begin() < clusters;
          ++next) {
@@ -45,8 +46,10 @@ class small_components {
   [[nodiscard]] vertex_id count() const { return static_cast<vertex_id>(small_.size()); }
   [[nodiscard]] std::span<const vertex_id> vertices() const { return vertices_; }
 
-  /// From the largest down, each goes whole to the cluster that then has the fewest vertices.
-  void deal_out(std::vector<std::uint64_t> cluster_sizes, std::span<vertex_id> cluster) const {
+  /// From the largest down, each small component goes whole to the cluster that then has the fewest
+  /// vertices.
+  void assign_to_clusters(std::vector<std::uint64_t> cluster_sizes,
+                          std::span<vertex_id> cluster) const {
     for (const component& next : small_) {
       const auto smallest = std::ranges::min_element(cluster_sizes);
       *smallest += next.size;

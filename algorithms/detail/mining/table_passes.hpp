@@ -29,17 +29,19 @@ struct cluster_sums {
 
 /// A mixture, in the form that gives densities quickly.
 struct densities {
-  std::vector<double> log_scales;  ///< Of each cluster's weight times its density at its mean.
+  /// The logarithm of each cluster's weight times its density at its mean.
+  std::vector<double> log_scales;
   std::vector<double> means;
   std::vector<double> whiteners;  ///< The inverse of each covariance's lower Cholesky factor.
 };
 
 struct expectation {
   std::vector<double> sums;  ///< A row for each cluster.
-  double log_likelihood;     ///< Of all points.
+  double log_likelihood;     ///< The sum over all points.
 };
 
-/// `labels`, `nearest` and `scores` are in the device's memory, with an entry or a row a point.
+/// `labels`, `nearest` and `scores` are in the device's memory, with an entry or a row for each
+/// point.
 class table_passes {
  public:
   virtual ~table_passes() = default;
@@ -51,10 +53,12 @@ class table_passes {
                                                         std::span<const double> centers,
                                                         const std::uint32_t* labels) const = 0;
 
-  /// Gives each point to its nearest centre. Either writes the labels or, without them, sums up.
+  /// Gives each point to its nearest centre. Either writes the labels or, if `labels` is null, sums
+  /// each cluster's points.
   virtual cluster_sums assign(std::span<const double> centers, std::uint32_t* labels) const = 0;
-  /// Lowers `nearest` to the squared distance from `center`, or sets it if that `is_first`. Then
-  /// draws points, each with a chance in proportion to `nearest`; none if that is 0 for all.
+  /// Lowers `nearest` to the squared distance from `center`, or sets it if the centre `is_first`.
+  /// Then draws points, each with a chance in proportion to `nearest`; it draws none if `nearest`
+  /// is 0 for all.
   virtual std::vector<std::size_t> draw(std::span<const float> center, bool is_first,
                                         float* nearest, std::uint32_t draws,
                                         std::uint64_t seed) const = 0;

@@ -1,8 +1,8 @@
 // A group picks some arcs of one list.
 //
-// Plain uniform picks never read the list. All others give each arc a key and take the least keys:
-// random bits, the time's complement, or an exponential variate over the weight (Efraimidis and
-// Spirakis, 2006), which is the same as drawing one by one in proportion to the weights.
+// Plain uniform picks never read the list. All other picks give each arc a key and take the least
+// keys: random bits, the time's complement, or an exponential variate over the weight (Efraimidis
+// and Spirakis, 2006), which is the same as drawing one by one in proportion to the weights.
 #pragma once
 
 #include <cstdint>
@@ -28,7 +28,7 @@ struct time_array {
 
   VESPID_DEVICE moment operator[](std::uint64_t i) const {
     const std::uint64_t bits = read_bits(values, width, i);
-    if (are_dates && bits == sign_bit) return never;  // As NaN, no_date is before no time.
+    if (are_dates && bits == sign_bit) return never;  // Like NaN, no_date is not before any time.
     if (kind == time_span::number_kind::unsigned_integer) return bits;
     if (kind == time_span::number_kind::signed_integer) {
       return bits ^ std::uint64_t{1} << (8 * width - 1);
@@ -50,7 +50,7 @@ struct arc_picker {
 
   graph_ref lists;
   neighbor_choice choice;
-  time_array times;  ///< By slot; without values if no time is asked for.
+  time_array times;  ///< The arcs' times, indexed by slot; without values if no time is asked for.
   arc_key* first_bad_arc;
   std::uint32_t fanout = 0;
   bool with_replacement = false;
@@ -95,7 +95,8 @@ struct arc_picker {
     return may_use_keys() && !(is_plain() && (degree <= fanout || fanout <= degree / fanout));
   }
 
-  /// Floyd's method. Each lane reads back only the picks that it wrote.
+  /// Picks without replacement by Floyd's method. Each lane reads back only the picks that it
+  /// wrote.
   VESPID_DEVICE std::uint32_t pick_few(group lanes, random_stream random, std::uint32_t degree,
                                        std::uint32_t* indices) const {
     for (std::uint32_t made = 0; made < fanout; ++made) {
@@ -132,7 +133,7 @@ struct arc_picker {
     return fanout;
   }
 
-  /// 0 for an arc that may not be picked.
+  /// An arc's odds of being picked: 0 if it may not be.
   [[nodiscard]] VESPID_DEVICE double odds(const center& from, slot_id slot) const {
     if (times.values != nullptr && times[slot] >= from.before) return 0;
     const double weight = choice == neighbor_choice::weighted ? lists.weight(slot) : 1;

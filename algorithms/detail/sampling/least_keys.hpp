@@ -29,7 +29,7 @@ class least_keys {
   /// the first are chosen. `k` is not 0.
   template <class KeyAt>
   VESPID_DEVICE std::uint32_t choose(std::uint32_t count, std::uint32_t k, const KeyAt& key_at) {
-    // A hub is one group's alone, so several of its loads must be under way at once.
+    // One group reads a hub's whole list, so several of its loads must be under way at once.
     constexpr std::uint32_t rounds = 4;
     const std::uint32_t room = room_for(count, k);
     std::uint64_t limit = excluded_key;
@@ -56,9 +56,9 @@ class least_keys {
  private:
   /// The buffer's keys, seen from a pivot.
   struct split {
-    std::uint64_t below = 0;             ///< The greatest that is at most the pivot.
-    std::uint64_t above = excluded_key;  ///< The least of the others.
-    std::uint32_t count = 0;             ///< Of those at most the pivot.
+    std::uint64_t below = 0;             ///< The greatest key that is at most the pivot.
+    std::uint64_t above = excluded_key;  ///< The least key above the pivot.
+    std::uint32_t count = 0;             ///< The number of keys that are at most the pivot.
 
     VESPID_DEVICE split operator+(const split& other) const {
       return {maximum{}(below, other.below), minimum{}(above, other.above), count + other.count};
@@ -82,7 +82,7 @@ class least_keys {
     return reduce_lanes(lanes_, own);
   }
 
-  /// Keeps the k least, and returns the greatest of those.
+  /// Keeps the k least keys, and returns the greatest of them.
   VESPID_DEVICE std::uint64_t cut_to(std::uint32_t k) {
     lanes_.sync();
     // Bisection, in which each bound moves on to a key that is there.

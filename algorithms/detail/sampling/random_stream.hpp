@@ -21,20 +21,20 @@ class random_stream {
 
   VESPID_HOST_DEVICE std::uint64_t bits() { return state_ = mix(state_); }
 
-  /// From 0 up to `bound`: the high word of a product of 96 bits.
+  /// A number from 0 up to `bound`: the high word of a product of 96 bits.
   VESPID_HOST_DEVICE std::uint32_t below(std::uint32_t bound) {
     const std::uint64_t word = bits();
     return static_cast<std::uint32_t>(((word >> 32) * bound + ((word & ~0U) * bound >> 32)) >> 32);
   }
 
-  /// Strictly between 0 and 1.
+  /// A number strictly between 0 and 1.
   VESPID_HOST_DEVICE double fraction() { return static_cast<double>(bits() >> 11 | 1) * 0x1p-53; }
 
   /// True with odds of `part` in `whole`.
   VESPID_HOST_DEVICE bool accepts(double part, double whole) { return fraction() < part / whole; }
 
-  /// Of mean 1. The devices' own logarithms differ in the last bit, so this sums a series, to a
-  /// relative error of 1e-10.
+  /// An exponential variate of mean 1. The devices' own logarithms differ in the last bit, so this
+  /// sums a series, to a relative error of 1e-10.
   VESPID_HOST_DEVICE double exponential() {
     int exponent = 0;
     double mantissa = std::frexp(fraction(), &exponent);
@@ -51,7 +51,7 @@ class random_stream {
   }
 
   /// An index below `count`, in proportion to weight_at(index), by rejection. `greatest` is the
-  /// greatest weight and is not 0, so it takes at most `count` tries on average.
+  /// greatest weight and is not 0, so a draw takes at most `count` tries on average.
   template <class WeightAt>
   VESPID_DEVICE std::uint32_t by_weight(std::uint32_t count, double greatest,
                                         const WeightAt& weight_at) {

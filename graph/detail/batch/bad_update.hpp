@@ -12,7 +12,7 @@
 namespace vespid::detail {
 
 struct bad_update : invalid_input {
-  std::size_t index;  ///< Within the batch_view.
+  std::size_t index;  ///< The update's place within the batch_view.
   const char* reason;
 
   bad_update(const batch_view& batch, std::size_t update, const char* why)

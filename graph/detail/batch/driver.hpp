@@ -1,5 +1,5 @@
 // The host's side of a batch: launches its steps for all of a graph's stores, and makes room and
-// tries again for as long as a plan runs short.
+// tries again for as long as a plan runs short of memory.
 #pragma once
 
 #include <array>
@@ -22,8 +22,9 @@ inline namespace VESPID_BACKEND {
 
 class batch_driver {
  public:
-  /// How far to take a batch. A plan waits for apply_plans() or give_up_plan().
-  enum class reach : bool { plan, whole };
+  /// The last step that an attempt runs. A batch that stops after its plan waits for apply_plans()
+  /// or give_up_plan().
+  enum class stop_after : bool { plan, merge };
   using budget_source = std::function<memory_budget()>;
 
   /// `shared` must stay locked until the batch is over.
@@ -39,22 +40,23 @@ class batch_driver {
     }
   }
 
-  batch_status attempt_until_it_fits(const batch_view& batch, reach goal,
+  batch_status attempt_until_it_fits(const batch_view& batch, stop_after last_step,
                                      const budget_source& budget) {
     std::array<bool, 2> swept{};
-    bool is_thrifty = false;
+    bool skip_shrinking = false;
     // A heap without chunks is sure to run short, so it is not worth an attempt.
-    batch_status status = stores().front().heap().chunks() > 0 ? attempt(goal) : ask_for_room();
+    batch_status status =
+        stores().front().heap().chunks() > 0 ? attempt(last_step) : ask_for_room();
     while (!status.can_commit(shared_->row_capacity())) {
       throw_if_faulty(status.faults, batch);
-      // If only the lists that shrink want new blocks, the batch can do without any.
-      const bool turns_thrifty =
-          status.can_plan(shared_->row_capacity()) && !std::exchange(is_thrifty, true);
-      for (store_pass& pass : passes_) pass.set_thrifty(is_thrifty);
-      if (!turns_thrifty || status.stores[0].total.erased == 0) make_room(status, swept, budget);
+      // If only the lists that shrink want new blocks, the batch can do without any new block.
+      const bool starts_skipping =
+          status.can_plan(shared_->row_capacity()) && !std::exchange(skip_shrinking, true);
+      for (store_pass& pass : passes_) pass.set_skip_shrinking(skip_shrinking);
+      if (!starts_skipping || status.stores[0].total.erased == 0) make_room(status, swept, budget);
       fill_bytes(counters_.get()->status.short_of_room, 2, 0);
       fill_bytes(counters_.get()->plans, 2, 0);
-      status = attempt(goal);
+      status = attempt(last_step);
     }
     return status;
   }
@@ -68,7 +70,7 @@ class batch_driver {
     apply_plans();
   }
 
-  /// The changes to the out-edges.
+  /// Hands over the log of the changes to the out-edges.
   std::shared_ptr<change_log> take_log() {
     passes_[1].take_log();
     return passes_[0].take_log();
@@ -83,15 +85,15 @@ class batch_driver {
  private:
   [[nodiscard]] std::vector<row_store>& stores() const { return shared_->stores; }
 
-  void aim(std::size_t i) {
-    passes_[i].aim_at(stores()[i], shared_->row_capacity(), shared_->newest(i));
+  void bind_store(std::size_t i) {
+    passes_[i].bind_to(stores()[i], shared_->row_capacity(), shared_->newest(i));
   }
 
   /// Takes the stores through `steps`. The in-edges plan first and are applied last, so that each
   /// store knows of the other's plan. In the usual case this is the one place where the host waits.
   batch_status run(step_choice steps) {
     const bool has_in_edges = stores().size() > 1;
-    for (std::size_t i = 0; i < stores().size(); ++i) aim(i);
+    for (std::size_t i = 0; i < stores().size(); ++i) bind_store(i);
     report_slot<batch_status> report;
     steps.report = report.place();
     steps.to_clear = counters_.other();
@@ -103,9 +105,9 @@ class batch_driver {
   }
 
   /// A plan that fits keeps its blocks, and one that does not frees them.
-  batch_status attempt(reach goal) {
-    const batch_status status = run({.plan = true, .apply = goal == reach::whole});
-    if (goal == reach::plan && !status.can_commit(shared_->row_capacity())) apply_plans();
+  batch_status attempt(stop_after last_step) {
+    const batch_status status = run({.plan = true, .apply = last_step == stop_after::merge});
+    if (last_step == stop_after::plan && !status.can_commit(shared_->row_capacity())) apply_plans();
     return status;
   }
 
@@ -117,13 +119,14 @@ class batch_driver {
     return status;
   }
 
-  /// The first time that a store runs short it may find room within; after that it must grow.
+  /// The first time that a store runs short a sweep may find room within its heap; after that it
+  /// must grow.
   void make_room(const batch_status& status, std::array<bool, 2>& swept,
                  const budget_source& budget) {
     for (row_store& store : stores()) store.cover_rows(status.id_bound, budget());
     for (std::size_t i = 0; i < stores().size(); ++i) {
       if (status.short_of_room[i] == 0) continue;
-      aim(i);
+      bind_store(i);
       const std::int64_t words = passes_[i].words_needed(status.stores[i].total.rows);
       if (std::exchange(swept[i], true)) {
         stores()[i].add_room(words, budget());

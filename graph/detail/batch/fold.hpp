@@ -26,7 +26,8 @@ struct net_update {
 
   double weight = 0;
   std::uint32_t supplier = no_update;  ///< The update whose columns the arc takes.
-  std::uint32_t latest = no_update;    ///< That with the latest time, if the batch keeps those.
+  /// The update with the latest time, if the batch keeps latest times.
+  std::uint32_t latest = no_update;
   bool erases = false;
   bool inserts = false;
   bool was_given_infinity = false;
@@ -62,7 +63,7 @@ class update_folder {
     return {.weight = weight, .inserts = true, .was_given_infinity = std::isinf(weight)};
   }
 
-  /// Makes `net` what it and `later` come to. That is associative, but for the rounding of sums.
+  /// Folds `later` into `net`. The operation is associative, but for the rounding of sums.
   [[gnu::always_inline]] VESPID_DEVICE void append(net_update& net, const net_update& later) const {
     if (later.erases || !net.inserts) {
       net = later;
@@ -89,12 +90,12 @@ class update_folder {
     }
   }
 
-  /// A finite weight overflowed, or infinities of both signs were added.
+  /// Whether a finite weight overflowed, or infinities of both signs were added.
   [[nodiscard]] VESPID_DEVICE bool loses_weight(const net_update& net) const {
     return std::isnan(net.weight) || (std::isinf(rounded(net.weight)) && !net.was_given_infinity);
   }
 
-  /// Writes at `place` the values of an arc whose whole history is `net`. Returns whether any
+  /// Writes at `place` the values of an arc whose whole history is `net`. Returns whether any value
   /// differs from what the arc has at `slot`.
   [[nodiscard]] VESPID_DEVICE bool write_values(const net_update& net, const rows_view& rows,
                                                 slot_id slot, const final_values& out,

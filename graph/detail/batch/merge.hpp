@@ -6,7 +6,7 @@
 //
 // A tile reads all its arcs before it writes any. In a list that is rewritten in place, it then
 // waits until the neighbouring tiles have read the slots that it is about to overwrite. Tiles are
-// taken in the order that makes those the earlier ones, so waiting cannot deadlock.
+// taken in the order that puts those neighbours first, so waiting cannot deadlock.
 #pragma once
 
 #include <bit>
@@ -26,7 +26,7 @@ struct row_window {
   std::uint32_t old_degree = 0;
   std::uint32_t first_change = 0;
   std::uint32_t end_change = 0;
-  std::uint32_t growth_before = 0;  ///< What the rows before it add to `placement::growth`.
+  std::uint32_t growth_before = 0;  ///< What the earlier rows add to `placement::growth`.
   std::uint32_t distance = 0;       ///< The farthest that an arc moves within the block.
   std::uint32_t begin = 0;          ///< The arcs of the new list that are in the tile.
   std::uint32_t end = 0;
@@ -60,7 +60,7 @@ struct row_window {
   }
 
   [[nodiscard]] VESPID_DEVICE bool in_tile() const { return begin < end; }
-  /// The arcs that it writes in earlier tiles, and in later ones.
+  /// The numbers of the row's arcs that earlier tiles write, and that later tiles write.
   [[nodiscard]] VESPID_DEVICE std::uint32_t before() const {
     return in_tile() ? begin - plan.begin : 0;
   }
@@ -68,8 +68,8 @@ struct row_window {
     return in_tile() ? plan.degree - end : 0;
   }
 
-  /// Asks for about what the tile will read of the row, so that it comes while the map is drawn.
-  /// For a list of a sector or two that costs more than it saves.
+  /// Prefetches about what the tile will read of the row, so that it arrives while the tile_map is
+  /// built. For a list of a sector or two, prefetching costs more than it saves.
   VESPID_DEVICE void fetch_ahead(const store_update& update) const {
     constexpr std::uint32_t arcs_per_line = 32;
     if (!in_tile() || old_degree <= 2 * slots_per_unit) return;
@@ -99,7 +99,7 @@ struct row_window {
   }
 };
 
-/// Where each arc of a tile comes from and goes to. It lives in the group's fast memory.
+/// Where each arc of a tile comes from and goes to. It lives in the group's shared memory.
 struct tile_map {
   static constexpr std::uint32_t no_change = ~0U;
   static constexpr std::uint8_t unmarked = 0xFF;
@@ -120,9 +120,9 @@ struct tile_map {
   row rows[group::size];
   std::uint8_t owners[tile_arcs];  ///< The lane whose row a mark belongs to.
 
-  /// Returns the number of arcs in the tile.
-  VESPID_DEVICE std::uint32_t draw(group lanes, const row_window& own,
-                                   const placement* placements) {
+  /// Fills in the map, and returns the number of arcs in the tile.
+  VESPID_DEVICE std::uint32_t build(group lanes, const row_window& own,
+                                    const placement* placements) {
     const std::uint32_t first =
         own.first_change_from(lanes, placements, own.before() > 0, own.begin, own.first_change);
     const std::uint32_t end =
@@ -178,10 +178,10 @@ class tile_overlap {
     }
   }
 
-  /// Tells the tiles that overwrite what this one has read, and waits for those that read what it
-  /// will overwrite.
-  VESPID_DEVICE void meet(group lanes, merge_tile* tile, bool backward,
-                          std::uint32_t column_number) const {
+  /// Signals the tiles that will overwrite what this tile has read, and waits for the tiles that
+  /// must read what this tile will overwrite.
+  VESPID_DEVICE void wait_for_readers(group lanes, merge_tile* tile, bool backward,
+                                      std::uint32_t column_number) const {
     lanes.sync();
     if (is_awaited_ && lanes.rank() == 0) atomic_store<release>(tile->columns_read, column_number);
     if (readers_ == 0) return;
@@ -197,13 +197,13 @@ class tile_overlap {
   bool is_awaited_ = false;
 };
 
-/// Writes one column of a tile whose map is drawn. new_value(change) points at a change's value,
-/// and meet() is called between the reads and the writes.
-template <class T, class NewValue, class Meet>
+/// Writes one column of a tile whose map is built. new_value(change) points at a change's value,
+/// and wait_for_readers() is called between the reads and the writes.
+template <class T, class NewValue, class WaitForReaders>
 VESPID_DEVICE void merge_column(group lanes, const tile_map& map, std::uint32_t arcs, T* column,
-                                const NewValue& new_value, const Meet& meet) {
+                                const NewValue& new_value, const WaitForReaders& wait_for_readers) {
   constexpr std::uint32_t rounds = tile_arcs / group::size;
-  // Left undefined, these would hold on to their registers from tile to tile.
+  // Left uninitialised, these arrays would hold on to their registers from tile to tile.
   T values[rounds] = {};
   std::uint8_t owners[rounds] = {};
   std::uint32_t last_mark = 0;
@@ -227,7 +227,7 @@ VESPID_DEVICE void merge_column(group lanes, const tile_map& map, std::uint32_t 
                              : column + row_record{row.old_block}.first_slot() + old_index);
   }
 
-  meet();
+  wait_for_readers();
   VESPID_UNROLL
   for (std::uint32_t round = 0; round < rounds; ++round) {
     const std::uint32_t at = round * group::size + lanes.rank();
@@ -237,7 +237,7 @@ VESPID_DEVICE void merge_column(group lanes, const tile_map& map, std::uint32_t 
   }
 }
 
-/// Columns are numbered from 1, beginning with the targets.
+/// Merges all tiles. For tile_overlap, columns are numbered from 1, beginning with the targets.
 template <bool HasValues>
 VESPID_DEVICE void merge_lists(grid all, tile_map& map, const store_update& update,
                                const final_values& values) {
@@ -256,7 +256,7 @@ VESPID_DEVICE void merge_lists(grid all, tile_map& map, const store_update& upda
     if (!any(lanes, own.in_tile())) continue;
     own.fetch_ahead(update);
     const tile_overlap overlap(lanes, own, backward);
-    const std::uint32_t arcs = map.draw(lanes, own, update.changes.placements);
+    const std::uint32_t arcs = map.build(lanes, own, update.changes.placements);
 
     // The target is the low half of a key, which comes first in memory.
     static_assert(std::endian::native == std::endian::little);
@@ -265,7 +265,7 @@ VESPID_DEVICE void merge_lists(grid all, tile_map& map, const store_update& upda
         [&](std::uint32_t change) {
           return reinterpret_cast<const vertex_id*>(update.changes.keys + change);
         },
-        [&] { overlap.meet(lanes, tile, backward, 1); });
+        [&] { overlap.wait_for_readers(lanes, tile, backward, 1); });
 
     for (std::uint32_t c = 0; HasValues && c < values.layout.count; ++c) {
       const auto merge_values = [&]<class T>(T* column) {
@@ -274,7 +274,7 @@ VESPID_DEVICE void merge_lists(grid all, tile_map& map, const store_update& upda
             [&](std::uint32_t change) {
               return static_cast<const T*>(values.columns[c]) + update.changes.origins[change];
             },
-            [&] { overlap.meet(lanes, tile, backward, c + 2); });
+            [&] { overlap.wait_for_readers(lanes, tile, backward, c + 2); });
       };
       if (values.layout.widths[c] == 4) {
         merge_values(static_cast<std::uint32_t*>(update.values[c]));

@@ -9,7 +9,8 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-/// Calls visit(row_move) for each, in whole groups: spare lanes get one that trades nothing.
+/// Calls visit(row_move) for each move, in whole groups: spare lanes get a move that allocates and
+/// frees nothing.
 template <class Visit>
 VESPID_DEVICE void for_each_move(grid all, const store_update& update, const Visit& visit) {
   const std::size_t count = update.counters->moves;
@@ -20,43 +21,46 @@ VESPID_DEVICE void for_each_move(grid all, const store_update& update, const Vis
   }
 }
 
-/// The end of the plan, once all moves are listed. It ends in a barrier if it does anything.
-VESPID_DEVICE inline void take_runs(grid all, const store_update& update) {
-  if (update.counters->takes_runs == 0) return;
+/// Allocates the runs of chunks. This ends the plan, once all moves are listed. It ends in a
+/// barrier if it does anything.
+VESPID_DEVICE inline void allocate_runs(grid all, const store_update& update) {
+  if (update.counters->allocates_runs == 0) return;
   for_each_move(all, update, [&](const row_move& move) {
-    const bool takes_run = move.trade.take_class == row_move::run;
+    const bool allocates_run = move.request.allocate_class == row_move::run;
     row_plan& plan = update.plans[move.row];
     const block_id run =
-        update.allocator.allocate(all.lanes(), takes_run ? units_for(plan.degree) : 0);
-    if (!takes_run) return;
+        update.allocator.allocate(all.lanes(), allocates_run ? units_for(plan.degree) : 0);
+    if (!allocates_run) return;
     plan.new_block = run;
     if (run == no_block) atomic_store(update.status->short_of_room[update.store], 1);
   });
   all.sync();
 }
 
-VESPID_DEVICE inline void move_rows(grid all, const trade_terms& terms,
+VESPID_DEVICE inline void move_rows(grid all, const bulk_allocation& bulk,
                                     const store_update& update) {
   const bulk_allocator& heap = update.allocator;
-  terms.prepare(all, heap, update.new_slabs);
+  bulk.prepare(all, heap, update.new_slabs);
   for_each_move(all, update, [&](const row_move& move) {
     row_plan& plan = update.plans[move.row];
     const block_id old_block =
-        move.trade.give_class != page_trade::none ? plan.old_block : no_block;
-    if (move.trade.takes()) plan.new_block = terms.take(heap, update.new_slabs, move.trade);
-    if (move.trade.gives()) terms.give(heap, move.trade, old_block);
-    heap.free(all.lanes(), move.trade.give_class == row_move::run ? old_block : no_block);
+        move.request.free_class != page_request::none ? plan.old_block : no_block;
+    if (move.request.allocates())
+      plan.new_block = bulk.allocate(heap, update.new_slabs, move.request);
+    if (move.request.frees()) bulk.free(heap, move.request, old_block);
+    heap.free(all.lanes(), move.request.free_class == row_move::run ? old_block : no_block);
   });
-  terms.give_left_overs(all, heap, update.new_slabs);
+  bulk.queue_unused_pages(all, heap, update.new_slabs);
   all.sync();
-  terms.settle(all, heap);
+  bulk.commit(all, heap);
 }
 
-/// Frees the runs of a plan that will not be applied. Its pages were only booked.
+/// Frees the runs of a plan that will not be applied. The plan's pages were only counted, not
+/// allocated.
 VESPID_DEVICE inline void cancel_moves(grid all, const store_update& update) {
   for_each_move(all, update, [&](const row_move& move) {
-    const bool took_run = move.trade.take_class == row_move::run;
-    update.allocator.free(all.lanes(), took_run ? update.plans[move.row].new_block : no_block);
+    const bool has_run = move.request.allocate_class == row_move::run;
+    update.allocator.free(all.lanes(), has_run ? update.plans[move.row].new_block : no_block);
   });
 }
 

@@ -50,7 +50,7 @@ inline void pack_keys(const batch_view& batch, orientation way, vertex_id id_bou
       }
     };
     const std::size_t first = part * updates_per_group + lanes.rank();
-    arc_key pairs[updates_per_lane];  // All are read before anything waits for one.
+    arc_key pairs[updates_per_lane];  // All of a lane's pairs are loaded before the first is used.
     VESPID_UNROLL
     for (std::size_t k = 0; k < updates_per_lane; ++k) {
       const std::size_t i = minimum{}(first + k * group::size, batch.count - 1);

@@ -22,7 +22,7 @@ struct repeat_blocks {
 
   static std::size_t room_for(std::size_t keys) { return 2 * (keys / fan_in); }
 
-  net_update* folded = nullptr;      ///< A level of n places lies from n up to 2n.
+  net_update* folded = nullptr;  ///< The folded blocks. A level of n places lies from n up to 2n.
   std::uint32_t* longest = nullptr;  ///< The most keys of one run in whole blocks; starts as 0.
   bool last_decides = false;  ///< An arc's last update overrides the rest, so none is folded.
 };
@@ -75,7 +75,7 @@ class run_folder {
     return level * repeat_blocks::level_bits;
   }
 
-  /// Doubles its step backwards, so that a short run costs few reads.
+  /// Finds the first key of a run by galloping backwards, so that a short run costs few reads.
   [[nodiscard]] VESPID_DEVICE std::uint32_t start_of_run(std::uint32_t inside) const {
     const arc_key* const keys = sorted_.keys.current;
     const arc_key key = keys[inside];
@@ -94,7 +94,8 @@ class run_folder {
     return rules_.of_update(sorted_.updates.current[place]);
   }
 
-  /// Folds the block that has this place, if there is one. It would hold the key at `probe`.
+  /// Folds the block that has this place, if there is one. Such a block would hold the key at
+  /// `probe`.
   VESPID_DEVICE void fold_block(unsigned level, std::uint32_t place) const {
     const arc_key* const keys = sorted_.keys.current;
     const std::uint32_t length = 1U << bits_of(level);

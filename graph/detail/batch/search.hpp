@@ -6,11 +6,11 @@
 
 #include <vespid/graph/detail/batch/order.hpp>
 #include <vespid/graph/detail/batch/repeats.hpp>
-#include <vespid/parallel/detail/crew.hpp>
+#include <vespid/parallel/detail/lane_subset.hpp>
 
 namespace vespid::detail {
 
-/// A vertex that the batch names as a source. Its counts are of all the changes before its own.
+/// A vertex that the batch names as a source. The counts are of all the changes to earlier rows.
 struct alignas(16) row_header {
   vertex_id vertex;
   std::uint32_t first_change;
@@ -29,18 +29,19 @@ struct change_list {
   placement* placements = nullptr;
   arc_key* keys = nullptr;
   change_kind* kinds = nullptr;
-  std::uint32_t* origins = nullptr;  ///< Where in the final_values each one's are; null if none.
+  /// Each change's place in the final_values; null if arcs have no values.
+  std::uint32_t* origins = nullptr;
 };
 
 /// What the search found for each sorted key.
-struct verdicts {
-  static constexpr std::uint8_t starts_row = 4;  ///< Added to a change_kind.
+struct search_results {
+  static constexpr std::uint8_t starts_row = 4;  ///< A flag that is added to a change_kind.
 
   std::uint32_t* positions;
   std::uint8_t* flags;
 };
 
-/// The keys are tallied in parts of this many, or of a multiple.
+/// The keys are tallied in parts of this many keys, or of a multiple of it.
 inline constexpr std::size_t part_keys = 32;
 
 /// All that step 2 reads and writes for one store.
@@ -51,12 +52,12 @@ struct key_search {
   vertex_id row_bound;  ///< Rows from here on are empty.
   final_values values;
   repeat_blocks repeats;
-  verdicts found;
+  search_results found;
   change_list changes;
   batch_faults* faults;
   batch_status::store* tallies;
-  change_tally* parts;     ///< One for every part_keys.
-  change_tally* sections;  ///< All zeros.
+  change_tally* parts;     ///< One tally for every part_keys keys.
+  change_tally* sections;  ///< The tallies of the sections, which start as zeros.
 
   [[nodiscard]] VESPID_HOST_DEVICE bool may_have_blocks() const {
     return !repeats.last_decides && sorted.count >= repeat_blocks::fan_in;
@@ -81,7 +82,7 @@ inline void fold_repeats(const key_search& search) {
                      [=] VESPID_DEVICE(grid all, char&) { fold_repeats(all, search); });
 }
 
-/// Gives key `i` its verdict. The last key of each arc speaks for all of them.
+/// Finds what key `i` changes, and where. The last key of each arc stands for all the arc's keys.
 template <bool HasValues>
 VESPID_DEVICE std::uint8_t look_up(const key_search& search, std::size_t i) {
   const batch_view& batch = search.batch;
@@ -114,13 +115,13 @@ VESPID_DEVICE std::uint8_t look_up(const key_search& search, std::size_t i) {
   }
   search.found.positions[i] = at;
   return search.found.flags[i] =
-             static_cast<std::uint8_t>(kind) + (starts_row ? verdicts::starts_row : 0);
+             static_cast<std::uint8_t>(kind) + (starts_row ? search_results::starts_row : 0);
 }
 
 VESPID_DEVICE inline change_tally tally_of(std::uint8_t flags) {
-  const auto kind = static_cast<change_kind>(flags % verdicts::starts_row);
-  return {flags >= verdicts::starts_row, kind == change_kind::inserted, kind == change_kind::erased,
-          kind == change_kind::changed};
+  const auto kind = static_cast<change_kind>(flags % search_results::starts_row);
+  return {flags >= search_results::starts_row, kind == change_kind::inserted,
+          kind == change_kind::erased, kind == change_kind::changed};
 }
 
 /// The sum of one key's tally from each lane in `mask`.
@@ -141,7 +142,7 @@ VESPID_DEVICE change_tally search_part(group lanes, const key_search& search, st
   return total;
 }
 
-/// Enters those keys in the change list, given the tally of all that come earlier.
+/// Enters the keys from `begin` to `end` in the change list, given the tally of all earlier keys.
 VESPID_DEVICE inline void list_part(group lanes, const key_search& search, std::size_t begin,
                                     std::size_t end, change_tally earlier) {
   const change_list& out = search.changes;
@@ -159,7 +160,7 @@ VESPID_DEVICE inline void list_part(group lanes, const key_search& search, std::
     if (own.changes() != 0) {
       out.placements[change] = {position, before.inserted - before.erased};
       out.keys[change] = key;
-      out.kinds[change] = static_cast<change_kind>(flags % verdicts::starts_row);
+      out.kinds[change] = static_cast<change_kind>(flags % search_results::starts_row);
       if (out.origins != nullptr) out.origins[change] = static_cast<std::uint32_t>(i);
     }
     earlier = earlier + tally_lanes(lanes, own, ~0U);
@@ -171,7 +172,7 @@ VESPID_DEVICE inline void list_part(group lanes, const key_search& search, std::
   }
 }
 
-/// The whole step in launches of its own, each of which fills the device.
+/// Runs all of step 2 in launches of its own, each of which fills the device.
 template <bool HasValues>
 void search_keys(const key_search& search) {
   const std::size_t count = search.sorted.count;
@@ -194,7 +195,8 @@ void search_keys(const key_search& search) {
   });
 }
 
-/// The whole step within a kernel. Each group takes one part, as long as it must be.
+/// Runs all of step 2 within a resident kernel. Each group takes one part, whose length grows with
+/// the batch.
 template <bool HasValues>
 VESPID_DEVICE void search_keys(grid all, const key_search& search) {
   const group lanes = all.lanes();

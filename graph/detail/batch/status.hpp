@@ -1,11 +1,11 @@
-// What the kernels of a batch tell each other and, at the end, the host. It starts as zeros.
+// What the kernels of a batch tell each other and, at the end, the host. All of it starts as zeros.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
 #include <vespid/graph/types.hpp>
-#include <vespid/memory/detail/trade_ledger.hpp>
+#include <vespid/memory/detail/page_requests.hpp>
 
 namespace vespid::detail {
 
@@ -29,7 +29,7 @@ struct alignas(16) change_tally {
   }
 };
 
-/// Each fault holds the bitwise complement of the first update that has it, or 0.
+/// Each fault holds the bitwise complement of the first update that has the fault, or 0.
 struct batch_faults {
   std::uint32_t id;
   std::uint32_t kind;
@@ -39,15 +39,16 @@ struct batch_faults {
 
 struct batch_status {
   batch_faults faults;
-  vertex_id id_bound;  ///< One past the greatest inserted id, if that is a new one.
+  vertex_id id_bound;  ///< One past the greatest inserted id, if that id is new.
 
-  /// For the out-edges, and for the in-edges if they are kept.
+  /// The tallies for the out-edges, and for the in-edges if they are kept.
   struct store {
     change_tally total;
     change_tally loops;
   } stores[2];
 
-  std::uint32_t short_of_room[2];  ///< Cleared before each attempt to plan.
+  /// Whether each store lacks room. Cleared before each attempt to plan.
+  std::uint32_t short_of_room[2];
 
   [[nodiscard]] VESPID_HOST_DEVICE bool can_plan(std::size_t row_capacity) const {
     return (faults.id | faults.kind | faults.weight | faults.sum) == 0 && id_bound <= row_capacity;
@@ -62,13 +63,13 @@ struct batch_status {
 inline constexpr std::size_t parts_per_section = 64;
 inline constexpr std::size_t most_sections = 64;
 
-/// Cleared before each attempt to plan. They lie apart from the status, which most threads only
-/// read.
+/// These counters are cleared before each attempt to plan. They lie apart from the status, which
+/// most threads only read.
 struct plan_counters {
   alignas(cache_line) std::uint32_t tiles;
   alignas(cache_line) std::uint32_t moves;
-  alignas(cache_line) std::uint32_t takes_runs;
-  trade_ledger pages;
+  alignas(cache_line) std::uint32_t allocates_runs;
+  class_counts pages;
 };
 
 struct batch_counters {

@@ -9,19 +9,20 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-/// What one launch does. It stops after the plan if others must first plan, or agree.
+/// What one launch does. A launch stops after the plan if other stores or ranks must first plan, or
+/// agree.
 struct step_choice {
   bool search = false;
   bool plan = false;
   bool apply = false;                  ///< Moves and merges; or, if a plan ran short, cancels it.
   batch_status* report = nullptr;      ///< Gets the status as the plan left it.
-  batch_counters* to_clear = nullptr;  ///< For the next batch.
+  batch_counters* to_clear = nullptr;  ///< The counters to clear for the next batch.
 };
 
-/// What a group keeps in its fast memory, step by step.
+/// What a group keeps in its shared memory, step by step.
 union step_memory {
-  trade_tally tally;
-  trade_terms terms;
+  request_counter requests_by_class;
+  bulk_allocation bulk;
   tile_map map;
 };
 
@@ -33,7 +34,7 @@ VESPID_DEVICE inline void clear_counters(group lanes, batch_counters& counters) 
   for (std::size_t store = 0; store < 2; ++store) {
     plan_counters& plan = counters.plans[store];
     if (lanes.rank() == 0)
-      plan.tiles = plan.moves = plan.takes_runs = counters.longest_runs[store] = 0;
+      plan.tiles = plan.moves = plan.allocates_runs = counters.longest_runs[store] = 0;
     for (std::size_t c = lanes.rank(); c < page_classes; c += group::size) {
       plan.pages.classes[c].counts = 0;
     }
@@ -46,7 +47,7 @@ VESPID_DEVICE inline void clear_counters(group lanes, batch_counters& counters) 
 template <bool HasValues>
 void run_steps(const step_choice& steps, const key_search& search, const store_update& update,
                std::size_t most_groups) {
-  run_resident<step_memory>(most_groups, [=] VESPID_DEVICE(grid all, step_memory & fast) {
+  run_resident<step_memory>(most_groups, [=] VESPID_DEVICE(grid all, step_memory & shared) {
     const group lanes = all.lanes();
     batch_status& status = *update.status;
     if (steps.search) {
@@ -55,23 +56,23 @@ void run_steps(const step_choice& steps, const key_search& search, const store_u
     }
     const bool can_plan = status.can_plan(update.row_capacity);
     if (steps.plan) {
-      if (can_plan) plan_rows(all, fast.tally, update);
+      if (can_plan) plan_rows(all, shared.requests_by_class, update);
       all.sync();
-      take_runs(all, update);
+      allocate_runs(all, update);
     }
-    // All groups come to the same verdict, and none reads what the one that reports it writes.
+    // All groups come to the same answer, and no group reads what the reporting group writes.
     const bool has_moves = update.counters->moves > 0;
-    const bool can_pay =
-        !has_moves || fast.terms.draw_up(lanes, update.allocator, update.counters->pages);
+    const bool has_room =
+        !has_moves || shared.bulk.plan(lanes, update.allocator, update.counters->pages);
     if (all.group_index() == all.groups() / 2) {
-      if (lanes.rank() == 0 && !can_pay) status.short_of_room[update.store] = 1;
+      if (lanes.rank() == 0 && !has_room) status.short_of_room[update.store] = 1;
       if (lanes.rank() == 0 && steps.report != nullptr) *steps.report = status;
       if (steps.to_clear != nullptr) clear_counters(lanes, *steps.to_clear);
     }
     if (!steps.apply) return;
-    if (!can_pay || !status.can_commit(update.row_capacity)) return cancel_moves(all, update);
-    if (has_moves) move_rows(all, fast.terms, update);
-    merge_lists<HasValues>(all, fast.map, update, search.values);
+    if (!has_room || !status.can_commit(update.row_capacity)) return cancel_moves(all, update);
+    if (has_moves) move_rows(all, shared.bulk, update);
+    merge_lists<HasValues>(all, shared.map, update, search.values);
   });
 }
 

@@ -17,8 +17,8 @@ inline namespace VESPID_BACKEND {
 
 class store_pass {
  public:
-  /// Step 1, and step 2 for a large batch. If the caller has covered the rows already, `new_bound`
-  /// is above them, and targets need not be rows.
+  /// Runs step 1, and for a large batch step 2. If the caller has covered the rows already,
+  /// `new_bound` is above them, and targets need not be rows.
   void begin(const batch_view& batch, orientation way, const row_store& store,
              const graph_counts& counts, std::optional<vertex_id> new_bound,
              batch_counters* counters, std::size_t store_index) {
@@ -53,15 +53,16 @@ class store_pass {
     update_.changes = search_.changes;
     update_.status = status;
     update_.counters = counters->plans + store_index;
-    update_.is_thrifty = false;
+    update_.skip_shrinking = false;
     update_.store = store_index;
 
     has_searched_ = sorted.count > most_keys_in_one_kernel();
     if (has_searched_) has_values() ? search_keys<true>(search_) : search_keys<false>(search_);
   }
 
-  /// Must be called again whenever the store has grown or been swept.
-  void aim_at(const row_store& store, std::size_t row_capacity, frozen_rows frozen = {}) {
+  /// Points the pass at a store's arrays. It must be called again whenever the store has grown or
+  /// been swept.
+  void bind_to(const row_store& store, std::size_t row_capacity, frozen_rows frozen = {}) {
     update_.records = store.records();
     update_.targets = store.targets();
     for (std::uint32_t c = 0; c < store.layout().count; ++c) update_.values[c] = store.values(c);
@@ -74,7 +75,7 @@ class store_pass {
     return detail::words_needed(update_, rows);
   }
 
-  void set_thrifty(bool is_thrifty) { update_.is_thrifty = is_thrifty; }
+  void set_skip_shrinking(bool skip_shrinking) { update_.skip_shrinking = skip_shrinking; }
 
   /// The search is done once, however often the plan must be repeated.
   void run(step_choice steps) {
@@ -86,7 +87,8 @@ class store_pass {
   [[nodiscard]] std::size_t scratch_bytes() const { return scratch_.size(); }
 
  private:
-  /// With more, a search gains from launches of its own, which run twice as many threads at once.
+  /// With more keys than this, a search gains from launches of its own, which run twice as many
+  /// threads at once.
   static std::size_t most_keys_in_one_kernel() { return 2 * resident_groups() * part_keys; }
 
   [[nodiscard]] bool has_values() const { return search_.values.layout.count > 0; }

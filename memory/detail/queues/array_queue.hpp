@@ -1,7 +1,8 @@
 // The virtualized array queue: its entries lie in segments, which are chunks of the heap itself,
 // found through a directory. entry.hpp has the contract.
 //
-// Whoever puts a segment's first entry creates it, and whoever takes its last returns it.
+// The thread that puts a segment's first entry creates the segment, and the thread that takes its
+// last entry returns it to the pool.
 #pragma once
 
 #include <cstdint>
@@ -36,42 +37,44 @@ class array_queue {
     return item;
   }
 
-  // For bulk_trade.hpp, which parts these with barriers where put and take would wait.
+  // The calls below are for bulk allocation, which separates them with barriers where put and take
+  // would wait.
 
-  /// By a whole group.
+  /// Every lane of a group calls this.
   VESPID_DEVICE void create_segment(group lanes, const chunk_pool& pool,
                                     std::uint64_t segment) const {
-    const chunk_id chunk = once(lanes, [&] { return pool.take_promised(); });
+    const chunk_id chunk = once(lanes, [&] { return pool.take_reserved(); });
     if (lanes.rank() == 0) segments_.publish(segment, chunk);
     pool.clear(chunk, lanes.rank(), group::size);
   }
 
-  VESPID_DEVICE void put_settled(const chunk_pool& pool, std::uint64_t position,
+  VESPID_DEVICE void put_no_wait(const chunk_pool& pool, std::uint64_t position,
                                  std::uint32_t item) const {
-    settled_entry(pool, position) = item + 1;
+    entry_no_wait(pool, position) = item + 1;
   }
 
-  [[nodiscard]] VESPID_DEVICE std::uint32_t read_settled(const chunk_pool& pool,
+  [[nodiscard]] VESPID_DEVICE std::uint32_t read_no_wait(const chunk_pool& pool,
                                                          std::uint64_t position) const {
-    return settled_entry(pool, position) - 1;
+    return entry_no_wait(pool, position) - 1;
   }
 
-  /// Says that the positions from `first` to `end` have been read. By a whole group.
+  /// Says that the positions from `first` to `end` have been read. Every lane of a group calls
+  /// this.
   VESPID_DEVICE void finish_reading(group lanes, const chunk_pool& pool, std::uint64_t first,
                                     std::uint64_t end) const {
     for (std::uint64_t segment = first / chunk_words + lanes.rank();
          first < end && segment * chunk_words < end; segment += group::size) {
       const auto count = static_cast<std::uint32_t>(minimum{}(end, (segment + 1) * chunk_words) -
                                                     maximum{}(first, segment * chunk_words));
-      const chunk_id chunk = segments_.find_settled(segment);
+      const chunk_id chunk = segments_.find_no_wait(segment);
       if (segments_.finish<relaxed>(segment, chunk_words, count)) pool.give(chunk);
     }
   }
 
  private:
-  [[nodiscard]] VESPID_DEVICE std::uint32_t& settled_entry(const chunk_pool& pool,
+  [[nodiscard]] VESPID_DEVICE std::uint32_t& entry_no_wait(const chunk_pool& pool,
                                                            std::uint64_t position) const {
-    return pool.words_of(segments_.find_settled(position / chunk_words))[position % chunk_words];
+    return pool.words_of(segments_.find_no_wait(position / chunk_words))[position % chunk_words];
   }
 
   chunk_directory segments_;

@@ -1,7 +1,7 @@
 // What Ouroboros' three queues have in common.
 //
-// Each stores 32-bit items at positions that a broker hands out; every position is put once and
-// taken once, by any thread, in either order of arrival.
+// Each queue stores 32-bit items at positions that a broker hands out; every position is put once
+// and taken once, by any thread, in either order of arrival.
 //
 //   struct shared(tables, chunks)          what the queues of all size classes share
 //   Queue(tables, shared, most_items)
@@ -24,7 +24,7 @@ struct nothing_shared {
 
 inline namespace VESPID_BACKEND {
 
-// An entry holds one more than its item, so that zero can mean that none has come yet.
+// An entry holds one more than its item, so that zero can mean that no item has come yet.
 
 VESPID_DEVICE inline void write_entry(std::uint32_t& entry, std::uint32_t item) {
   atomic_store<release>(entry, item + 1);

@@ -1,9 +1,10 @@
 // The virtualized list queue: its segments are chunks of the heap, linked both ways, so it needs
 // no directory. entry.hpp has the contract.
 //
-// Segments join and leave in order. A putter walks back from the newest, over segments that cannot
-// leave before its own. A taker walks forward from the oldest, over segments that can: so the links
-// live in a side table, and it checks after each step that the link it followed was still in use.
+// Segments join and leave in order. A thread that puts walks back from the newest, over segments
+// that cannot leave before its own. A thread that takes walks forward from the oldest, over
+// segments that can leave: so the links live in a side table, and the thread checks after each step
+// that the link it followed was still in use.
 #pragma once
 
 #include <cstdint>
@@ -83,7 +84,7 @@ class list_queue {
     return unpacked(atomic_load<acquire>(place));
   }
 
-  /// The newest segment, once that is `number` or a later one.
+  /// Waits for, and returns, a newest segment that is `number` or a later one.
   VESPID_DEVICE cursor wait_for(std::uint32_t number) const {
     return unpacked(wait_for_value(*newest_, [number](std::uint64_t newest) {
       return !precedes(unpacked(newest).number, number);

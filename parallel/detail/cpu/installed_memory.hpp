@@ -1,5 +1,5 @@
 // Linux promises more memory than it has, and kills the process that uses it. So a host allocation
-// seldom fails, and large ones must be weighed beforehand.
+// seldom fails, and a large one must first be compared with the installed memory.
 #pragma once
 
 #include <unistd.h>

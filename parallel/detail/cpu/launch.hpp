@@ -16,8 +16,8 @@ using this_backend = backend<device_kind::cpu>;
 
 inline device this_device() { return device::cpu(); }
 
-/// Threads that lie close together get the same number: here, each thread its own.
-inline std::size_t neighborhood() { return omp_get_thread_num(); }
+/// A number that threads share if they share a cache. On the CPU each thread has its own.
+inline std::size_t locality_index() { return omp_get_thread_num(); }
 
 /// Runs body(begin, end) over [0, count) in stretches of `length`, on all threads.
 template <class Body>
@@ -28,7 +28,8 @@ void for_each_stretch(std::size_t count, std::size_t length, const Body& body) {
   }
 }
 
-/// Long enough to be worth a thread, and short enough that uneven work still balances.
+/// A length of stretch that is long enough to be worth a thread, and short enough that uneven work
+/// still balances.
 inline std::size_t stretch_length(std::size_t count, std::size_t shortest) {
   constexpr std::size_t stretches_per_thread = 64;
   return std::max(shortest, count / (stretches_per_thread * omp_get_max_threads()));

@@ -25,7 +25,7 @@ class host_runtime final : public runtime {
     if (bytes > 0) std::memcpy(to, from, bytes);
   }
   void fill_bytes(void* memory, std::uint8_t value, std::size_t bytes) override {
-    // New pages cost more to get than to fill, and threads get theirs side by side.
+    // Faulting a new page in costs more than filling it, and threads take their faults in parallel.
 #pragma omp parallel for if (bytes > huge_page)
     for (std::size_t first = 0; first < bytes; first += huge_page) {
       std::memset(static_cast<std::byte*>(memory) + first, value,
@@ -45,7 +45,7 @@ class host_runtime final : public runtime {
 }  // namespace
 
 runtime& cpu_runtime() {
-  // Never destroyed: arrays with static lifetime still need it at exit.
+  // The runtime is never destroyed, since arrays with static lifetime still need it at exit.
   static runtime* const instance = new host_runtime;
   return *instance;
 }

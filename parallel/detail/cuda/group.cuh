@@ -18,9 +18,9 @@ __device__ inline unsigned lane_in_warp() {
 }
 
 /// Some lanes of one warp. A lane's rank is its place in the warp, so ranks may have gaps.
-class lane_subset {
+class masked_warp {
  public:
-  __device__ explicit lane_subset(std::uint32_t mask) : mask_(mask) {}
+  __device__ explicit masked_warp(std::uint32_t mask) : mask_(mask) {}
 
   [[nodiscard]] __device__ unsigned rank() const { return lane_in_warp(); }
   __device__ void sync() const { __syncwarp(mask_); }
@@ -48,11 +48,11 @@ class lane_subset {
 
 /// The lanes that happen to be at this instruction together.
 ///
-/// The lane's own bit is in the mask already. Adding it stops ptxas from taking the mask for one
-/// that all running lanes share. That is false once two such sets, which came here at different
-/// times, have fallen into step: each would then count the other's votes.
-__device__ inline lane_subset active_lanes() {
-  return lane_subset(__activemask() | 1U << lane_in_warp());
+/// The lane's own bit is in the mask already. Adding the bit again stops ptxas from taking the mask
+/// for one that all running lanes share. That assumption is false once two such sets, which came
+/// here at different times, have fallen into step: each would then count the other's votes.
+__device__ inline masked_warp active_lanes() {
+  return masked_warp(__activemask() | 1U << lane_in_warp());
 }
 
 /// A whole warp of a one-dimensional block.
@@ -73,7 +73,7 @@ class group {
   }
 
  private:
-  __device__ static lane_subset all() { return lane_subset(~0U); }
+  __device__ static masked_warp all() { return masked_warp(~0U); }
 };
 
 /// A whole one-dimensional block, for operations that need only rank, sync and shuffle.

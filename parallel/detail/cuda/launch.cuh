@@ -38,8 +38,8 @@ void launch(void (*kernel)(Parameters...), std::size_t blocks, unsigned threads,
 
 /// Queues a kernel whose blocks all run at once, and so may use the grid's barrier.
 template <class... Parameters>
-void launch_together(void (*kernel)(Parameters...), std::size_t blocks, unsigned threads,
-                     std::type_identity_t<Parameters>... arguments) {
+void launch_cooperative(void (*kernel)(Parameters...), std::size_t blocks, unsigned threads,
+                        std::type_identity_t<Parameters>... arguments) {
   void* addresses[] = {&arguments...};
   check_cuda(cudaLaunchCooperativeKernel(reinterpret_cast<const void*>(kernel),
                                          static_cast<unsigned>(blocks), threads, addresses, 0,
@@ -47,8 +47,8 @@ void launch_together(void (*kernel)(Parameters...), std::size_t blocks, unsigned
              "launching a resident kernel");
 }
 
-/// Threads that lie close together get the same number: here, those of one block.
-__device__ inline std::size_t neighborhood() { return blockIdx.x; }
+/// A number that threads share if they share a cache. On the GPU it is the block's.
+__device__ inline std::size_t locality_index() { return blockIdx.x; }
 
 __device__ inline std::size_t thread_index() {
   return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
@@ -107,7 +107,7 @@ class grid {
 
 // Few large blocks make the grid's barrier cheap.
 inline constexpr unsigned resident_threads = 512;
-inline constexpr unsigned resident_blocks_wanted = 2;  ///< On each multiprocessor.
+inline constexpr unsigned resident_blocks_wanted = 2;  ///< Blocks on each multiprocessor.
 
 inline std::size_t resident_groups() {
   return std::size_t(current_cuda_context().multiprocessors) * resident_blocks_wanted *
@@ -127,7 +127,7 @@ void run_resident(std::size_t most_groups, Body body) {
   const std::size_t blocks =
       std::clamp<std::size_t>(divide_up(most_groups, resident_threads / group::size), 1,
                               resident_blocks<kernel>(resident_threads));
-  launch_together(kernel, blocks, resident_threads, body);
+  launch_cooperative(kernel, blocks, resident_threads, body);
 }
 
 template <class T, class Compute>
@@ -137,11 +137,11 @@ __global__ void evaluate_kernel(T* result, const __grid_constant__ Compute compu
 
 template <class T, class Compute>
 T evaluate(const Compute& compute) {
-  static_assert(sizeof(T) <= cuda_context::mailbox_bytes);
-  T* const mailbox = static_cast<T*>(current_cuda_context().mailbox);
-  launch(evaluate_kernel<T, Compute>, 1, 1, mailbox, compute);
+  static_assert(sizeof(T) <= cuda_context::pinned_result_bytes);
+  T* const pinned_result = static_cast<T*>(current_cuda_context().pinned_result);
+  launch(evaluate_kernel<T, Compute>, 1, 1, pinned_result, compute);
   cuda_runtime().finish();
-  return *mailbox;
+  return *pinned_result;
 }
 
 }  // namespace VESPID_BACKEND

@@ -88,7 +88,7 @@ struct owned_context : cuda_context {
   owned_context(const owned_context&) = delete;
   owned_context& operator=(const owned_context&) = delete;
   ~owned_context() {
-    cudaFreeHost(mailbox);
+    cudaFreeHost(pinned_result);
     cudaFree(partials);
   }
 };
@@ -112,7 +112,7 @@ void check_cuda(cudaError_t status, const char* action) {
 }
 
 runtime& cuda_runtime() {
-  // Never destroyed: arrays with static lifetime still need it at exit.
+  // The runtime is never destroyed, since arrays with static lifetime still need it at exit.
   static runtime* const instance = new gpu_runtime;
   return *instance;
 }
@@ -127,8 +127,9 @@ const cuda_context& current_cuda_context() {
   thread_local std::map<int, owned_context> contexts;
   const int index = current_cuda_index();
   owned_context& context = contexts[index];
-  if (context.mailbox == nullptr) {
-    check_cuda(cudaMallocHost(&context.mailbox, cuda_context::mailbox_bytes), "pinning memory");
+  if (context.pinned_result == nullptr) {
+    check_cuda(cudaMallocHost(&context.pinned_result, cuda_context::pinned_result_bytes),
+               "pinning memory");
   }
   if (context.partials == nullptr) {
     check_cuda(

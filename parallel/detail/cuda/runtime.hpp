@@ -12,12 +12,12 @@ void check_cuda(cudaError_t status, const char* action);
 
 /// What one host thread keeps for one GPU, so that small calls allocate nothing.
 struct cuda_context {
-  static constexpr std::size_t mailbox_bytes = 512;
+  static constexpr std::size_t pinned_result_bytes = 512;
   static constexpr std::size_t partials_bytes = std::size_t{64} << 10;
 
   int multiprocessors = 0;
   std::size_t memory_bytes = 0;
-  void* mailbox = nullptr;   ///< Pinned host memory that kernels write small results to.
+  void* pinned_result = nullptr;  ///< Pinned host memory that kernels write small results to.
   void* partials = nullptr;  ///< Device memory for each block's share of a scan or a reduction.
 };
 

@@ -17,7 +17,8 @@ struct scan_tuning {
   static constexpr unsigned threads = 512;
   static constexpr unsigned warps = threads / group::size;
   static constexpr std::size_t most_blocks = 1024;
-  static constexpr std::size_t single_block_items = 2048;  ///< Below this, a launch costs more.
+  /// Up to this many items, a second launch costs more than it saves.
+  static constexpr std::size_t single_block_items = 2048;
 };
 
 struct stretches {
@@ -35,7 +36,8 @@ struct stretches {
   [[nodiscard]] __device__ std::size_t end() const { return std::min(begin() + length, count); }
 };
 
-/// One value from each warp of the block, for every lane of that rank; `rest` for the other lanes.
+/// Gives lane k of every warp the `value` of warp k's last lane. Lanes past the number of warps get
+/// `rest`.
 template <class T>
 __device__ T gather_warps(T value, T rest) {
   __shared__ alignas(T) unsigned char storage[scan_tuning::warps * sizeof(T)];
@@ -119,7 +121,7 @@ template <class T, class ValueAt, class Combine = std::plus<>>
 T reduce(std::size_t count, T identity, const ValueAt& value_at, Combine combine = {}) {
   if (count == 0) return identity;
   const stretches input(count);
-  T* const result = static_cast<T*>(current_cuda_context().mailbox);
+  T* const result = static_cast<T*>(current_cuda_context().pinned_result);
   T* const totals = input.blocks() > 1 ? block_totals<T>() : result;
   launch(reduce_kernel<T, ValueAt, Combine>, input.blocks(), scan_tuning::threads, input, identity,
          value_at, combine, totals);

@@ -1,6 +1,6 @@
 // All but short inputs are first split on their highest bits: within the mergesort's one launch if
-// they fit it, and else by radix passes, each of which does the work of eight merge passes. The
-// mergesort then orders all the other bits.
+// they fit that launch, and else by radix passes, each of which does the work of eight merge
+// passes. The mergesort then orders all the other bits.
 #include <vespid/parallel/detail/sort.hpp>
 
 #include <algorithm>
@@ -21,7 +21,8 @@ template <class Value>
 void split_on_high_bits(double_buffer<key>& keys, double_buffer<Value>& values, std::size_t count,
                         unsigned key_bits) {
   constexpr unsigned bits_per_pass = 8;
-  constexpr std::size_t keys_per_bucket = 2048;  // At most, on average: a seam then fits a tile.
+  // With buckets of at most this many keys on average, a seam fits a tile.
+  constexpr std::size_t keys_per_bucket = 2048;
   const unsigned bits = round_up(merge_passes(count / keys_per_bucket + 2), bits_per_pass);
   const auto end_bit = static_cast<int>(std::clamp(key_bits, bits, 64U));
   const int begin_bit = end_bit - static_cast<int>(bits);

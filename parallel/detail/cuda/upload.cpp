@@ -1,5 +1,5 @@
 // CUDA passes pageable memory through a pinned buffer with one thread, which is slower than the
-// bus. Here several threads fill one pinned piece while the piece before it crosses.
+// bus. Here several threads fill one pinned piece while the piece before it crosses the bus.
 #include <vespid/parallel/detail/cuda/upload.hpp>
 
 #include <omp.h>
@@ -59,7 +59,7 @@ void start_upload(std::byte* to, std::span<const std::byte> from) {
     std::byte* const piece = pieces + first % (2 * upload_piece_bytes);
     const std::size_t bytes = std::min(upload_piece_bytes, from.size() - first);
     copy_on_threads(piece, from.data() + first, bytes);
-    // The other piece is filled next, so it must have crossed.
+    // The other piece is filled next, so its transfer must have finished.
     cuda_runtime().finish();
     start_copy(to + first, piece, bytes);
   }

@@ -29,7 +29,7 @@ class combining_level {
     return {from_, copies_left_, cells_, to_, combine_};
   }
 
-  /// All loads start before one is waited for.
+  /// Computes result `i` of this level. All its loads are issued before the first is used.
   VESPID_DEVICE void make_result(std::size_t i) const {
     const std::uint32_t count = least_ + (i < longer_ ? 1 : 0);
     Cell parts[fan_in];
@@ -55,11 +55,11 @@ class combining_level {
   std::size_t cells_;
   std::size_t copies_left_;
   std::uint32_t least_;
-  std::size_t longer_;  ///< The results before this one stand for one copy more.
+  std::size_t longer_;  ///< The results below this index stand for one copy more.
   Combine combine_;
 };
 
-/// Climbs two trees with the same launches.
+/// Combines two trees, level by level, with the same launches.
 template <class First, class Second>
 void combine_together(const First& first, const Second& second) {
   for_each(first.results() + second.results(), [=] VESPID_DEVICE(std::size_t i) {

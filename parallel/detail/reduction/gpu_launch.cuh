@@ -1,4 +1,5 @@
-// Runs a reduction's groups on the GPU. Each is a block of one warp, with its own shared memory.
+// Runs a reduction's groups on the GPU. Each group is a block of one warp, with its own shared
+// memory.
 #pragma once
 
 #include <cstddef>
@@ -10,37 +11,41 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-// Left to itself, the compiler saves a few registers by finding addresses again for every tile.
+// Without this launch bound, the compiler saves a few registers by finding addresses again for
+// every tile.
 #if __CUDA_ARCH__ == 900
 inline constexpr int reduction_blocks_wanted = 28;
 #else
-inline constexpr int reduction_blocks_wanted = 16;  // The most that every GPU runs at once.
+// The most blocks that a multiprocessor of every GPU runs at once.
+inline constexpr int reduction_blocks_wanted = 16;
 #endif
 
-template <class Job, bool AllFast>
+template <class Job, bool AllShared>
 __global__ void __launch_bounds__(group::size, reduction_blocks_wanted)
     reduction_kernel(const __grid_constant__ Job job) {
-  extern __shared__ chunk fast_memory[];
-  reduction_worker<Job, AllFast>(job, group{}, blockIdx.x,
-                                 reinterpret_cast<std::byte*>(fast_memory))
+  extern __shared__ chunk shared_memory[];
+  reduction_worker<Job, AllShared>(job, group{}, blockIdx.x,
+                                   reinterpret_cast<std::byte*>(shared_memory))
       .run();
 }
 
 template <class Job>
 auto kernel_for(const Job& job) {
-  return job.plan.is_all_fast() ? reduction_kernel<Job, true> : reduction_kernel<Job, false>;
+  return job.plan.is_all_shared() ? reduction_kernel<Job, true> : reduction_kernel<Job, false>;
 }
 
-/// As many as run at once, and as many on each of a multiprocessor's four schedulers.
+/// As many groups as run at once, with an equal number on each of a multiprocessor's four
+/// schedulers.
 template <class Job>
 std::size_t most_groups(const Job& job) {
-  // An iteration asks the same again and again, and the driver takes microseconds to answer.
+  // An iteration asks for the same occupancy again and again, and the driver takes microseconds to
+  // answer.
   thread_local std::tuple<int, bool, std::uint32_t> known{-1, false, 0};
   thread_local int per_multiprocessor = 0;
-  const std::tuple asked{current_cuda_index(), job.plan.is_all_fast(), job.plan.fast_bytes};
+  const std::tuple asked{current_cuda_index(), job.plan.is_all_shared(), job.plan.shared_bytes};
   if (asked != known) {
     check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, kernel_for(job),
-                                                             group::size, job.plan.fast_bytes),
+                                                             group::size, job.plan.shared_bytes),
                "sizing a reduction");
     known = asked;
   }
@@ -48,25 +53,27 @@ std::size_t most_groups(const Job& job) {
   return std::size_t(per_multiprocessor) * current_cuda_context().multiprocessors;
 }
 
-/// Not what is free now: the number of copies, and so the rounding, must not vary between runs.
+/// The budget for the copies ignores how much memory is free now, since the number of copies, and
+/// so the rounding, must not vary between runs.
 inline std::size_t bytes_for_copies() { return current_cuda_context().memory_bytes / 32; }
 
-/// Host memory that a kernel can write a small result to, which spares a transfer. Else null.
-inline std::byte* landing_for(std::size_t bytes) {
+/// Host memory that a kernel can write a small result to, which spares a transfer. Null if `bytes`
+/// is too large.
+inline std::byte* pinned_buffer_for(std::size_t bytes) {
   constexpr std::size_t room = 16 << 10;
   if (bytes > room) return nullptr;
-  thread_local std::unique_ptr<void, cudaError_t (*)(void*)> landing(nullptr, cudaFreeHost);
-  if (!landing) {
+  thread_local std::unique_ptr<void, cudaError_t (*)(void*)> pinned_buffer(nullptr, cudaFreeHost);
+  if (!pinned_buffer) {
     void* pinned = nullptr;
     check_cuda(cudaHostAlloc(&pinned, room, cudaHostAllocPortable), "pinning memory");
-    landing.reset(pinned);
+    pinned_buffer.reset(pinned);
   }
-  return static_cast<std::byte*>(landing.get());
+  return static_cast<std::byte*>(pinned_buffer.get());
 }
 
 template <class Job>
 void run_groups(const Job& job) {
-  kernel_for(job)<<<job.groups, group::size, job.plan.fast_bytes, cudaStreamPerThread>>>(job);
+  kernel_for(job)<<<job.groups, group::size, job.plan.shared_bytes, cudaStreamPerThread>>>(job);
   check_cuda(cudaGetLastError(), "launching a reduction");
 }
 

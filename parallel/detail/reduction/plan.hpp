@@ -1,4 +1,4 @@
-// Chooses where the copies of a reduction object live, and shares out a group's fast memory.
+// Chooses where the copies of a reduction object live, and shares out a group's shared memory.
 //
 // A group's lanes form teams, and each team has a copy. Within a team each lane owns every n-th
 // column, so that no two lanes ever write one cell: there are no atomics, and the order is fixed.
@@ -27,48 +27,51 @@ constexpr std::uint32_t register_cells(std::size_t cell_bytes) { return cell_byt
 inline constexpr std::size_t most_finding_bytes = 64;
 inline constexpr std::uint32_t fold_batch = 8;
 
-/// The most that one instruction moves. Fast memory is laid out in these, so that the compiler
-/// knows that every staged record is aligned, and reads several of its values at once.
+/// The most bytes that one instruction moves. Shared memory is laid out in such chunks, so that the
+/// compiler knows that every staged record is aligned, and reads several of its values at once.
 struct alignas(16) chunk {
   std::byte bytes[16];
 };
 
 struct reduction_plan {
   copy_place copies = copy_place::global;
-  std::uint32_t teams = 1;  ///< In a group. A power of two.
+  std::uint32_t teams = 1;  ///< The number of teams in a group: a power of two.
   std::uint32_t team_lanes = 1;
-  bool folds_in_batches = false;  ///< Where no record of a tile is left out.
-  std::uint32_t row_bytes = 0;    ///< In shared memory, so that finding a cell is one multiply-add.
+  bool folds_in_batches = false;  ///< Applies to tiles in which no record is left out.
+  /// The length of a row in shared memory, so that finding a cell is one multiply-add.
+  std::uint32_t row_bytes = 0;
   bool stages_records = false;
-  bool has_fast_notes = false;
-  // From one record to the next. Odd strides put the lanes' records in different banks.
+  bool has_shared_notes = false;
+  // The strides from one record to the next. Odd strides put the lanes' records in different banks.
   std::uint32_t record_bytes = 0;
   std::uint32_t note_stride = 0;
-  // In bytes, into the group's fast memory, which begins with the findings and the records.
+  // Offsets in bytes into the group's shared memory, which begins with the findings and the
+  // records.
   std::uint32_t notes_at = 0;
   std::uint32_t counts_at = 0;
   std::uint32_t cells_at = 0;
-  std::uint32_t fast_bytes = 0;
+  std::uint32_t shared_bytes = 0;
 
-  /// Those in shared memory become one when the group has done its last tile.
+  /// How many copies a group leaves. Copies in shared memory become one after the group's last
+  /// tile.
   [[nodiscard]] constexpr std::uint32_t copies_left() const {
     return copies == copy_place::shared ? 1 : teams;
   }
-  [[nodiscard]] constexpr bool is_all_fast() const {
-    return stages_records && has_fast_notes && copies != copy_place::global;
+  [[nodiscard]] constexpr bool is_all_shared() const {
+    return stages_records && has_shared_notes && copies != copy_place::global;
   }
 };
 
 constexpr reduction_plan plan_reduction(const reduction_sizes& sizes, std::uint32_t lanes) {
-  // With the findings these stay within the 48 KiB that every GPU gives a block.
+  // With the findings, these three areas stay within the 48 KiB that every GPU gives a block.
   constexpr std::size_t room_for_records = 24 << 10;
   constexpr std::size_t room_for_notes = 9 << 10;
   constexpr std::size_t room_for_copies = 12 << 10;
 
   reduction_plan plan;
   const auto take = [&plan](std::size_t bytes) {
-    const std::uint32_t start = plan.fast_bytes;
-    plan.fast_bytes += static_cast<std::uint32_t>(round_up(bytes, sizeof(chunk)));
+    const std::uint32_t start = plan.shared_bytes;
+    plan.shared_bytes += static_cast<std::uint32_t>(round_up(bytes, sizeof(chunk)));
     return start;
   };
   take(tile_records * sizes.finding_bytes);
@@ -83,8 +86,8 @@ constexpr reduction_plan plan_reduction(const reduction_sizes& sizes, std::uint3
 
   plan.note_stride = sizes.notes == 0 ? 0 : sizes.notes | 1;
   const std::size_t note_bytes = sizeof(double) * tile_records * plan.note_stride;
-  plan.has_fast_notes = note_bytes <= room_for_notes;
-  if (plan.has_fast_notes) plan.notes_at = take(note_bytes);
+  plan.has_shared_notes = note_bytes <= room_for_notes;
+  if (plan.has_shared_notes) plan.notes_at = take(note_bytes);
 
   const std::size_t count_bytes = sizeof(std::uint32_t) * sizes.rows;
   const std::size_t copy_bytes = sizes.cell_bytes * sizes.rows * sizes.columns;
@@ -106,13 +109,14 @@ constexpr reduction_plan plan_reduction(const reduction_sizes& sizes, std::uint3
   return plan;
 }
 
-/// How records get from global to fast memory: in units of a chunk if they can, else of an element.
+/// How records get from global to shared memory: in units of a chunk if they can, else of an
+/// element.
 struct tile_transfer {
   std::uint32_t unit_bytes = 0;
   std::uint32_t record_units = 0;
-  /// In 31-bit fixed point, rounded up, which divides exactly within a tile.
+  /// 1 / record_units in 31-bit fixed point, rounded up, which divides exactly within a tile.
   std::uint32_t records_per_unit = 0;
-  std::uint32_t gap_bytes = 0;  ///< After each staged record.
+  std::uint32_t gap_bytes = 0;  ///< The padding after each staged record.
 };
 
 inline tile_transfer plan_transfer(const reduction_sizes& sizes, const reduction_plan& plan,

@@ -1,5 +1,5 @@
-// Brings a tile of records into a group's fast memory. Lanes that each read a record straight from
-// global memory would not coalesce.
+// Brings a tile of records into a group's shared memory. Lanes that each read a record straight
+// from global memory would not coalesce.
 #pragma once
 
 #include <cstddef>
@@ -24,7 +24,7 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-/// Starts a copy from global to fast memory, which finish_fetching waits for.
+/// Starts a copy from global to shared memory, which finish_fetching waits for.
 template <class T>
 VESPID_DEVICE void fetch(std::byte* to, const T* from) {
 #ifdef __CUDACC__
@@ -64,7 +64,8 @@ class tile_stager {
       first_places_[k] = place_of(lanes.rank() + k * group::size);
   }
 
-  /// If a whole tile is to follow, `step` values on, that starts on its way too.
+  /// Copies a tile to shared memory. If `looks_ahead`, it also prefetches the tile that lies `step`
+  /// values on.
   VESPID_DEVICE void stage(const Element* from, std::uint32_t records, bool looks_ahead,
                            std::size_t step) const {
     const std::uint32_t units = records * transfer_.record_units;
@@ -107,8 +108,9 @@ class tile_stager {
   const tile_transfer& transfer_;
   std::byte* staged_;
   std::uint32_t own_record_ = lanes_.rank() * transfer_.record_units * transfer_.unit_bytes;
-  std::uint32_t first_places_[batch] =
-      {};  // The same for every tile, and all that short records need.
+  // Where this lane's first units go. These places are the same in every tile, and short records
+  // need no others.
+  std::uint32_t first_places_[batch] = {};
 };
 
 }  // namespace VESPID_BACKEND

@@ -1,9 +1,9 @@
 // What one group does in a generalized reduction.
 //
-// Group g of n takes tiles g, g + n and so on of the whole set, however that is cut into pieces,
-// and its copies wait in global memory between pieces. So streaming does not change the result.
-// For each tile, first every lane examines a record; then the lanes turn to the columns, and each
-// folds the tile's records into the cells that it owns.
+// Group g of n takes tiles g, g + n and so on of the whole set, however the set is cut into pieces,
+// and its copies wait in global memory between pieces. So streaming does not change the result. For
+// each tile, first every lane examines a record; then the lanes turn to the columns, and each folds
+// the tile's records into the cells that it owns.
 #pragma once
 
 #include <cstddef>
@@ -28,12 +28,12 @@ struct reduction_job {
   reduction_plan plan;
   std::uint32_t width = 0;
   std::uint32_t groups = 0;
-  std::size_t value_step = 0;       ///< From one of a group's tiles to its next.
-  std::uint64_t* counts = nullptr;  ///< By group and row.
-  cell* copies = nullptr;           ///< By team, group, row and column.
-  double* notes = nullptr;          ///< For each group, unless they fit in fast memory.
+  std::size_t value_step = 0;       ///< The values from one of a group's tiles to its next.
+  std::uint64_t* counts = nullptr;  ///< The record counts, indexed by group and row.
+  cell* copies = nullptr;           ///< The cells, indexed by team, group, row and column.
+  double* notes = nullptr;          ///< Each group's notes, unless they fit in shared memory.
 
-  // The piece in hand.
+  // The piece of the records that this launch reduces.
   const Element* values = nullptr;
   std::size_t first = 0;
   std::size_t count = 0;
@@ -41,16 +41,17 @@ struct reduction_job {
   tile_transfer transfer{};
 };
 
-/// AllFast repeats plan.is_all_fast(), so that the compiler knows which memory a pointer is in.
-template <class Job, bool AllFast>
+/// AllShared repeats plan.is_all_shared(), so that the compiler knows which memory a pointer is in.
+template <class Job, bool AllShared>
 class reduction_worker {
   using element = typename Job::element;
   using cell = typename Job::cell;
   using finding = typename Job::finding;
 
  public:
-  VESPID_DEVICE reduction_worker(const Job& job, group lanes, std::uint32_t index, std::byte* fast)
-      : job_(job), plan_(job.plan), lanes_(lanes), index_(index), fast_(fast) {}
+  VESPID_DEVICE reduction_worker(const Job& job, group lanes, std::uint32_t index,
+                                 std::byte* shared)
+      : job_(job), plan_(job.plan), lanes_(lanes), index_(index), shared_(shared) {}
 
   VESPID_DEVICE void run() {
     load_copies();
@@ -65,36 +66,36 @@ class reduction_worker {
   static constexpr std::uint32_t most_in_registers = register_cells(sizeof(cell));
 
   template <class T>
-  [[nodiscard]] VESPID_DEVICE T* fast(std::uint32_t offset) const {
-    return reinterpret_cast<T*>(fast_ + offset);
+  [[nodiscard]] VESPID_DEVICE T* in_shared(std::uint32_t offset) const {
+    return reinterpret_cast<T*>(shared_ + offset);
   }
   [[nodiscard]] VESPID_DEVICE bool is_global() const {
-    return !AllFast && plan_.copies == copy_place::global;
+    return !AllShared && plan_.copies == copy_place::global;
   }
   [[nodiscard]] VESPID_DEVICE std::uint32_t copy_cells() const {
     return job_.object.rows * job_.object.columns;
   }
   /// A team's copy in global memory.
-  [[nodiscard]] VESPID_DEVICE cell* home(std::uint32_t team) const {
+  [[nodiscard]] VESPID_DEVICE cell* global_copy(std::uint32_t team) const {
     return job_.copies + (std::size_t{team} * job_.groups + index_) * copy_cells();
   }
-  [[nodiscard]] VESPID_DEVICE std::uint64_t* home_counts() const {
+  [[nodiscard]] VESPID_DEVICE std::uint64_t* global_counts() const {
     return job_.counts + std::size_t{index_} * job_.object.rows;
   }
   [[nodiscard]] VESPID_DEVICE cell* copies() const {
-    return is_global() ? home(0) : fast<cell>(plan_.cells_at);
+    return is_global() ? global_copy(0) : in_shared<cell>(plan_.cells_at);
   }
 
-  [[nodiscard]] VESPID_DEVICE bool is_staged() const { return AllFast || plan_.stages_records; }
+  [[nodiscard]] VESPID_DEVICE bool is_staged() const { return AllShared || plan_.stages_records; }
   [[nodiscard]] VESPID_DEVICE std::byte* staged(std::uint32_t r) const {
-    return fast_ + tile_records * sizeof(finding) + r * (plan_.record_bytes & ~15U);
+    return shared_ + tile_records * sizeof(finding) + r * (plan_.record_bytes & ~15U);
   }
 
   [[nodiscard]] VESPID_DEVICE record<element> record_at(std::uint32_t r) const {
     const element* values =
         is_staged() ? reinterpret_cast<element*>(staged(r)) : tile_values_ + r * job_.width;
-    double* notes = AllFast || plan_.has_fast_notes
-                        ? fast<double>(plan_.notes_at)
+    double* notes = AllShared || plan_.has_shared_notes
+                        ? in_shared<double>(plan_.notes_at)
                         : job_.notes + std::size_t{index_} * tile_records * plan_.note_stride;
     return {values, job_.width, tile_first_ + r, notes + r * plan_.note_stride};
   }
@@ -105,16 +106,16 @@ class reduction_worker {
       VESPID_UNROLL
       for (std::uint32_t c = 0; c < most_in_registers; ++c) {
         const bool is_stored = resumes && c < copy_cells();
-        own_[c] = is_stored ? home(team_)[c] : job_.object.identity;
+        own_[c] = is_stored ? global_copy(team_)[c] : job_.object.identity;
       }
     } else if (!resumes || !is_global()) {
       for (std::uint32_t i = first_column_; i < copy_cells(); i += plan_.team_lanes) {
-        team_copy_[i] = resumes ? home(team_)[i] : job_.object.identity;
+        team_copy_[i] = resumes ? global_copy(team_)[i] : job_.object.identity;
       }
     }
     for (std::uint32_t i = lanes_.rank(); i < job_.object.rows; i += group::size) {
-      if (!resumes) home_counts()[i] = 0;
-      if (!is_global()) fast<std::uint32_t>(plan_.counts_at)[i] = 0;
+      if (!resumes) global_counts()[i] = 0;
+      if (!is_global()) in_shared<std::uint32_t>(plan_.counts_at)[i] = 0;
     }
     lanes_.sync();
   }
@@ -124,7 +125,7 @@ class reduction_worker {
     if (plan_.copies == copy_place::registers) {
       VESPID_UNROLL
       for (std::uint32_t c = 0; c < most_in_registers; ++c) {
-        if (c < copy_cells()) home(team_)[c] = own_[c];
+        if (c < copy_cells()) global_copy(team_)[c] = own_[c];
       }
     } else if (job_.is_last) {
       for (std::uint32_t i = lanes_.rank(); i < copy_cells(); i += group::size) {
@@ -132,19 +133,19 @@ class reduction_worker {
         for (std::uint32_t team = 1; team < plan_.teams; ++team) {
           fold(total, copies()[team * copy_cells() + i]);
         }
-        home(0)[i] = total;
+        global_copy(0)[i] = total;
       }
     } else {
       for (std::uint32_t i = first_column_; i < copy_cells(); i += plan_.team_lanes) {
-        home(team_)[i] = team_copy_[i];
+        global_copy(team_)[i] = team_copy_[i];
       }
     }
     for (std::uint32_t i = lanes_.rank(); i < job_.object.rows; i += group::size) {
-      home_counts()[i] += fast<std::uint32_t>(plan_.counts_at)[i];
+      global_counts()[i] += in_shared<std::uint32_t>(plan_.counts_at)[i];
     }
   }
 
-  // Every instruction here is paid for each tile, so the loop counts in 32 bits and only adds.
+  // Every instruction here runs for each tile, so the loop counts in 32 bits and only adds.
   VESPID_DEVICE void reduce_tiles_from(std::size_t start) {
     const std::uint32_t step = job_.groups * tile_records;
     auto later_tiles = static_cast<std::uint32_t>((job_.count - start - 1) / step);
@@ -183,7 +184,7 @@ class reduction_worker {
       const std::uint32_t r = round + lanes_.rank();
       if (r >= tile_size_) return true;
       const finding found = job_.step.examine(record_at(r));
-      fast<finding>(0)[r] = found;
+      in_shared<finding>(0)[r] = found;
       if (found.row < job_.object.rows) {
         count_in(found.row);
       } else {
@@ -195,10 +196,10 @@ class reduction_worker {
 
   VESPID_DEVICE void count_in(std::uint32_t row) const {
     if (is_global()) {
-      atomic_add(home_counts()[row], 1);
+      atomic_add(global_counts()[row], 1);
       return;
     }
-    std::uint32_t& count = fast<std::uint32_t>(plan_.counts_at)[row];
+    std::uint32_t& count = in_shared<std::uint32_t>(plan_.counts_at)[row];
 #ifdef __CUDACC__
     atomicAdd_block(&count, 1);
 #else
@@ -207,10 +208,10 @@ class reduction_worker {
   }
 
   [[nodiscard]] VESPID_DEVICE std::uint32_t row_of(std::uint32_t r) const {
-    return fast<finding>(0)[r].row;
+    return in_shared<finding>(0)[r].row;
   }
   [[nodiscard]] VESPID_DEVICE cell value_of(std::uint32_t r, std::uint32_t column) const {
-    return job_.step.value(record_at(r), fast<finding>(0)[r], column);
+    return job_.step.value(record_at(r), in_shared<finding>(0)[r], column);
   }
   VESPID_DEVICE void fold(cell& into, const cell& value) const {
     into = job_.object.combine(into, value);
@@ -258,8 +259,8 @@ class reduction_worker {
     return 4 * batch + k % 4 + k / 4 * (tile_records / 2);
   }
 
-  /// Reads a batch before it writes: the compiler cannot move a load past a store that might have
-  /// changed it.
+  /// Reads a whole batch of records before it writes any cell: the compiler cannot move a load past
+  /// a store that might alias it.
   VESPID_DEVICE void fold_in_batches() const {
     for_own_columns([&](std::uint32_t c, cell* column) {
       std::uint32_t batch = team_;
@@ -287,7 +288,7 @@ class reduction_worker {
   const reduction_plan& plan_;
   group lanes_;
   std::uint32_t index_;
-  std::byte* fast_;
+  std::byte* shared_;
   std::uint32_t team_ = lanes_.rank() >> lowest_bit(plan_.team_lanes);
   std::uint32_t first_column_ = lanes_.rank() & (plan_.team_lanes - 1);
   cell* team_copy_ = copies() + team_ * copy_cells();

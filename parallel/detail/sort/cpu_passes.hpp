@@ -15,7 +15,8 @@ inline namespace VESPID_BACKEND {
 // Both copies of a tile stay in a core's own cache.
 inline constexpr std::size_t sort_tile_size = 4096;
 
-/// Writes the merge of `runs` from `place` on, in the pass that has `passes_left` with itself.
+/// Writes the merge of `runs` from `place` on, in a pass that is the first of `passes_left` still
+/// to run.
 template <class Job>
 void merge_serially(const Job& job, unsigned passes_left, const run_pair& runs, std::size_t place) {
   const auto from = job.holder(passes_left);
@@ -37,7 +38,8 @@ void merge_serially(const Job& job, unsigned passes_left, const run_pair& runs, 
 
 template <class Job>
 void run_mergesort(const Job& job) {
-  // An even number of passes ends where it began. The odd one out is a copy within the cache.
+  // An even number of passes ends in the buffer where it began. If a pass must be added for that,
+  // it is a copy within the cache.
   const unsigned passes = round_up(merge_passes(job.count), 2U);
   const unsigned last_passes = merge_passes(divide_up(job.count, sort_tile_size));
 

@@ -1,7 +1,8 @@
 // The mergesort on the GPU: sort each tile, then merge pairs of runs until one is left.
 //
 // If the GPU can hold a block for every tile, all of that is one launch with a grid barrier between
-// passes. Longer inputs take two launches a pass: one cuts the merges into tiles, one does them.
+// passes. Longer inputs take two launches a pass: one cuts the merges into tiles, and one merges
+// the tiles.
 #pragma once
 
 #include <cstddef>
@@ -53,7 +54,8 @@ __global__ void __launch_bounds__(Tuning::threads, Tuning::blocks_per_multiproce
   sorter(shared, job.less).sort(job.main, to, begin, Tuning::keys_from(begin, job.count));
 }
 
-// More lanes would wait less often, but together read more than memory can deliver at random.
+// More lanes for each split would wait less often, but together they would read more than memory
+// can deliver at random.
 inline constexpr unsigned lanes_per_split = 4;
 
 template <class Tuning, class Job>
@@ -94,7 +96,7 @@ bool try_resident_sort(const Job& job) {
     return true;
   }
   if (tiles > resident_blocks<kernel>(Tuning::threads)) return false;
-  launch_together(kernel, tiles, Tuning::threads, job, merge_passes(tiles));
+  launch_cooperative(kernel, tiles, Tuning::threads, job, merge_passes(tiles));
   return true;
 }
 
@@ -112,7 +114,8 @@ bool try_sort_in_one_launch(const Job& job, TryFirst try_first) {
 
 template <class Tuning, class Job>
 void streaming_sort(const Job& job) {
-  constexpr unsigned search_threads = 64;  // They only wait for memory, so spread them thinly.
+  // The searching threads only wait for memory, so small blocks spread them thinly.
+  constexpr unsigned search_threads = 64;
   const std::size_t tiles = Tuning::tiles(job.count);
   const unsigned passes = merge_passes(tiles);
   auto splits = make_array<std::size_t>(tiles);
@@ -126,7 +129,7 @@ void streaming_sort(const Job& job) {
   }
 }
 
-/// The host does not wait. If this throws out_of_memory, no key has moved.
+/// Queues the sort; the host does not wait for it. If this throws out_of_memory, no key has moved.
 template <class Job>
 void run_mergesort(const Job& job) {
   if (try_sort_in_one_launch(job, [](auto /*tuning*/) { return false; })) return;

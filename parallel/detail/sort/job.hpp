@@ -41,8 +41,8 @@ struct sort_job {
   using buffer = sort_buffer<Key, Value>;
 
   /// Sorting networks are not stable, so on the GPU a key carries its origin, its place in the
-  /// tile's input. That breaks ties, and finds its value at the end. Only bare integers in a
-  /// standard order can do without.
+  /// tile's input. The origin breaks ties, and finds the key's value at the end. Only bare integers
+  /// in a standard order can do without.
   static constexpr bool ranked =
       buffer::has_values || !std::is_integral_v<Key> || !is_standard_order<Less, Key>;
 
@@ -51,7 +51,8 @@ struct sort_job {
   std::size_t count;
   Less less;
 
-  /// Each pass changes buffers, so the number still to come decides where the keys must be.
+  /// Each pass changes buffers, so the number of passes still to come decides where the keys must
+  /// be.
   [[nodiscard]] VESPID_HOST_DEVICE buffer holder(unsigned passes_left) const {
     return passes_left % 2 == 0 ? main : spare;
   }

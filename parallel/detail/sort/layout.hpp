@@ -47,7 +47,7 @@ struct tile_shape {
     return count - begin < size ? static_cast<unsigned>(count - begin) : size;
   }
 
-  /// The position of B[index]. That of A[index] is `index`.
+  /// The position of B[index]. The position of A[index] is `index`.
   static VESPID_HOST_DEVICE constexpr unsigned b_position(unsigned index) {
     return size - 1 - index;
   }
@@ -57,7 +57,8 @@ struct tile_shape {
   static VESPID_HOST_DEVICE constexpr unsigned gather_position(unsigned step, unsigned a,
                                                                unsigned b, unsigned from_a) {
     const unsigned ahead = step - a % Items;
-    const unsigned offset = ahead < ahead + Items ? ahead : ahead + Items;  // Modulo Items.
+    // This is `ahead` modulo Items.
+    const unsigned offset = ahead < ahead + Items ? ahead : ahead + Items;
     return offset + (offset < from_a ? a : b_position(b + Items - 1));
   }
 };
@@ -82,7 +83,7 @@ struct team_member {
   }
 
   unsigned run_size;
-  unsigned run_begin;  ///< Among all A runs, and among all B runs.
+  unsigned run_begin;  ///< Where the team's run starts among all A runs, and also among all B runs.
   unsigned outputs_before;
 };
 

@@ -18,7 +18,8 @@ struct run_pair {
 
   [[nodiscard]] VESPID_HOST_DEVICE constexpr std::size_t size() const { return a_size + b_size; }
 
-  /// What outputs [first, last) are made of, if A gave `a_first` and `a_last` keys before those.
+  /// The inputs that make outputs [first, last), if A supplied `a_first` keys before `first` and
+  /// `a_last` before `last`.
   [[nodiscard]] VESPID_HOST_DEVICE constexpr run_pair part(std::size_t first, std::size_t a_first,
                                                            std::size_t last,
                                                            std::size_t a_last) const {

@@ -68,7 +68,7 @@ VESPID_HOST_DEVICE constexpr void run_network(Item* items, const Less& less,
   (put_in_order<Network::exchanges.low[Step], Network::exchanges.high[Step]>(items, less), ...);
 }
 
-/// Not stable: `less` must tell apart any two items that differ.
+/// A network is not stable, so `less` must tell apart any two items that differ.
 template <class Network, class Item, class Less>
 VESPID_HOST_DEVICE constexpr void run_network(Item* items, const Less& less) {
   run_network<Network>(items, less, std::make_index_sequence<Network::exchanges.size>{});

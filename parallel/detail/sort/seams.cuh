@@ -3,7 +3,7 @@
 // Two neighbouring runs of such keys overlap only in a seam: the end of A that is greater than B's
 // first key, and the start of B that is less than A's last. Each pass merges the seams alone, in
 // place. Any input comes out sorted; at worst every seam is its two whole runs. Usually no seam
-// reaches the middle of a tile, and then one pass does them all.
+// reaches the middle of a tile, and then one pass merges all seams.
 #pragma once
 
 #include <cstddef>
@@ -31,7 +31,7 @@ class seam_merger {
       : job_(job), shared_(shared), pieces_(pieces) {}
 
   /// Merges each seam between two runs of `width` keys that lies within the nearer halves of both,
-  /// and sets `is_unfinished` if any does not. The runs stay sorted.
+  /// and sets `is_unfinished` if any seam does not. The runs stay sorted.
   __device__ void merge_short_seams(std::size_t width, std::size_t& is_unfinished) const {
     const std::size_t half = width / 2;
     for (std::size_t middle = width * (blockIdx.x + 1); middle < job_.count;
@@ -145,7 +145,7 @@ __global__ void __launch_bounds__(Tuning::threads, Tuning::blocks_per_multiproce
   for (unsigned pass = 0; pass < passes; ++pass) seams.pass(width << pass, counters[pass]);
 }
 
-/// The host does not wait.
+/// Queues the sort; the host does not wait for it.
 template <class Tiles, class Seams, class Job>
 void sort_nearly_sorted(const Job& job) {
   constexpr auto merge_seams = merge_seams_kernel<Seams, Job>;
@@ -155,8 +155,8 @@ void sort_nearly_sorted(const Job& job) {
   auto pieces = make_array<seam_piece>(2 * Seams::tiles(job.count));
   auto counters = make_array<std::size_t>(passes + 1);
   launch(sort_tiles_kernel<Tiles, Job>, tiles, Tiles::threads, job, job.main);
-  launch_together(merge_seams, resident_blocks<merge_seams>(Seams::threads), Seams::threads, job,
-                  Tiles::size, passes, pieces.data(), counters.data());
+  launch_cooperative(merge_seams, resident_blocks<merge_seams>(Seams::threads), Seams::threads, job,
+                     Tiles::size, passes, pieces.data(), counters.data());
 }
 
 }  // namespace VESPID_BACKEND

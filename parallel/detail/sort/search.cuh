@@ -1,4 +1,5 @@
-// Searches in global memory, where the time is the number of waits and not of comparisons.
+// Searches in global memory, whose time depends on the round trips to memory and not on the
+// comparisons.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +11,7 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-/// partition_point by `Lanes` neighbouring lanes, which try that many places for each wait.
+/// partition_point by `Lanes` neighbouring lanes, which try that many places in each round trip.
 template <unsigned Lanes>
 struct shared_search {
   static_assert(Lanes > 1 && group::size % Lanes == 0);
@@ -49,7 +50,7 @@ __device__ two_answers find_two(const Find& find) {
   return {answers[0], answers[1]};
 }
 
-/// What the merge of `runs` takes for up to `most` outputs from number `first` on.
+/// The inputs that the merge of `runs` takes for up to `most` outputs from number `first` on.
 template <class Key, class Less>
 __device__ run_pair find_inputs(const Key* keys, const run_pair& runs, std::size_t first,
                                 std::size_t most, const Less& less) {

@@ -2,8 +2,8 @@
 //
 // A merge pass of such a launch mostly waits, and there are up to ten. If no value of the highest
 // bits has more keys than a tile, one stable split on those bits replaces all passes but one: the
-// tiles are sorted, and each bucket that lies across two of them is merged. If one has, the blocks
-// learn it before any key has moved, and make the usual passes.
+// tiles are sorted, and each bucket that lies across two of them is merged. If some bucket is
+// larger than a tile, the blocks learn that before any key has moved, and make the usual passes.
 #pragma once
 
 #include <algorithm>
@@ -16,8 +16,8 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-/// The counts of four neighbouring buckets, added as one word. One that overflows carries into the
-/// next or off the end, and so lowers the sum of all.
+/// The counts of four neighbouring buckets, added as one word. A count that overflows carries into
+/// the next or off the end, and so lowers the sum of all.
 using four_counts = std::uint64_t;
 
 __device__ inline unsigned count_in(four_counts counts, unsigned k) {
@@ -40,7 +40,8 @@ class tile_splitter {
   struct storage {
     /// Each warp's counts; in the end, those of the tile's earlier warps.
     alignas(four_counts) std::uint16_t by_warp[warps][buckets];
-    unsigned first_place[buckets];  ///< Of this tile's keys, in the output.
+    /// For each bucket, where this tile's keys start in the output.
+    unsigned first_place[buckets];
     unsigned keys_of_warp[warps];
     run_pair seam;
   };
@@ -78,7 +79,7 @@ class tile_splitter {
     return shared_.by_warp[warp()][bucket];
   }
 
-  /// As group::match, which is slow when nearly all lanes differ.
+  /// Does the job of group::match, which is slow when nearly all lanes differ.
   [[nodiscard]] static __device__ std::uint32_t lanes_with(unsigned bucket) {
     std::uint32_t alike = ~0U;
     VESPID_UNROLL
@@ -143,7 +144,7 @@ class tile_splitter {
     }
   }
 
-  /// All blocks give the same answer.
+  /// Finds where this tile's keys go. Returns false, in all blocks alike, if a bucket is too large.
   __device__ bool find_places() const {
     const four_counts totals = table_[gridDim.x * columns + threadIdx.x];
     const four_counts earlier = table_[blockIdx.x * columns + threadIdx.x];
@@ -193,7 +194,7 @@ class tile_splitter {
   four_counts* table_;
   storage& shared_;
   Key keys_[Shape::items];
-  unsigned ranks_[Shape::items];  ///< Among the warp's keys of the same bucket.
+  unsigned ranks_[Shape::items];  ///< Each key's rank among the warp's keys of the same bucket.
 };
 
 template <class Tuning, class Job>
@@ -231,7 +232,7 @@ bool try_split_sort(const Job& job, unsigned key_bits) {
   }
   const unsigned shift = std::clamp(key_bits, +splitter::bucket_bits, 64U) - splitter::bucket_bits;
   auto table = make_array<four_counts>((tiles + 1) * splitter::columns);
-  launch_together(kernel, tiles, Tuning::threads, job, shift, table.data(), merge_passes(tiles));
+  launch_cooperative(kernel, tiles, Tuning::threads, job, shift, table.data(), merge_passes(tiles));
   return true;
 }
 

@@ -27,7 +27,8 @@ class tile_sorter {
 
  public:
   struct storage {
-    // Bytes, since Key may have a constructor; aligned so that a key is read in one access.
+    // The keys are stored as bytes, since Key may have a constructor, and aligned so that a key is
+    // read in one access.
     alignas(sizeof(Key)) unsigned char keys[Shape::size * sizeof(Key)];
     alignas(Key) unsigned char greatest_of_warp[warps * sizeof(Key)];
     unsigned origins[ranked ? Shape::size : 1];
@@ -49,7 +50,7 @@ class tile_sorter {
     write(from, to, begin, count, [&](unsigned origin) { return begin + origin; });
   }
 
-  /// Merges `runs`, at most a tile in all, to `begin` in `to`. They may overlap the output.
+  /// Merges `runs`, at most a tile in all, to `begin` in `to`. The runs may overlap the output.
   __device__ void merge(const buffer& from, const run_pair& runs, const buffer& to,
                         std::size_t begin) {
     const auto a_size = static_cast<unsigned>(runs.a_size);
@@ -187,7 +188,7 @@ class tile_sorter {
 
   __device__ void merge_in_teams(unsigned team_size) {
     const team_member<Shape> self(threadIdx.x, team_size);
-    // Up to a warp, teams keep to one part of the tile; the first round takes that part over.
+    // Teams of up to a warp keep to one part of the tile; the first round takes that part over.
     sync_team(team_size == 2 ? Shape::threads : team_size);
     each_item([&](unsigned i) { store(self.store_position(i), items_[i]); });
     sync_team(team_size);

@@ -14,7 +14,8 @@ namespace vespid::detail {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
 inline constexpr unsigned threads_per_multiprocessor = 1024;
 #else
-inline constexpr unsigned threads_per_multiprocessor = 1536;  // On every GPU after Turing.
+// Every GPU after Turing holds at least this many.
+inline constexpr unsigned threads_per_multiprocessor = 1536;
 #endif
 
 template <unsigned Threads, unsigned Items, unsigned BlocksPerMultiprocessor>
@@ -31,8 +32,8 @@ using small_sort_tuning = sort_tuning<256, 4, 1>;
 template <std::size_t KeyBytes, bool Ranked>
 using resident_sort_tuning = sort_tuning<256, 9, 4>;
 
-/// For a launch a pass, where the time is that of moving the keys: large tiles save passes. Item
-/// counts with small factors have short merging networks.
+/// For inputs that take a launch for each pass, where the time is that of moving the keys: large
+/// tiles save passes. Item counts with small factors have short merging networks.
 template <std::size_t KeyBytes, bool Ranked>
 using streaming_sort_tuning =
     std::conditional_t<Ranked, sort_tuning<256, 15, KeyBytes == 4 ? 4 : 3>,

@@ -441,8 +441,8 @@ TEST(IncrementalCommunities, AnErasedBridgeSplitsOneAndLeavesTheOthersAlone) {
   EXPECT_FALSE(live.recomputed());
 }
 
-// The cliques make the graph large enough to be mended, not clustered afresh.
-TEST(IncrementalCommunities, MendByTheDirectionsAndWeightsOfArcs) {
+// The cliques make the graph large enough to be repaired, not clustered afresh.
+TEST(IncrementalCommunities, RepairByTheDirectionsAndWeightsOfArcs) {
   constexpr vertex_id clique = 100;
   test::updates edges;
   add_clique(edges, 0, clique);

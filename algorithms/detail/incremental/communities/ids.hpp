@@ -1,9 +1,10 @@
-// Passes the ids of the old communities on to the new.
+// Passes the ids of the old communities on to the new communities.
 //
 // Each id is offered to the community that has most of its old members, and a community takes the
-// offer that stands for most of its own. The others get ids that were not in use before the step.
-// There are enough of those below the id bound: each such community has a vertex that had no id, or
-// one that shared its id with a vertex of the community to which that id was offered.
+// offer that covers most of its own members. Communities without an offer get ids that were not in
+// use before the step. There are enough unused ids below the id bound: each such community has a
+// vertex that had no id, or one that shared its id with a vertex of the community to which that id
+// was offered.
 #pragma once
 
 #include <cstddef>
@@ -46,8 +47,8 @@ struct overlaps {
 
 struct renaming {
   graph_ref graph;
-  const vertex_id* label;  ///< By vertex: a member of its new community.
-  vertex_id* id;           ///< By vertex: no_vertex if it had no community.
+  const vertex_id* label;  ///< For each vertex, a member of its new community.
+  vertex_id* id;           ///< Each vertex's old id; no_vertex if it had no community.
   vertex_marks touched;    ///< The labels of the communities that may have other members now.
 
   [[nodiscard]] VESPID_DEVICE bool concerns(vertex_id v) const {
@@ -61,7 +62,7 @@ struct renaming {
   }
 };
 
-/// By label, the best offer of an old id.
+/// For each label, the best offer of an old id.
 inline device_array<claim> inherited_ids(const renaming& names) {
   const vertex_id count = names.graph.id_bound();
   auto by_label = make_zeros<claim>(count);
@@ -99,8 +100,8 @@ inline device_array<claim> inherited_ids(const renaming& names) {
   return by_label;
 }
 
-/// Offers an id to each label that has no offer. Free ids are taken in turn from `next` on, round
-/// and round, so that one comes back as late as it can. Returns the new `next`.
+/// Offers an id to each label that has no offer. Free ids are taken in turn from `next` on,
+/// cyclically, so that an id is used again as late as it can. Returns the new `next`.
 inline vertex_id offer_free_ids(const renaming& names, claim* offer, vertex_id next) {
   const vertex_id count = names.graph.id_bound();
   const auto nameless = select<vertex_id>(

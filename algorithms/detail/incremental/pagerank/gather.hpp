@@ -31,7 +31,8 @@ void scatter(const ranks_ref& ranks, const Wanted& wanted) {
   });
 }
 
-/// Sums anew the weights that leave the step's sources. Returns false if it meets a bad one.
+/// Sums anew the weights that leave the step's sources. Returns false if it meets a negative or
+/// infinite weight.
 inline bool reweigh_sources(const ranks_ref& ranks, double* out_weight, const graph_step& step) {
   const auto source_at = [step] VESPID_DEVICE(std::size_t i) { return source_of(step.keys[i]); };
   const auto sources = select<vertex_id>(
@@ -77,14 +78,14 @@ inline void follow_weighted(const ranks_ref& ranks, const graph_step& step) {
   });
 }
 
-/// Sums over all vertices.
+/// What one iteration sums over all vertices.
 struct iteration_sums {
-  double gaps = 0;
+  double residuals = 0;
   double due = 0;
   double due_to_sinks = 0;
 
   VESPID_HOST_DEVICE iteration_sums operator+(const iteration_sums& other) const {
-    return {gaps + other.gaps, due + other.due, due_to_sinks + other.due_to_sinks};
+    return {residuals + other.residuals, due + other.due, due_to_sinks + other.due_to_sinks};
   }
 };
 
@@ -98,7 +99,7 @@ struct look_ahead {
     const double due = ranks.due(v, arrived);
     const iteration_sums own{std::fabs(due - ranks.held(v)), due,
                              ranks.steps.leaving(v) > 0 ? 0 : due};
-    // Dividing floats is much the faster.
+    // Dividing floats is much faster than dividing doubles.
     const double divisor = ranks.steps.divisor(v);
     next.set(v, next.narrow != nullptr ? static_cast<float>(due) / static_cast<float>(divisor)
                                        : due / divisor);
@@ -107,7 +108,7 @@ struct look_ahead {
   }
 };
 
-/// One iteration. `incoming` is the graph turned round.
+/// One iteration. `incoming` is the transposed graph.
 inline iteration_sums pull_all(const ranks_ref& ranks, const list_set& incoming, shares_ref next) {
   if (const float* const share = ranks.share.narrow) {
     return sum_lists<amount, iteration_sums>(
@@ -122,7 +123,7 @@ inline iteration_sums pull_all(const ranks_ref& ranks, const list_set& incoming,
       look_ahead{ranks, next});
 }
 
-/// The same without in-edges, and slower.
+/// One iteration for a graph without in-edges. It is slower than pull_all.
 inline iteration_sums scatter_all(const ranks_ref& ranks, shares_ref next) {
   const vertex_id count = ranks.steps.graph.id_bound();
   fill_bytes(ranks.arriving, count, 0);

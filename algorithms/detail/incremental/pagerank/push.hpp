@@ -1,6 +1,6 @@
 // Iterations in which only the vertices that are far from their due rank take part, as one resident
-// kernel. In each round they take that rank and pass the difference along their arcs; the vertices
-// that it reaches are looked at for the next.
+// kernel. In each round those vertices take their due rank and pass the difference along their
+// arcs; the vertices at the other ends are considered for the next round.
 #pragma once
 
 #include <algorithm>
@@ -17,11 +17,12 @@
 namespace vespid::detail::inline VESPID_BACKEND::ranking {
 
 struct push_tuning {
-  /// A vertex's work is its degree plus 1. It takes part if its gap, for that work, is this many
-  /// times the mean that the round expects.
+  /// A vertex's work is its degree plus 1. The vertex takes part if its residual for each unit of
+  /// work is this many times the mean that the round expects.
   static constexpr double least_density = 4;
-  /// An arc costs a push from 6 to 24 times what it costs an iteration, which also gains more. So
-  /// a round that does more than this share of an iteration's work is the last.
+  /// An arc takes 6 to 24 times as long in a push as in a whole iteration, and an iteration also
+  /// converges faster. So a round that does more than this share of an iteration's work is the
+  /// last.
   static constexpr double widest_round = 1.0 / 32;
   static constexpr unsigned most_rounds = 64;
 };
@@ -46,29 +47,30 @@ struct outflow {
 struct pusher {
   ranks_ref ranks;
   changed_share* frontier;
-  round_size* sizes;  ///< By round.
+  round_size* sizes;  ///< The size of each round.
   vertex_marks reached;
   uneven_tasks<outflow> tasks;
-  double first_least_gap;  ///< For each unit of work.
+  double first_least_residual;  ///< The first round's threshold, for each unit of a vertex's work.
   unsigned rounds;
   std::uint64_t most_work;
 
-  /// As the body of a loop over all vertices, which makes the first frontier.
+  /// Makes the first frontier, as the body of a loop over all vertices.
   VESPID_DEVICE void operator()(std::size_t v) const {
-    consider(static_cast<vertex_id>(v), first_least_gap, sizes[0]);
+    consider(static_cast<vertex_id>(v), first_least_residual, sizes[0]);
   }
 
   VESPID_DEVICE void operator()(const grid& all, nothing& /*local*/) const {
-    double least_gap = first_least_gap;
+    double least_residual = first_least_residual;
     for (unsigned round = 0; sizes[round].vertices > 0; ++round) {
       pass_on(all, sizes[round]);
       if (round + 1 == rounds || sizes[round].work > most_work) return;
-      least_gap *= ranks.damping;
+      least_residual *= ranks.damping;
       const std::size_t words = vertex_marks::words_for(ranks.steps.graph.id_bound());
-      deal_to_lanes(all, words, [&](std::size_t i, bool exists) {
+      distribute_cyclic(all, words, [&](std::size_t i, bool exists) {
         if (!exists || reached.words[i] == 0) return;
         for (std::uint32_t bits = reached.words[i]; bits != 0; bits &= bits - 1) {
-          consider(static_cast<vertex_id>(i * 32 + lowest_bit(bits)), least_gap, sizes[round + 1]);
+          consider(static_cast<vertex_id>(i * 32 + lowest_bit(bits)), least_residual,
+                   sizes[round + 1]);
         }
         reached.words[i] = 0;
       });
@@ -76,10 +78,10 @@ struct pusher {
     }
   }
 
-  VESPID_DEVICE void consider(vertex_id v, double least_gap, round_size& size) const {
+  VESPID_DEVICE void consider(vertex_id v, double least_residual, round_size& size) const {
     const double due = ranks.due(v);
     const double work = ranks.steps.graph.degree(v) + 1.0;
-    if (std::fabs(due - ranks.held(v)) <= least_gap * work) return;
+    if (std::fabs(due - ranks.held(v)) <= least_residual * work) return;
     frontier[add_together(size.vertices, 1)] = {v, ranks.share[v]};
     ranks.share.set(v, due / ranks.steps.divisor(v));
   }
@@ -94,7 +96,7 @@ struct pusher {
       reached.mark(target);
     };
     std::uint64_t work = 0;
-    deal_to_lanes(all, size.vertices, [&](std::size_t i, bool exists) {
+    distribute_cyclic(all, size.vertices, [&](std::size_t i, bool exists) {
       outflow own;
       std::uint32_t degree = 0;
       if (exists) {
@@ -111,10 +113,10 @@ struct pusher {
   }
 };
 
-/// Runs as many rounds as would bring the change well within the tolerance if all took part: each
-/// then multiplies the gaps by the damping, or less. Returns false if the gaps have spread too
-/// widely to go on.
-inline bool push(const ranks_ref& ranks, const standing& now, double tolerance) {
+/// Runs as many rounds as would bring the change well within the tolerance if all vertices took
+/// part: each round then multiplies the residuals by the damping, or less. Returns false if the
+/// residuals have spread too widely to go on.
+inline bool push(const ranks_ref& ranks, const rank_totals& now, double tolerance) {
   const graph_ref& graph = ranks.steps.graph;
   const auto whole_work = static_cast<double>(graph.num_arcs() + graph.id_bound());
   const auto rounds = static_cast<unsigned>(
@@ -129,7 +131,7 @@ inline bool push(const ranks_ref& ranks, const standing& now, double tolerance) 
                       sizes.data(),
                       {reached.data()},
                       tasks.reserve(graph.num_arcs() / uneven_tasks<outflow>::slice_length),
-                      push_tuning::least_density * now.gaps / whole_work,
+                      push_tuning::least_density * now.residuals / whole_work,
                       rounds,
                       static_cast<std::uint64_t>(push_tuning::widest_round * whole_work)};
   for_each(graph.id_bound(), kernel);

@@ -4,7 +4,8 @@
 // Invariant: arriving[v] is the sum of flow(share[u] * weight) over the arcs from any u to v. Flows
 // are integers, so this holds exactly after any number of changes, made in any order. From those
 // two numbers follow the rank that a vertex holds and the rank that it is due, which is what one
-// more iteration would give it. They are in proportion to the true ranks, and sum to about 1.
+// more iteration would give it. The difference between the two is the vertex's *residual*. Both
+// kinds of rank are in proportion to the true ranks, and sum to about 1.
 #pragma once
 
 #include <cmath>
@@ -26,7 +27,7 @@ VESPID_DEVICE amount flow(Real rank) {
   return static_cast<amount>((rank < most ? rank : most) * static_cast<Real>(amounts_in_one));
 }
 
-/// Only one of the two is not null.
+/// The shares, as floats or as doubles. Only one of the two pointers is not null.
 struct shares_ref {
   float* narrow;
   double* wide;
@@ -56,7 +57,7 @@ struct share_array {
 };
 
 struct ranks_ref {
-  walk steps;  ///< Its jumps need not sum to 1.
+  walk steps;  ///< The walk's jump chances need not sum to 1.
   shares_ref share;
   amount* arriving;
   double damping;
@@ -69,42 +70,43 @@ struct ranks_ref {
   }
   [[nodiscard]] VESPID_DEVICE double due(vertex_id v) const { return due(v, arriving[v]); }
 
-  /// Along the arc in that slot of `lists`.
+  /// The flow that `own_share` sends along the arc in `slot` of `lists`.
   [[nodiscard]] VESPID_DEVICE amount flow_of(double own_share, const graph_ref& lists,
                                              slot_id slot) const {
     return flow(steps.out_weight == nullptr ? own_share : own_share * lists.weight(slot));
   }
 };
 
-/// Sums over all vertices.
-struct standing {
-  double gaps = 0;  ///< Between the rank held and the rank due.
+/// Sums over all vertices, which show how far the ranks are from convergence.
+struct rank_totals {
+  double residuals = 0;  ///< The differences between the rank held and the rank due.
   double held = 0;
   double due = 0;
   double due_to_sinks = 0;
   double jumps = 0;
 
-  VESPID_HOST_DEVICE standing operator+(const standing& other) const {
-    return {gaps + other.gaps, held + other.held, due + other.due,
+  VESPID_HOST_DEVICE rank_totals operator+(const rank_totals& other) const {
+    return {residuals + other.residuals, held + other.held, due + other.due,
             due_to_sinks + other.due_to_sinks, jumps + other.jumps};
   }
 
-  /// At least what an iteration would change in ranks that sum to 1.
-  [[nodiscard]] double change() const { return (gaps + std::fabs(due - held)) / held; }
+  /// An upper bound on what an iteration would change in ranks that sum to 1.
+  [[nodiscard]] double change() const { return (residuals + std::fabs(due - held)) / held; }
 
-  /// Otherwise sums of flows may have wrapped round, or may be too coarse.
+  /// Whether the totals are near 1. If not, sums of flows may have wrapped round, or may be too
+  /// coarse.
   [[nodiscard]] bool is_in_range() const {
     return jumps > 0 && held > 0.5 && held < 2 && due > 0.5 && due < 2;
   }
 };
 
-inline standing survey(const ranks_ref& ranks) {
-  return reduce(ranks.steps.graph.id_bound(), standing{}, [ranks] VESPID_DEVICE(std::size_t i) {
+inline rank_totals sum_ranks(const ranks_ref& ranks) {
+  return reduce(ranks.steps.graph.id_bound(), rank_totals{}, [ranks] VESPID_DEVICE(std::size_t i) {
     const auto v = static_cast<vertex_id>(i);
     const double held = ranks.held(v);
     const double due = ranks.due(v);
-    return standing{std::fabs(due - held), held, due, ranks.steps.leaving(v) > 0 ? 0 : due,
-                    ranks.steps.jump(v)};
+    return rank_totals{std::fabs(due - held), held, due, ranks.steps.leaving(v) > 0 ? 0 : due,
+                       ranks.steps.jump(v)};
   });
 }
 

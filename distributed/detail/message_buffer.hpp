@@ -1,7 +1,7 @@
 // The memory that MPI reads and writes.
 //
-// A graph's arrays are never handed to MPI. Most builds of it cannot reach a GPU's memory, and
-// those that can share only what cudaMalloc gave, which neither a pool's nor a mapped range is.
+// A graph's arrays are never handed to MPI. Most builds of MPI cannot reach a GPU's memory, and
+// those that can share only what cudaMalloc gave, not memory from a pool or a mapped range.
 #pragma once
 
 #include <cstddef>
@@ -17,17 +17,17 @@
 
 namespace vespid::detail {
 
-enum class mailbox_memory : std::uint8_t { host, pinned, gpu };
+enum class buffer_memory : std::uint8_t { host, pinned, gpu };
 
-/// The device that it serves must be current.
-class mailbox {
+/// The device that a buffer serves must be current.
+class message_buffer {
  public:
-  explicit mailbox(mailbox_memory kind) : kind_(kind) {}
+  explicit message_buffer(buffer_memory kind) : kind_(kind) {}
 
   [[nodiscard]] std::byte* data() const { return static_cast<std::byte*>(memory_.get()); }
-  [[nodiscard]] mailbox_memory kind() const { return kind_; }
+  [[nodiscard]] buffer_memory kind() const { return kind_; }
 
-  /// The contents are lost if it grows.
+  /// The contents are lost if the buffer grows.
   void reserve(std::size_t bytes) {
     if (bytes <= size_) return;
     memory_.reset();
@@ -37,10 +37,10 @@ class mailbox {
     size_ = bytes;
   }
 
-  /// It has finished once the device has.
+  /// The copy has finished once the device's work has.
   void start_copy(void* to, const void* from, std::size_t bytes) const {
 #if VESPID_WITH_CUDA
-    if (kind_ != mailbox_memory::host && bytes > 0) {
+    if (kind_ != buffer_memory::host && bytes > 0) {
       return check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cudaStreamPerThread),
                         "copying a message");
     }
@@ -54,11 +54,11 @@ class mailbox {
   [[nodiscard]] owner allocate(std::size_t bytes) const {
 #if VESPID_WITH_CUDA
     void* memory = nullptr;
-    if (kind_ == mailbox_memory::pinned) {
+    if (kind_ == buffer_memory::pinned) {
       check_cuda(cudaMallocHost(&memory, bytes), "pinning memory for messages");
       return {memory, [](void* pinned) { cudaFreeHost(pinned); }};
     }
-    if (kind_ == mailbox_memory::gpu) {
+    if (kind_ == buffer_memory::gpu) {
       check_cuda(cudaMalloc(&memory, bytes), "allocating memory for messages");
       return {memory, [](void* on_gpu) { cudaFree(on_gpu); }};
     }
@@ -66,7 +66,7 @@ class mailbox {
     return {operator new(bytes), [](void* plain) { operator delete(plain); }};
   }
 
-  mailbox_memory kind_;
+  buffer_memory kind_;
   owner memory_{nullptr, nullptr};
   std::size_t size_ = 0;
 };

@@ -1,7 +1,7 @@
 // Cuts pages that were never used out of new slabs, with one cursor for each size class.
 //
-// Page number n lies in slab n / pages. Whoever draws a slab's first page fetches it, so any number
-// of slabs are fetched at once, and no queue is filled for them.
+// Page number n lies in slab n / pages. The thread that draws a slab's first page fetches the slab,
+// so any number of slabs are fetched at once, and no queue is filled for them.
 #pragma once
 
 #include <algorithm>
@@ -12,16 +12,16 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-class carver {
+class bump_allocator {
  public:
-  /// Any length of directory is correct; a longer one lets more slabs be carved at once.
-  carver(table_layout& tables, size_class kind, std::uint32_t heap_chunks)
+  /// A directory of any length is correct; a longer one lets more slabs be cut at once.
+  bump_allocator(table_layout& tables, size_class kind, std::uint32_t heap_chunks)
       : cursor_(tables.take<std::uint64_t>()),
         slabs_(tables, kind.pages() == 1 ? 1 : std::clamp(heap_chunks / 32, 32U, 16384U)),
         pages_(kind.pages()),
         units_(kind.units()) {}
 
-  /// The first of the next `count` page numbers.
+  /// Claims, and returns the first of, the next `count` page numbers.
   [[nodiscard]] VESPID_DEVICE std::uint64_t draw(std::uint32_t count) const {
     return pages_ == 1 ? 0 : atomic_add(*cursor_, count);
   }
@@ -50,7 +50,7 @@ class carver {
   }
 
   /// The pages left in the newest slab. No other call may be under way.
-  [[nodiscard]] VESPID_DEVICE std::uint32_t stock() const {
+  [[nodiscard]] VESPID_DEVICE std::uint32_t free_page_count() const {
     const auto cut_already = static_cast<std::uint32_t>(*cursor_ % pages_);
     return cut_already == 0 || slabs_.find(*cursor_ / pages_) == no_chunk ? 0
                                                                           : pages_ - cut_already;

@@ -1,5 +1,6 @@
-// Lanes that want the same thing send one of them to ask for all. One address serves only about
-// 1.4 billion atomic operations a second, so this decides the speed of every shared counter.
+// Warp-aggregated atomics: lanes that want the same thing elect one lane to ask for all. One
+// address serves only about 1.4 billion atomic operations a second, so aggregation decides the
+// speed of every shared counter.
 #pragma once
 
 #include <cstdint>
@@ -10,21 +11,22 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-/// The lanes of a group that take part and name the same key. All lanes of the group construct it
-/// and call once(); a lane that does not take part gets meaningless results.
+/// The lanes of a group that take part and name the same key. All lanes of the group construct the
+/// subset and call once(); a lane that does not take part gets meaningless results.
 template <class Group>
-class crew {
+class lane_subset {
  public:
-  VESPID_DEVICE crew(Group lanes, bool takes_part)
+  VESPID_DEVICE lane_subset(Group lanes, bool takes_part)
       : lanes_(lanes), mask_(lanes.ballot(takes_part)), takes_part_(takes_part) {}
-  VESPID_DEVICE crew(Group lanes, bool takes_part, std::uint32_t key) : crew(lanes, takes_part) {
+  VESPID_DEVICE lane_subset(Group lanes, bool takes_part, std::uint32_t key)
+      : lane_subset(lanes, takes_part) {
     mask_ &= lanes.match(key);
   }
 
   [[nodiscard]] VESPID_DEVICE unsigned size() const { return count_bits(mask_); }
   [[nodiscard]] VESPID_DEVICE unsigned rank() const { return rank_among(lanes_, mask_); }
 
-  /// Runs `compute` on the crew's first lane alone, and gives the whole crew the result.
+  /// Runs `compute` on the subset's first lane alone, and gives the whole subset the result.
   template <class Compute>
   VESPID_DEVICE auto once(Compute compute) const {
     decltype(compute()) result{};
@@ -38,8 +40,9 @@ class crew {
   bool takes_part_;
 };
 
-/// atomic_add for any thread at any time. Lanes that happen to add the same amount to the same
-/// place together make one operation of it; none waits for a lane that is elsewhere.
+/// An aggregated atomic_add, which any thread may call at any time. Lanes that happen to add the
+/// same amount to the same place together share one atomic operation; no lane waits for a lane that
+/// is elsewhere.
 template <memory_order Order = relaxed, class T>
 VESPID_DEVICE T add_together(T& place, operand<T> amount) {
   const auto lanes = active_lanes();

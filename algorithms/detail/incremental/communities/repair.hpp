@@ -1,5 +1,5 @@
-// Mends communities after a step, on the first level alone: the ends of the changed arcs may move,
-// and each community that may have come apart is split into its connected pieces.
+// Repairs communities after a step, on the first level alone: the ends of the changed arcs may
+// move, and each community that may have come apart is split into its connected pieces.
 //
 // Invariant: a community's label is one of its members, so no two pieces can claim one label.
 #pragma once
@@ -17,7 +17,7 @@
 
 namespace vespid::detail::inline VESPID_BACKEND::clustering {
 
-/// Brings a partition up to a level that may have more nodes, and has other volumes than `before`.
+/// Updates a partition for a level that may have more nodes, and has other volumes than `before`.
 inline void reweigh(partition& parts, const volume_array& before, const level& nodes) {
   const std::size_t kept = parts.label.size();
   lengthen(parts.label, nodes.size(), {});
@@ -31,8 +31,8 @@ inline void reweigh(partition& parts, const volume_array& before, const level& n
            });
 }
 
-/// A move does not wake the neighbours: a hub's would set off a sweep of the whole graph.
-struct mending_rule : moving_rule {
+/// A move does not wake the neighbours: a hub's move would set off a sweep of the whole graph.
+struct repair_rule : moving_rule {
   static constexpr bool wakes_neighbors = false;
 
   vertex_marks touched;
@@ -65,13 +65,13 @@ inline void move_ends(context& shared, const level& nodes, partition& parts, con
            });
   if (step.arcs == 0 || nodes.lists.num_arcs() == 0) return;
   const double edge_weight = static_cast<double>(shared.model.total) / 2;
-  sweep(shared, nodes, mending_rule{{parts.ref(), nodes.volumes.view()}, touched}, std::move(flags),
-        {tuning::most_mending_sweeps,
-         static_cast<std::uint64_t>(tuning::least_mending_gain * edge_weight)});
+  sweep(shared, nodes, repair_rule{{parts.ref(), nodes.volumes.view()}, touched}, std::move(flags),
+        {tuning::most_repair_sweeps,
+         static_cast<std::uint64_t>(tuning::least_repair_gain * edge_weight)});
 }
 
-/// The pieces count as touched too. Returns the weight of the arcs between communities, which
-/// splitting does not change.
+/// Splits each touched community into its connected pieces, which count as touched too. Returns the
+/// weight of the arcs between communities, which splitting does not change.
 inline mass split_touched(const level& first, partition& parts, vertex_marks touched) {
   const level_ref nodes = first.ref();
   const partition_ref out = parts.ref();
