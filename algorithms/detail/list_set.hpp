@@ -6,7 +6,7 @@
 #include <span>
 
 #include <vespid/graph/graph_ref.hpp>
-#include <vespid/parallel/detail/backend.hpp>
+#include <vespid/parallel/detail/ordered_loop.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -19,9 +19,7 @@ struct list_set_ref {
   graph_ref graph;
   std::size_t rows;
   const vertex_id* vertices;  ///< Each row's vertex. Null if row v is the list of vertex v.
-  std::size_t slices = 0;
-  const std::size_t* first_slice = nullptr;  ///< By row.
-  const std::size_t* row_of_slice = nullptr;
+  slice_table_ref slices{};
 
   [[nodiscard]] VESPID_DEVICE vertex_id vertex(std::size_t row) const {
     return vertices == nullptr ? static_cast<vertex_id>(row) : vertices[row];
@@ -44,8 +42,7 @@ class list_set {
   explicit list_set(const list_set_ref& uncut);
 
   list_set_ref ref_;
-  device_array<std::size_t> first_slice_;
-  device_array<std::size_t> row_of_slice_;
+  slice_table slices_;
 };
 
 }  // namespace VESPID_BACKEND

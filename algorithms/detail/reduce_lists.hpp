@@ -4,9 +4,7 @@
 //   combine(T, T) -> T       associative and commutative
 //   finish(row, T)           runs once for each row, after all its values
 //
-// A lane takes a short list alone, a group takes a longer one together, and the longest are reduced
-// beforehand, in slices, by the whole device. Which values meet in which order depends only on a
-// list's length, so floating-point results repeat.
+// This is parallel/detail/ordered_loop.hpp on a graph's lists, so floating-point results repeat.
 #pragma once
 
 #include <cstddef>
@@ -26,6 +24,13 @@ struct nothing {
   VESPID_HOST_DEVICE nothing operator+(nothing /*other*/) const { return {}; }
 };
 
+template <class T>
+struct read_from {
+  const T* values;
+
+  VESPID_DEVICE T operator()(std::size_t i) const { return values[i]; }
+};
+
 template <class T, class Value, class Combine>
 struct list_reducer {
   static constexpr std::uint32_t most_alone = group::size == 1 ? 0 : 32;
@@ -40,10 +45,9 @@ struct list_reducer {
 
   /// Reduces one slice. This is the body of the loop over slices.
   VESPID_DEVICE void operator()(group lanes, std::size_t slice) const {
-    const std::size_t row = lists.row_of_slice[slice];
+    const auto [row, index] = lists.slices.place_of(slice);
     const vertex_id v = lists.vertex(row);
-    const auto begin =
-        static_cast<std::uint32_t>(slice - lists.first_slice[row]) * list_set_ref::slice_length;
+    const std::uint32_t begin = index * list_set_ref::slice_length;
     const T total = together(lanes, row, v, lists.graph.first_slot(v), begin,
                              minimum{}(lists.graph.degree(v) - begin, +list_set_ref::slice_length));
     if (lanes.rank() == 0) slice_totals[slice] = total;
@@ -58,18 +62,15 @@ struct list_reducer {
     const slot_id first = exists ? lists.graph.first_slot(v) : 0;
 
     const bool is_short = degree <= most_alone;
-    T own = is_short && degree > 0 ? alone(row, v, first, degree) : identity;
-    for (auto rest = lanes.ballot(!is_short); rest != 0; rest &= rest - 1) {
-      const unsigned owner = lowest_bit(rest);
+    const T own = is_short && degree > 0 ? alone(row, v, first, degree) : identity;
+    return reduce_each_by_group(lanes, !is_short, own, [&](unsigned owner) {
       const std::size_t shared_row = row - lanes.rank() + owner;
       const std::uint32_t length = lanes.shuffle(degree, owner);
-      const T total = length > list_set_ref::slice_length
-                          ? join_slices(lanes, shared_row)
-                          : together(lanes, shared_row, lanes.shuffle(v, owner),
-                                     lanes.shuffle(first, owner), 0, length);
-      if (lanes.rank() == owner) own = total;
-    }
-    return own;
+      return length > list_set_ref::slice_length
+                 ? join_slices(lanes, shared_row)
+                 : together(lanes, shared_row, lanes.shuffle(v, owner), lanes.shuffle(first, owner),
+                            0, length);
+    });
   }
 
   /// As total_of, for a CPU's single lane and up to `Rows` rows.
@@ -196,11 +197,8 @@ struct list_reducer {
   }
 
   [[nodiscard]] VESPID_DEVICE T join_slices(group lanes, std::size_t row) const {
-    T total = identity;
-    for (std::size_t slice = lists.first_slice[row] + lanes.rank();
-         slice < lists.first_slice[row + 1]; slice += group::size) {
-      total = combine(total, slice_totals[slice]);
-    }
+    const T total = lists.slices.fold(row, lanes.rank(), group::size, identity,
+                                      read_from<T>{slice_totals}, combine);
     return reduce_lanes(lanes, total, combine);
   }
 };
@@ -242,22 +240,16 @@ struct row_finisher {
   }
 };
 
-template <class T>
-struct read_from {
-  const T* values;
-  VESPID_DEVICE T operator()(std::size_t i) const { return values[i]; }
-};
-
 /// If a type `Sum` is named, `finish` returns a Sum, and reduce_lists returns the total over all
 /// rows.
 template <class Sum = nothing, class T, class Value, class Combine, class Finish>
 Sum reduce_lists(const list_set& set, T identity, const Value& value, Combine combine,
                  const Finish& finish) {
   const list_set_ref& lists = set.ref();
-  auto slice_totals = make_array<T>(lists.slices);
+  auto slice_totals = make_array<T>(lists.slices.size);
   const list_reducer<T, Value, Combine> reducer{lists, identity, value, combine,
                                                 slice_totals.data()};
-  for_each_group(lists.slices, reducer);
+  for_each_group(lists.slices.size, reducer);
 
   using finisher = row_finisher<Sum, list_reducer<T, Value, Combine>, Finish>;
   const std::size_t stretches = divide_up(lists.rows, finisher::stretch);

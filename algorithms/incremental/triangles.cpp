@@ -8,13 +8,13 @@
 #include <optional>
 #include <utility>
 
-#include <vespid/algorithms/detail/dealing.hpp>
 #include <vespid/algorithms/detail/derived_graph.hpp>
 #include <vespid/algorithms/detail/incremental/history.hpp>
 #include <vespid/algorithms/detail/incremental/undirected_copy.hpp>
-#include <vespid/algorithms/detail/incremental/uneven_tasks.hpp>
 #include <vespid/algorithms/detail/incremental/vertex_arrays.hpp>
 #include <vespid/algorithms/detail/incremental/vertex_marks.hpp>
+#include <vespid/parallel/detail/grid_loops.hpp>
+#include <vespid/parallel/detail/long_list_queue.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -87,7 +87,7 @@ struct recount {
   history given;
   history lists;  ///< The same history, with directions ignored.
   vertex_counts counts;
-  uneven_tasks<side> tasks;
+  long_list_queue<side> long_lists;
   vertex_marks listed;
   vertex_id* corners;
   progress* made;
@@ -103,9 +103,9 @@ struct recount {
     distribute_cyclic(all, given.step.arcs, [&](std::size_t i, bool exists) {
       side own;
       const std::uint64_t items = exists ? prepare(i, own) : 0;
-      tasks.start(lanes, own, items, visit);
+      long_lists.start(lanes, own, items, visit);
     });
-    tasks.complete(all, visit);
+    long_lists.complete(all, visit);
 
     distribute_cyclic(all, made->corners, [&](std::size_t i, bool exists) {
       if (exists) added = added + renew(corners[i]);
@@ -215,7 +215,7 @@ totals collect(progress* made) {
 bool is_worth_repair(const graph_ref& graph, const graph_step& step) {
   constexpr std::size_t few = 64;
   constexpr std::size_t most = std::size_t{1} << 24;
-  static_assert(most <= uneven_tasks<side>::most_long);
+  static_assert(most <= long_list_queue<side>::most_lists);
   return step.arcs <= minimum{}(few + graph.num_arcs() / 32, most);
 }
 
@@ -237,9 +237,13 @@ class triangle_follower final : public result_follower<coefficients_result> {
     cover_vertices();
     if (step.edges.inserted + step.edges.erased > 0) {
       constexpr std::size_t arcs_per_group = group::size == 1 ? 32 : 2;
-      const recount kernel{
-          given,           lists,           counts(), tasks_.reserve(step.arcs), {listed_.data()},
-          corners_.data(), progress_.data()};
+      const recount kernel{given,
+                           lists,
+                           counts(),
+                           long_lists_.reserve(step.arcs),
+                           {listed_.data()},
+                           corners_.data(),
+                           progress_.data()};
       // One pair of hubs is work for many groups.
       run_resident<nothing>(maximum{}(step.arcs / arcs_per_group, std::size_t{group::size * 4}),
                             kernel);
@@ -291,7 +295,7 @@ class triangle_follower final : public result_follower<coefficients_result> {
   device_array<progress> progress_ = make_zeros<progress>(1);
   device_array<std::uint32_t> listed_;
   device_array<vertex_id> corners_;
-  uneven_task_space<side> tasks_;
+  long_list_storage<side> long_lists_;
 };
 
 }  // namespace

@@ -5,64 +5,47 @@
 #include <cstdint>
 
 #include <vespid/graph/arc.hpp>
+#include <vespid/graph/detail/arc_list.hpp>
 #include <vespid/graph/graph_ref.hpp>
-#include <vespid/parallel/detail/backend.hpp>
+#include <vespid/parallel/detail/balanced_loop.hpp>
 
 namespace vespid::detail {
 
-/// Part of a list that is too long for one group.
-struct list_slice {
-  vertex_id vertex;
-  std::uint32_t begin;
-};
-
 inline namespace VESPID_BACKEND {
 
-/// A list longer than `length` has less than twice its share of slices.
-inline std::size_t most_slices(const graph_ref& graph, std::uint32_t length) {
-  return 2 * graph.num_arcs() / length;
-}
+/// The `visit` of balanced_loop.hpp that calls a visit(arc). A list's tag is its source.
+template <class Visit>
+struct arc_visitor {
+  const graph_ref& graph;
+  const Visit& visit;
 
-/// Calls visit(arc) for every arc whose source `wanted` accepts. Groups share out the short lists
-/// of their own vertices, and leave long ones, in slices, to a second pass of the whole device.
+  VESPID_DEVICE void operator()(arc_list<vertex_id> list, std::uint64_t index) const {
+    const slot_id slot = list.slot(index);
+    visit(arc{list.tag, graph.target(slot), static_cast<std::uint32_t>(index), slot});
+  }
+};
+
+/// Calls visit(arc) for every arc whose source `wanted` accepts. The two passes of the balanced
+/// loop are two launches.
 template <class Wanted, class Visit>
 void for_each_arc(const graph_ref& graph, const Wanted& wanted, const Visit& visit) {
   constexpr std::uint32_t slice_length = 256;
-  auto slice_array = make_array<list_slice>(most_slices(graph, slice_length));
-  auto count_array = make_zeros<std::size_t>(1);
-  list_slice* const slices = slice_array.data();
-  std::size_t* const slice_count = count_array.data();
+  auto slices = make_array<list_slice>(most_slices(graph.num_arcs(), slice_length));
+  auto counter = make_zeros<std::size_t>(1);
+  const slice_queue<slice_length, std::size_t> long_lists{slices.data(), counter.data()};
 
   for_each_lane(graph.id_bound(), [=] VESPID_DEVICE(group lanes, std::size_t i) {
     const auto v = static_cast<vertex_id>(i);
     const std::uint32_t degree = i < graph.id_bound() && wanted(v) ? graph.degree(v) : 0;
-    const slot_id first = degree > 0 ? graph.first_slot(v) : 0;
-    const bool is_long = degree > slice_length;
-    const std::uint32_t own_slices = is_long ? divide_up(degree, slice_length) : 0;
-    const std::size_t first_slice = is_long ? atomic_add(*slice_count, own_slices) : 0;
-    const vertex_id first_vertex = v - lanes.rank();
-
-    if (any(lanes, is_long)) {
-      share_items(lanes, own_slices, [&](shared_item item) {
-        const std::size_t place = lanes.shuffle(first_slice, item.owner) + item.index;
-        if (item.exists) slices[place] = {first_vertex + item.owner, item.index * slice_length};
-      });
-    }
-    share_items(lanes, is_long ? 0 : degree, [&](shared_item item) {
-      const slot_id slot = lanes.shuffle(first, item.owner) + item.index;
-      if (item.exists) visit(arc{first_vertex + item.owner, graph.target(slot), item.index, slot});
-    });
+    start_lists(lanes, long_lists, v, degree > 0 ? tagged_arcs(graph, v, v) : arc_list<vertex_id>{},
+                degree, arc_visitor<Visit>{graph, visit});
   });
-
   for_each_group_counted(
-      slice_array.size(), [=] VESPID_DEVICE() { return *slice_count; },
+      slices.size(), [=] VESPID_DEVICE() { return *long_lists.counter; },
       [=] VESPID_DEVICE(group lanes, std::size_t s) {
-        const auto [v, begin] = slices[s];
-        const slot_id first = graph.first_slot(v) + begin;
-        const std::uint32_t length = minimum{}(graph.degree(v) - begin, slice_length);
-        for (std::uint32_t i = lanes.rank(); i < length; i += group::size) {
-          visit(arc{v, graph.target(first + i), begin + i, first + i});
-        }
+        const auto [v, index] = long_lists.slices[s];
+        visit_slice<slice_length>(lanes, tagged_arcs(graph, v, v), graph.degree(v), index,
+                                  arc_visitor<Visit>{graph, visit});
       });
 }
 

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include <vespid/algorithms/detail/frontier/push.hpp>
+#include <vespid/parallel/detail/ordered_loop.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -62,8 +63,7 @@ VESPID_DEVICE inline bool has_neighbor_in(group lanes, const vertex_id* list, st
       found |= is_member(some.targets[i + k < degree ? k : 0]);
     }
   }
-  for (auto rest = lanes.ballot(!found && degree > tried_alone); rest != 0; rest &= rest - 1) {
-    const unsigned owner = lowest_bit(rest);
+  return reduce_each_by_group(lanes, !found && degree > tried_alone, found, [&](unsigned owner) {
     const vertex_id* const long_list = lanes.shuffle(list, owner);
     const std::uint64_t length = lanes.shuffle(degree, owner);
     bool hit = false;
@@ -71,9 +71,8 @@ VESPID_DEVICE inline bool has_neighbor_in(group lanes, const vertex_id* list, st
          i += group::size) {
       hit = any(lanes, i < length && is_member(long_list[i]));
     }
-    if (lanes.rank() == owner) found = hit;
-  }
-  return found;
+    return hit;
+  });
 }
 
 /// Empties the queue of `current`, and leaves in its bits exactly the vertices of `level`.

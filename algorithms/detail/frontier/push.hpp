@@ -11,6 +11,8 @@
 #include <span>
 
 #include <vespid/algorithms/detail/frontier/state.hpp>
+#include <vespid/graph/detail/arc_list.hpp>
+#include <vespid/parallel/detail/balanced_loop.hpp>
 #include <vespid/parallel/detail/prefetch.hpp>
 
 namespace vespid::detail {
@@ -57,6 +59,7 @@ class pusher {
   /// into `slices`, for after the next barrier.
   VESPID_DEVICE void push_frontier(const frontier& current, std::uint32_t share,
                                    list_slice* slices) {
+    const slice_queue<frontier_slice, std::uint32_t> long_lists{slices, &summary_.slices};
     while (const std::uint32_t count = current.queue.dequeue(lanes_, buffers_.inbox, share)) {
       if constexpr (group::size == 1) fetch_for(count, [&](auto i) { return buffers_.inbox[i]; });
       for (std::uint32_t first = 0; first < count; first += group::size) {
@@ -66,8 +69,8 @@ class pusher {
         const label_type label = exists ? atomic_load(rule_.labels[v]) : no_label<label_type>;
         const std::uint32_t degree = label < horizon_ ? graph_.degree(v) : 0;
         defer(exists && label >= horizon_, {v, label});
-        cut_into_slices(v, degree > frontier_slice ? degree : 0, slices);
-        offer_along(label, graph_.first_slot(v), degree > frontier_slice ? 0 : degree);
+        start_lists(lanes_, long_lists, v, tagged_arcs(graph_, v, label), degree,
+                    offer_along_arc{*this});
       }
       // Other groups should get their share of a small frontier.
       if (share < length) break;
@@ -75,13 +78,10 @@ class pusher {
   }
 
   VESPID_DEVICE void push_slice(list_slice slice) {
-    const label_type label = atomic_load(rule_.labels[slice.vertex]);
-    const slot_id first = graph_.first_slot(slice.vertex) + slice.begin;
-    const std::uint32_t arcs =
-        minimum{}(graph_.degree(slice.vertex) - slice.begin, +frontier_slice);
-    for (std::uint32_t i = 0; i < arcs; i += group::size) {
-      offer(i + lanes_.rank() < arcs, label, first + i + lanes_.rank());
-    }
+    const vertex_id v = slice.id;
+    const label_type label = atomic_load(rule_.labels[v]);
+    visit_slice<frontier_slice>(lanes_, tagged_arcs(graph_, v, label), graph_.degree(v),
+                                slice.index, offer_along_arc{*this});
   }
 
   /// Expands nearby vertices for up to `steps`, and leaves all else for the next round.
@@ -111,6 +111,16 @@ class pusher {
   }
 
  private:
+  /// The `visit` of balanced_loop.hpp. A list's tag is the label of its source.
+  struct offer_along_arc {
+    pusher& push;
+
+    VESPID_DEVICE void operator()(arc_list<label_type> list, std::uint64_t index,
+                                  bool exists) const {
+      push.offer(exists, list.tag, list.slot(index));
+    }
+  };
+
   [[nodiscard]] VESPID_DEVICE labelled& nearby(std::uint32_t position) const {
     return buffers_.nearby[position % nearby_length];
   }
@@ -126,17 +136,17 @@ class pusher {
 
     // If another thread has lowered the label again, that thread will expand the vertex.
     const std::uint32_t degree = graph_.degree(own.vertex);
-    const slot_id first = graph_.first_slot(own.vertex);
+    const auto arcs = tagged_arcs(graph_, own.vertex, own.label);
     const label_type present = atomic_load(rule_.labels[own.vertex]);
     if constexpr (has_short_step) {
       if (has_time && !any(lanes_, exists && degree > short_list)) {
-        return offer_along_short(own.label, present, first, exists ? degree : 0);
+        return offer_along_short(own.label, present, arcs.slot(0), exists ? degree : 0);
       }
     }
     const bool is_current = exists && present == own.label;
     const bool waits = is_current && (!has_time || degree > frontier_slice);
     defer(waits, own);
-    offer_along(own.label, first, is_current && !waits ? degree : 0);
+    visit_short_lists(lanes_, arcs, is_current && !waits ? degree : 0, offer_along_arc{*this});
   }
 
   /// A lone lane would wait for each miss of the cache in turn. So each loop here prefetches one
@@ -158,24 +168,6 @@ class pusher {
       prefetch(next_.bits + v / 32);
       prefetch(graph_.neighbors(v).begin());
     }
-  }
-
-  VESPID_DEVICE void cut_into_slices(vertex_id v, std::uint32_t degree, list_slice* slices) {
-    if (!any(lanes_, degree > 0)) return;
-    const std::uint32_t count = divide_up(degree, frontier_slice);
-    const std::uint32_t first = count > 0 ? atomic_add(summary_.slices, count) : 0;
-    share_items(lanes_, count, [&](shared_item item) {
-      const list_slice slice{lanes_.shuffle(v, item.owner), item.index * frontier_slice};
-      const std::uint32_t place = lanes_.shuffle(first, item.owner) + item.index;
-      if (item.exists) slices[place] = slice;
-    });
-  }
-
-  VESPID_DEVICE void offer_along(label_type label, slot_id first, std::uint32_t degree) {
-    share_items(lanes_, degree, [&](shared_item item) {
-      const label_type owners_label = lanes_.shuffle(label, item.owner);
-      offer(item.exists, owners_label, lanes_.shuffle(first, item.owner) + item.index);
-    });
   }
 
   /// On a road map a step's time is the latency of memory. So each lane keeps its own few arcs, and

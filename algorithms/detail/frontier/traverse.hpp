@@ -21,6 +21,7 @@
 #include <vespid/algorithms/detail/frontier/push.hpp>
 #include <vespid/algorithms/detail/frontier/round_policy.hpp>
 #include <vespid/graph/errors.hpp>
+#include <vespid/parallel/detail/grid_loops.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
@@ -125,9 +126,7 @@ struct traversal {
     all.sync();
 
     if (const std::uint32_t count = summary(1).slices; count > 0) {
-      for (std::size_t i = all.group_index(); i < count; i += all.groups()) {
-        push.push_slice(slices[i]);
-      }
+      distribute_to_groups(all, count, [&](std::size_t i) { push.push_slice(slices[i]); });
       push.finish(0);
       all.sync();
     }
@@ -138,7 +137,7 @@ struct traversal {
 template <class Rule, class Drive>
 void run_traversal(const graph_ref& graph, const Rule& rule, const traversal_state& state,
                    const Drive& drive) {
-  auto slices = make_array<list_slice>(most_slices(graph, frontier_slice));
+  auto slices = make_array<list_slice>(most_slices(graph.num_arcs(), frontier_slice));
 
   using buffer_type = push_buffers<typename Rule::label_type>;
   constexpr std::size_t arcs_per_group = 512;

@@ -10,8 +10,8 @@
 #include <cstdint>
 
 #include <vespid/algorithms/detail/incremental/follower.hpp>
-#include <vespid/algorithms/detail/incremental/grid_loops.hpp>
 #include <vespid/algorithms/detail/union_find.hpp>
+#include <vespid/parallel/detail/grid_loops.hpp>
 #include <vespid/parallel/detail/lane_subset.hpp>
 
 namespace vespid::detail {

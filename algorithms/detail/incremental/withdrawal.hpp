@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <limits>
 
+#include <vespid/algorithms/detail/incremental/arc_loop.hpp>
 #include <vespid/algorithms/detail/incremental/follower.hpp>
-#include <vespid/algorithms/detail/incremental/grid_loops.hpp>
 #include <vespid/algorithms/detail/incremental/support_forest.hpp>
 #include <vespid/parallel/detail/lane_subset.hpp>
 

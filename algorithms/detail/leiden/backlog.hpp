@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include <vespid/algorithms/detail/leiden/tally_table.hpp>
+#include <vespid/parallel/detail/balanced_loop.hpp>
 
 namespace vespid::detail::inline VESPID_BACKEND::clustering {
 
@@ -13,7 +14,7 @@ namespace vespid::detail::inline VESPID_BACKEND::clustering {
 struct hub_slice {
   vertex_id node;
   std::uint32_t index;
-  std::uint32_t count;   ///< Of the hub's slices.
+  std::uint32_t count;   ///< The number of the hub's slices.
   std::uint32_t placed;  ///< In the first slice: how many of the hub's entries have a place.
 };
 
@@ -26,14 +27,10 @@ struct backlog {
       const auto first = once(lanes, [&] { return atomic_add(size->lists, count_bits(adders)); });
       if (own.lists > 0) lists[first + rank_among(lanes, adders)] = v;
     }
-    if (!any(lanes, own.slices > 0)) return;
     const auto count = static_cast<std::uint32_t>(own.slices);
-    const std::size_t first = count > 0 ? atomic_add(size->slices, count) : 0;
-    share_items(lanes, count, [&](shared_item item) {
-      const std::size_t s = lanes.shuffle(first, item.owner) + item.index;
-      const hub_slice slice{lanes.shuffle(v, item.owner), item.index,
-                            lanes.shuffle(count, item.owner), 0};
-      if (item.exists) slices[s] = slice;
+    append_slices(lanes, slices, size->slices, 0, count, [&](shared_item item) {
+      return hub_slice{lanes.shuffle(v, item.owner), item.index, lanes.shuffle(count, item.owner),
+                       0};
     });
   }
 

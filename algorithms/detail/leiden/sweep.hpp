@@ -77,10 +77,9 @@ struct turn_taker {
   VESPID_DEVICE void wake_neighbors(group lanes, vertex_id v) const {
     const std::uint32_t degree = v == no_vertex ? 0 : nodes.lists.degree(v);
     const slot_id first = v == no_vertex ? 0 : nodes.lists.first_slot(v);
-    share_items(lanes, degree <= tuning::slice_length ? degree : 0, [&](shared_item item) {
-      const slot_id slot = lanes.shuffle(first, item.owner) + item.index;
-      if (item.exists) awake.wake(nodes.lists.target(slot));
-    });
+    visit_short_lists(
+        lanes, first, degree <= tuning::slice_length ? degree : 0,
+        [&](slot_id list, std::uint64_t index) { awake.wake(nodes.lists.target(list + index)); });
   }
 };
 

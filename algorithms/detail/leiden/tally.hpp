@@ -17,10 +17,11 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <vespid/algorithms/detail/dealing.hpp>
 #include <vespid/algorithms/detail/leiden/backlog.hpp>
 #include <vespid/algorithms/detail/leiden/tally_table.hpp>
 #include <vespid/algorithms/detail/leiden/workspace.hpp>
+#include <vespid/parallel/detail/grid_loops.hpp>
+#include <vespid/parallel/detail/ordered_loop.hpp>
 
 namespace vespid::detail::inline VESPID_BACKEND::clustering {
 
@@ -44,12 +45,9 @@ class tally {
     const span own = v == no_vertex ? span{} : list_of(v);
     const bool is_short = own.length > 0 && own.length <= tuning::short_list;
     const bool is_medium = own.length > tuning::short_list && own.length <= tuning::slice_length;
-    summary result = is_short ? tally_short(own) : summary{};
-    for (auto rest = lanes_.ballot(is_medium); rest != 0; rest &= rest - 1) {
-      const unsigned owner = lowest_bit(rest);
-      const summary shared = tally_medium(lanes_.shuffle(own, owner));
-      if (lanes_.rank() == owner) result = shared;
-    }
+    const summary result = reduce_each_by_group(
+        lanes_, is_medium, is_short ? tally_short(own) : summary{},
+        [&](unsigned owner) { return tally_medium(lanes_.shuffle(own, owner)); });
     if (is_short || is_medium) job_.finish(v, result);
     waiting_.add(lanes_, v, own.length);
   }

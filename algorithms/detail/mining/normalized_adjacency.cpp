@@ -1,5 +1,6 @@
 // A thread computes one entry of a product, so a vertex's threads read its neighbours' rows
-// together. Long lists are summed in slices first. Every sum has a fixed order.
+// together. A long list's slices after its first are summed beforehand, as in ordered_loop.hpp, so
+// every sum has a fixed order.
 #include <vespid/algorithms/detail/mining/normalized_adjacency.hpp>
 
 #include <cmath>
@@ -7,6 +8,7 @@
 #include <vespid/algorithms/detail/checks.hpp>
 #include <vespid/algorithms/detail/derived_graph.hpp>
 #include <vespid/algorithms/detail/union_find.hpp>
+#include <vespid/parallel/detail/ordered_loop.hpp>
 #include <vespid/parallel/generalized_reduce.hpp>
 
 namespace vespid::detail::mining {
@@ -68,10 +70,10 @@ class device_adjacency final : public normalized_adjacency {
 
   void find_scales() {
     const graph_ref graph = graph_;
-    later_slices_ = prefix_sums<std::uint64_t>(graph.id_bound(), [=] VESPID_DEVICE(std::size_t v) {
-      return (maximum{}(graph.degree(static_cast<vertex_id>(v)), 1U) - 1) / slice_length;
+    later_slices_ = make_slice_table(graph.id_bound(), [=] VESPID_DEVICE(std::size_t v) {
+      return std::size_t{(maximum{}(graph.degree(static_cast<vertex_id>(v)), 1U) - 1) /
+                         slice_length};
     });
-    later_slice_count_ = read_back(later_slices_.data() + graph.id_bound());
 
     scale_ = make_array<double>(graph.id_bound());
     double* const scale = scale_.data();
@@ -91,20 +93,20 @@ class device_adjacency final : public normalized_adjacency {
 
   void sum_arcs(const arc_sums& sums, recurrence factors, double* y) const {
     const std::uint32_t width = sums.width;
-    const std::uint64_t* const before = later_slices_.data();
-    const auto later_sums =
-        tabulate<double>(later_slice_count_ * width, [=] VESPID_DEVICE(std::size_t i) {
-          const std::size_t slice = i / width;
-          const vertex_id v = partition_point(vertex_id{0}, sums.graph.id_bound(),
-                                              [&](vertex_id u) { return before[u + 1] <= slice; });
-          return sums.of_slice(v, slice - before[v] + 1, i % width);
-        });
+    const slice_table_ref slices = later_slices_.ref();
+    const auto later_sums = tabulate<double>(slices.size * width, [=] VESPID_DEVICE(std::size_t i) {
+      const auto [v, index] = slices.place_of(i / width);
+      return sums.of_slice(static_cast<vertex_id>(v), index + 1, i % width);
+    });
     const double* const later = later_sums.data();
     for_each(std::size_t{graph_.id_bound()} * width, [=] VESPID_DEVICE(std::size_t i) {
       const auto v = static_cast<vertex_id>(i / width);
       const std::size_t column = i % width;
       double sum = sums.of_slice(v, 0, column);
-      for (std::size_t s = before[v]; s < before[v + 1]; ++s) sum += later[s * width + column];
+      if (slices.size > 0) {
+        const auto sum_of = [&](std::size_t slice) { return later[slice * width + column]; };
+        sum = slices.fold(v, 0, 1, sum, sum_of, std::plus<>{});
+      }
       if (sums.x != nullptr) sum = factors.product * sums.scale[v] * sum + factors.same * sums.x[i];
       y[i] = factors.kept == 0 ? sum : sum + factors.kept * y[i];
     });
@@ -195,8 +197,7 @@ class device_adjacency final : public normalized_adjacency {
   graph_ref graph_;
   derived_graph symmetric_{graph_};  // Owns the lists of `graph_` if the given graph is directed.
   double unit_ = 0;
-  device_array<std::uint64_t> later_slices_;  // Before each vertex, not counting anyone's first.
-  std::uint64_t later_slice_count_ = 0;
+  slice_table later_slices_;    // Every list's slices but its first.
   device_array<double> scale_;  // D^-1/2
   device_array<vertex_id> members_;
 };

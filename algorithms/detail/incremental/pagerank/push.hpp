@@ -8,11 +8,11 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <vespid/algorithms/detail/dealing.hpp>
 #include <vespid/algorithms/detail/incremental/pagerank/ranks.hpp>
-#include <vespid/algorithms/detail/incremental/uneven_tasks.hpp>
 #include <vespid/algorithms/detail/incremental/vertex_marks.hpp>
 #include <vespid/algorithms/detail/reduce_lists.hpp>
+#include <vespid/parallel/detail/grid_loops.hpp>
+#include <vespid/parallel/detail/long_list_queue.hpp>
 
 namespace vespid::detail::inline VESPID_BACKEND::ranking {
 
@@ -49,7 +49,7 @@ struct pusher {
   changed_share* frontier;
   round_size* sizes;  ///< The size of each round.
   vertex_marks reached;
-  uneven_tasks<outflow> tasks;
+  long_list_queue<outflow> long_lists;
   double first_least_residual;  ///< The first round's threshold, for each unit of a vertex's work.
   unsigned rounds;
   std::uint64_t most_work;
@@ -105,11 +105,11 @@ struct pusher {
         degree = graph.degree(v);
         work += degree + 1;
       }
-      tasks.start(all.lanes(), own, degree, visit);
+      long_lists.start(all.lanes(), own, degree, visit);
     });
     work = reduce_lanes(all.lanes(), work);
     if (all.lanes().rank() == 0 && work > 0) atomic_add(size.work, work);
-    tasks.complete(all, visit);
+    long_lists.complete(all, visit);
   }
 };
 
@@ -125,12 +125,12 @@ inline bool push(const ranks_ref& ranks, const rank_totals& now, double toleranc
   auto frontier = make_array<changed_share>(graph.id_bound());
   auto sizes = make_zeros<round_size>(rounds);
   auto reached = make_marks(graph.id_bound());
-  uneven_task_space<outflow> tasks;
+  long_list_storage<outflow> long_lists;
   const pusher kernel{ranks,
                       frontier.data(),
                       sizes.data(),
                       {reached.data()},
-                      tasks.reserve(graph.num_arcs() / uneven_tasks<outflow>::slice_length),
+                      long_lists.reserve(graph.num_arcs() / long_list_queue<outflow>::slice_length),
                       push_tuning::least_density * now.residuals / whole_work,
                       rounds,
                       static_cast<std::uint64_t>(push_tuning::widest_round * whole_work)};
