@@ -13,6 +13,7 @@
 #include <vespid/algorithms/detail/union_find.hpp>
 #include <vespid/parallel/detail/grid_loops.hpp>
 #include <vespid/parallel/detail/lane_subset.hpp>
+#include <vespid/queue/detail/broker.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {

@@ -265,7 +265,7 @@ TEST(IncrementalResult, HasNoDistancesWhileAWeightIsNegative) {
   EXPECT_TRUE(paths.recomputed());
   EXPECT_THAT(paths.result().distance.to_host(), ElementsAre(0, 1, 2, 3, 5));
   expect_refusal([&] { paths.update(g.insert_edges(ids{0}, ids{1}, std::vector{infinity})); },
-                 "infinite");
+                 "the weight inf");
 }
 
 TEST(Searches, TakeTheirSourcesInBraces) {
