@@ -11,8 +11,8 @@
 namespace vespid {
 inline namespace VESPID_BACKEND {
 
-/// Has the calls of a broker_queue_ref. It says full or empty after finding each queue full or
-/// empty in turn.
+/// A handle with the calls of a broker_queue_ref. A call is refused only after every queue in turn
+/// has refused it.
 template <class T>
 class stealing_queue_ref {
   using view = typename detail::broker_storage<T>::view;
