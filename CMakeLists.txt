@@ -22,6 +22,7 @@ add_subdirectory(memory)
 add_subdirectory(graph)
 add_subdirectory(algorithms)
 add_subdirectory(datasets)
+add_subdirectory(streams)
 vespid_link_layers()
 
 if(VESPID_MPI)

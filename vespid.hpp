@@ -33,8 +33,6 @@
 #include <vespid/datasets/generate.hpp>
 #include <vespid/datasets/read_graph.hpp>
 #include <vespid/datasets/read_table.hpp>
-#include <vespid/datasets/replay.hpp>
-#include <vespid/datasets/update_reader.hpp>
 #include <vespid/datasets/write_graph.hpp>
 #include <vespid/graph/graph.hpp>
 #include <vespid/graph/ids/id_map.hpp>
@@ -43,3 +41,6 @@
 #include <vespid/parallel/device.hpp>
 #include <vespid/parallel/device_array.hpp>
 #include <vespid/parallel/error.hpp>
+#include <vespid/streams/replay.hpp>
+#include <vespid/streams/tracked_replay.hpp>
+#include <vespid/streams/update_reader.hpp>

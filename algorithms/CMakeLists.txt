@@ -4,7 +4,7 @@ vespid_layer(algorithms USES graph
     detail/incremental/follower.cpp detail/mining/point_set.cpp
     mining/gaussian_mixture.cpp mining/kmeans.cpp mining/pca.cpp mining/spectral.cpp
   KERNELS
-    detail/summaries.cpp
+   
     detail/checks.cpp detail/derived_graph.cpp detail/list_set.cpp
     detail/mining/normalized_adjacency.cpp detail/mining/table_passes.cpp
     incremental/bfs.cpp incremental/components.cpp incremental/shortest_paths.cpp

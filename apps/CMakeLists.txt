@@ -2,15 +2,13 @@ find_package(cxxopts 3 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
 add_library(vespid_commands OBJECT
-  bfs.cpp cluster.cpp components.cpp convert.cpp generate.cpp info.cpp replay.cpp
-  mine.cpp spectral.cpp support/verify_mining.cpp
-  betweenness.cpp cores.cpp jaccard.cpp katz.cpp modularity.cpp multiply.cpp pagerank.cpp
-  propagate.cpp sssp.cpp triangles.cpp truss.cpp
-  support/edge_model.cpp support/plain_graph.cpp support/scores.cpp support/source.cpp support/vertex_files.cpp
-  support/graph_home.cpp support/program.cpp support/stop_signals.cpp support/weights.cpp
-  support/result_graph.cpp support/wording.cpp
-  support/analysis.cpp support/arguments.cpp support/parse_arguments.cpp support/report.cpp
-  support/input.cpp support/replay_usage.cpp support/result.cpp support/settings.cpp support/verify.cpp)
+  betweenness.cpp convert.cpp generate.cpp info.cpp jaccard.cpp katz.cpp mine.cpp modularity.cpp
+  multiply.cpp propagate.cpp replay.cpp tracked.cpp truss.cpp
+  support/analysis.cpp support/parse_arguments.cpp support/program.cpp support/replay_usage.cpp
+  support/report.cpp support/result.cpp support/settings.cpp support/stop_signals.cpp
+  support/tracker_commands.cpp support/wording.cpp
+  verify/edge_model.cpp verify/mining.cpp verify/partitions.cpp verify/plain_graph.cpp
+  verify/tracked_results.cpp)
 target_link_libraries(vespid_commands
   PUBLIC vespid::vespid vespid_flags
   PRIVATE cxxopts::cxxopts nlohmann_json::nlohmann_json)
@@ -26,6 +24,6 @@ set_target_properties(vespid_program PROPERTIES OUTPUT_NAME vespid)
 target_link_libraries(vespid_program PRIVATE vespid_commands)
 
 if(TARGET vespid::distributed)
-  add_executable(vespid-mpi mpi/main.cpp mpi/read_share.cpp mpi/sharded_home.cpp)
+  add_executable(vespid-mpi mpi/main.cpp mpi/read_share.cpp mpi/sharded_backend.cpp)
   target_link_libraries(vespid-mpi PRIVATE vespid_commands vespid::distributed)
 endif()

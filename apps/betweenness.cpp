@@ -1,9 +1,9 @@
 #include <vespid/algorithms/betweenness.hpp>
 
 #include "commands.hpp"
-#include "support/plain_graph.hpp"
-#include "support/scores.hpp"
+#include "support/analysis.hpp"
 #include "support/settings.hpp"
+#include "verify/plain_graph.hpp"
 
 namespace vespid::app {
 namespace {
@@ -35,36 +35,26 @@ void add_dependencies(const plain_graph& arcs, vertex_id source, double scale,
   }
 }
 
-class betweenness_analysis final : public scoring_analysis {
- public:
-  explicit betweenness_analysis(const arguments& given)
-      : scoring_analysis(given),
-        options_{.samples = given.whole_number("samples", 1, no_vertex),
-                 .seed = given.whole_number("seed").value_or(0)} {}
-
-  [[nodiscard]] std::string_view name() const override { return "betweenness"; }
-  [[nodiscard]] std::string_view column_name() const override { return "betweenness"; }
-
-  void run(const graph& g) override { result_ = betweenness(g, options_); }
-
-  facts summarize(const graph& g, const vertex_labels& labels) override {
-    return {{"sources", std::uint64_t{result_.sources.size()}},
-            keep_scores(g, result_.centrality, labels)};
+void verify_betweenness(const betweenness_result& found, const graph& g, const plain_graph& arcs) {
+  const double scale = g.num_vertices() / static_cast<double>(found.sources.size());
+  std::vector<double> expected(arcs.size());
+  for (const vertex_id source : found.sources) {
+    add_dependencies(arcs, source, g.directed() ? scale : scale / 2, expected);
   }
+  confirm_close(found.centrality.to_host(), expected, 1e-9, "centralities");
+}
 
-  void verify(const graph& g, const edge_list& edges) const override {
-    const plain_graph arcs = arcs_of(edges);
-    const double scale = g.num_vertices() / static_cast<double>(result_.sources.size());
-    std::vector<double> expected(arcs.size());
-    for (const vertex_id source : result_.sources)
-      add_dependencies(arcs, source, g.directed() ? scale : scale / 2, expected);
-    confirm_close(scores(), expected, 1e-9, "centralities");
-  }
-
- private:
-  betweenness_options options_;
-  betweenness_result result_;
-};
+void run_betweenness(const arguments& given, graph_backend& backend) {
+  const betweenness_options options{.samples = given.count("samples"),
+                                    .seed = given.whole_number("seed").value_or(0)};
+  analysis job(given, backend);
+  job.build();
+  const auto found = job.timed("betweenness", [&] { return betweenness(job.graph(), options); });
+  job.report({{"sources", std::uint64_t{found.sources.size()}}, job.top(found.centrality)},
+             {{{"centrality", "betweenness", found.centrality}}}, [&](const edge_list& edges) {
+               verify_betweenness(found, job.graph(), arcs_of(edges));
+             });
+}
 
 }  // namespace
 
@@ -83,9 +73,7 @@ command betweenness_command() {
           "  vespid betweenness power.graph\n"
           "  vespid betweenness roads.gr --samples 256 --seed 7 -o busy.csv\n",
       .groups = {own, reading_options(), result_options(), machine_options()},
-      .run = [](const arguments& given) {
-        analyse_file(given, std::make_unique<betweenness_analysis>(given));
-      }};
+      .run = run_betweenness};
 }
 
 }  // namespace vespid::app

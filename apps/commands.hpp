@@ -1,9 +1,6 @@
-// One file defines each of these.
+// The program's commands. tracked.cpp defines those that run a tracker, and each other has a file.
 #pragma once
 
-#include <memory>
-
-#include "support/analysis.hpp"
 #include "support/command.hpp"
 
 namespace vespid::app {
@@ -27,19 +24,5 @@ command replay_command();
 command convert_command();
 command generate_command();
 command mine_command();
-
-// What `replay --track` can follow, and the options that they take there too.
-std::unique_ptr<analysis> make_bfs(const arguments& given);
-std::unique_ptr<analysis> make_components(const arguments& given);
-std::unique_ptr<analysis> make_cluster(const arguments& given);
-std::unique_ptr<analysis> make_sssp(const arguments& given);
-std::unique_ptr<analysis> make_pagerank(const arguments& given);
-std::unique_ptr<analysis> make_triangles(const arguments& given);
-std::unique_ptr<analysis> make_cores(const arguments& given);
-option_group bfs_option_group();
-option_group cluster_option_group();
-
-// Parts of `cluster`.
-std::unique_ptr<analysis> make_spectral(const arguments& given);
 
 }  // namespace vespid::app

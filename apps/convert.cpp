@@ -1,40 +1,29 @@
 #include <filesystem>
 
-#include <vespid/datasets/detail/merging.hpp>
-
 #include "commands.hpp"
+#include "support/analysis.hpp"
 #include "support/graph_file.hpp"
-#include "support/input.hpp"
 #include "support/result.hpp"
 
 namespace vespid::app {
 namespace {
 
-std::uint64_t count_distinct(const edge_list& edges) {
-  std::vector<std::uint64_t> keys(edges.sources.size());
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    keys[i] = detail::edge_key(edges.sources[i], edges.targets[i], edges.directed);
-  }
-  detail::sort_distinct(keys);
-  return keys.size();
-}
-
-void run_convert(const arguments& given) {
+void run_convert(const arguments& given, graph_backend& backend) {
   const std::string& file = given.operands[1];
   const std::optional<file_format> format = output_format(given, "to", file);
-  if (!format) throw usage_error("the name '" + file + "' suggests no format; --to gives one");
+  if (!format) throw bad_option("the name '" + file + "' suggests no format; --to gives one");
   const read_options reading = read_options_from(given);
   graph_options_from(given);
   std::error_code absent;
   if (file != "-" && std::filesystem::equivalent(given.operands[0], file, absent)) {
-    throw usage_error("OUT would be written over IN, and whatever is not read from that be lost");
+    throw bad_option("OUT would be written over IN, and whatever is not read from that be lost");
   }
   check_output(given, file);
 
   stopwatch clock;
-  graph_data data = read_input(given.operands[0], reading);
+  graph_data data = read_input(backend, given.operands[0], reading);
   if (reading.duplicates) {
-    auto [merged, notice] = detail::merge_repeats(data);
+    auto [merged, notice] = merge_repeats(data);
     if (!notice.empty()) print_notice(notice);
     data = std::move(merged);
   }
@@ -43,7 +32,7 @@ void run_convert(const arguments& given) {
   clock.lap("write");
 
   const auto vertices = static_cast<vertex_id>(data.labels.size() - data.erased.size());
-  facts all = facts_about(vertices, count_distinct(data.edges), data.edges.directed, *format);
+  facts all = facts_about(vertices, count_pairs(data.edges), data.edges.directed, *format);
   all.push_back(clock.times());
   print_result(given, all, file);
 }

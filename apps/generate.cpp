@@ -1,11 +1,13 @@
-#include <vespid/datasets/detail/io/output_file.hpp>
-#include <vespid/datasets/detail/random_updates.hpp>
-#include <vespid/datasets/detail/text/row.hpp>
+#include <fmt/core.h>
+
+#include <filesystem>
+
 #include <vespid/datasets/generate.hpp>
+#include <vespid/streams/random_updates.hpp>
 
 #include "commands.hpp"
+#include "support/analysis.hpp"
 #include "support/graph_file.hpp"
-#include "support/input.hpp"
 #include "support/result.hpp"
 
 namespace vespid::app {
@@ -15,13 +17,13 @@ graph_kind kind_named(const std::string& name) {
   if (name == "kron") return graph_kind::kron;
   if (name == "urand") return graph_kind::urand;
   if (name == "road") return graph_kind::road;
-  throw usage_error(fmt::format("KIND is kron, urand, road or updates, not '{}'", name));
+  throw bad_option(fmt::format("KIND is kron, urand, road or updates, not '{}'", name));
 }
 
 facts write_generated_graph(const arguments& given, stopwatch& clock) {
   const graph_kind kind = kind_named(given.operands[0]);
   if (given.has("graph") || given.has("count")) {
-    throw usage_error("--graph and --count are for 'generate updates'");
+    throw bad_option("--graph and --count are for 'generate updates'");
   }
   generate_options options{.weighted = given.has("weighted")};
   options.scale = static_cast<int>(given.whole_number("scale", 2, 31).value_or(options.scale));
@@ -41,39 +43,31 @@ facts write_generated_graph(const arguments& given, stopwatch& clock) {
   return facts_about(data.edges.num_vertices, data.edges.sources.size(), false, format);
 }
 
-facts write_generated_updates(const arguments& given, stopwatch& clock) {
+facts write_generated_updates(const arguments& given, graph_backend& backend, stopwatch& clock) {
   const std::optional<std::string> start_file = given.text("graph");
-  if (!start_file) throw usage_error("'generate updates' needs --graph, the graph to change");
+  if (!start_file) throw bad_option("'generate updates' needs --graph, the graph to change");
   if (given.has("scale") || given.has("weighted") || given.has("format")) {
-    throw usage_error("--scale, --weighted and --format are for graphs, not for updates");
+    throw bad_option("--scale, --weighted and --format are for graphs, not for updates");
   }
   std::error_code absent;
   if (std::filesystem::equivalent(*start_file, given.operands[1], absent)) {
-    throw usage_error("the updates would be written over the graph");
+    throw bad_option("the updates would be written over the graph");
   }
   const std::uint64_t count = given.whole_number("count", 0, max_batch_size).value_or(10'000);
-  const graph_data start = read_input(*start_file, {});
-  const auto [updates, edges] =
-      detail::random_updates(start.edges, count, given.whole_number("seed").value_or(1));
+  const graph_data start = read_input(backend, *start_file, {});
+  const std::uint64_t edges =
+      write_random_updates(given.operands[1], start, count, given.whole_number("seed").value_or(1));
   clock.lap("generate");
-
-  detail::output_file out(given.operands[1]);
-  for (std::size_t i = 0; i < count; ++i) {
-    out.print("{} {} {}\n", updates.kinds[i] == update_kind::insert ? '+' : '-',
-              detail::cell_for(start.labels[updates.sources[i]]),
-              detail::cell_for(start.labels[updates.targets[i]]));
-  }
-  out.commit();
   facts all = facts_about(start.labels.size(), edges, start.edges.directed, file_format::updates);
   all.emplace_back("updates", count);
   return all;
 }
 
-void run_generate(const arguments& given) {
+void run_generate(const arguments& given, graph_backend& backend) {
   graph_options_from(given);
   check_output(given, given.operands[1]);
   stopwatch clock;
-  facts all = given.operands[0] == "updates" ? write_generated_updates(given, clock)
+  facts all = given.operands[0] == "updates" ? write_generated_updates(given, backend, clock)
                                              : write_generated_graph(given, clock);
   clock.lap("write");
   all.push_back(clock.times());

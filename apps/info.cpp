@@ -1,8 +1,9 @@
 #include <algorithm>
 
 #include "commands.hpp"
-#include "support/plain_graph.hpp"
+#include "support/analysis.hpp"
 #include "support/settings.hpp"
+#include "verify/plain_graph.hpp"
 
 namespace vespid::app {
 namespace {
@@ -20,46 +21,31 @@ facts types_of(const std::vector<column_spec>& columns) {
   return types;
 }
 
-class info_analysis final : public analysis {
- public:
-  [[nodiscard]] std::string_view name() const override { return "info"; }
-
-  void survey(const graph_data& data) override {
-    format_ = data.format;
-    survey_ = home().survey(data);
+void run_info(const arguments& given, graph_backend& backend) {
+  analysis job(given, backend);
+  const file_survey survey = backend.survey(job.rows());
+  job.build();
+  const auto degrees = job.timed("info", [&] { return backend.degrees(); }).to_host();
+  const graph_state state = backend.state();
+  facts all{{"format", std::string(format_name(job.rows().format))},
+            {"weights", weights_name(state.weights)},
+            {"loops", state.loops},
+            {"isolated", survey.isolated}};
+  if (const auto& times = survey.times) {
+    append(all,
+           {{"first_time", time_value(times->first)}, {"last_time", time_value(times->second)}});
   }
-
-  void run(const graph& g) override { degrees_ = home().degrees(g); }
-
-  facts summarize(const graph& g, const vertex_labels& /*labels*/) override {
-    facts all{{"format", std::string(format_name(format_))},
-              {"weights", weights_name(g.weights())},
-              {"loops", home().counts(g).loops},
-              {"isolated", survey_.isolated}};
-    if (const auto& times = survey_.times) {
-      append(all,
-             {{"first_time", time_value(times->first)}, {"last_time", time_value(times->second)}});
-    }
-    if (!g.columns().empty()) all.emplace_back("columns", types_of(g.columns()));
-    all.emplace_back("max_degree", degrees_.empty() ? 0 : std::ranges::max(degrees_));
-    all.emplace_back("memory_bytes", home().counts(g).memory_bytes);
-    return all;
+  if (backend.is_local() && !job.graph().columns().empty()) {
+    all.emplace_back("columns", types_of(job.graph().columns()));
   }
-
-  void verify(const graph& /*g*/, const edge_list& edges) const override {
+  all.emplace_back("max_degree", degrees.empty() ? 0 : std::ranges::max(degrees));
+  all.emplace_back("memory_bytes", state.memory_bytes);
+  if (const auto& position = job.rows().position) all.emplace_back("position", *position);
+  job.report(all, {{{"degree", "degree", degrees}}}, [&](const edge_list& edges) {
     const auto degree = [](const auto& list) { return list.size(); };
-    confirm(std::ranges::equal(degrees_, arcs_of(edges), {}, {}, degree), "degrees");
-  }
-  [[nodiscard]] std::string_view column_name() const override { return "degree"; }
-  [[nodiscard]] std::string cell(vertex_id v, const vertex_labels& /*labels*/) const override {
-    return std::to_string(degrees_[v]);
-  }
-
- private:
-  file_format format_{};
-  file_survey survey_;
-  std::vector<std::uint32_t> degrees_;
-};
+    confirm(std::ranges::equal(degrees, arcs_of(edges), {}, {}, degree), "degrees");
+  });
+}
 
 }  // namespace
 
@@ -75,9 +61,7 @@ command info_command() {
           "  vespid info wiki-Vote.txt.gz\n"
           "  vespid info calls.csv --columns time,src,dst --directed\n",
       .groups = {reading_options(), result_options(), machine_options()},
-      .run = [](const arguments& given) {
-        analyse_file(given, std::make_unique<info_analysis>());
-      }};
+      .run = run_info};
 }
 
 }  // namespace vespid::app

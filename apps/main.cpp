@@ -3,7 +3,7 @@
 
 int main(int argc, char** argv) {
   using namespace vespid::app;
-  graph_home this_process;
+  vespid::graph_backend this_process;
   return run_program(
       {.name = "vespid",
        .purpose = "Vespid analyses graphs that keep changing: on the GPU if there is one, else on "

@@ -3,19 +3,16 @@
 #include <filesystem>
 #include <numeric>
 
-#include <vespid/datasets/detail/io/output_file.hpp>
-#include <vespid/datasets/detail/text/row.hpp>
+#include <vespid/datasets/output_file.hpp>
 #include <vespid/datasets/read_table.hpp>
 
 #include "commands.hpp"
 #include "support/result.hpp"
 #include "support/settings.hpp"
-#include "support/verify_mining.hpp"
+#include "verify/mining.hpp"
 
 namespace vespid::app {
 namespace {
-
-using detail::output_file;
 
 /// One of the three ways to mine a table. Its constructor reads the options.
 class method {
@@ -29,24 +26,19 @@ class method {
   virtual void write_model(output_file& out, const std::vector<std::string>& columns) const = 0;
 };
 
-std::optional<std::uint32_t> count_from(const arguments& given, std::string_view name) {
-  const auto count = given.whole_number(name, 1, std::numeric_limits<std::uint32_t>::max());
-  return count ? std::optional(static_cast<std::uint32_t>(*count)) : std::nullopt;
-}
-
 void refuse_options(const arguments& given, std::initializer_list<std::string_view> names) {
   for (const std::string_view name : names) {
     if (given.has(name))
-      throw usage_error(fmt::format("--{} is not for {}", name, given.operands[0]));
+      throw bad_option(fmt::format("--{} is not for {}", name, given.operands[0]));
   }
 }
 
 template <class Options>
 Options clustering_options(const arguments& given, const record_set_options& records) {
-  const std::optional<std::uint32_t> clusters = count_from(given, "clusters");
-  if (!clusters) throw usage_error(fmt::format("{} needs --clusters K", given.operands[0]));
+  const std::optional<std::uint32_t> clusters = given.count("clusters");
+  if (!clusters) throw bad_option(fmt::format("{} needs --clusters K", given.operands[0]));
   Options options{.clusters = *clusters, .records = records};
-  options.max_iterations = count_from(given, "iterations").value_or(options.max_iterations);
+  options.max_iterations = given.count("iterations").value_or(options.max_iterations);
   options.tolerance = given.number("tolerance").value_or(options.tolerance);
   options.seed = given.whole_number("seed").value_or(options.seed);
   return options;
@@ -70,7 +62,10 @@ void write_labels(output_file& out, const device_array<std::uint32_t>& labels) {
 void write_heading(output_file& out, std::string_view first,
                    const std::vector<std::string>& columns) {
   out.write(first);
-  for (const std::string& name : columns) out.print(",{}", detail::cell_for(name));
+  for (const std::string& name : columns) {
+    out.write(",");
+    out.write_cell(name);
+  }
   out.write("\n");
 }
 
@@ -86,7 +81,7 @@ class kmeans_method final : public method {
   kmeans_method(const arguments& given, const record_set_options& records)
       : options_(clustering_options<kmeans_options>(given, records)) {
     refuse_options(given, {"components", "regularization"});
-    options_.starts = count_from(given, "starts").value_or(options_.starts);
+    options_.starts = given.count("starts").value_or(options_.starts);
   }
 
   facts run(table_view points) override {
@@ -148,7 +143,7 @@ class em_method final : public method {
 class pca_method final : public method {
  public:
   pca_method(const arguments& given, const record_set_options& records)
-      : options_{count_from(given, "components"), given.has("output"), records} {
+      : options_{given.count("components"), given.has("output"), records} {
     refuse_options(given, {"clusters", "iterations", "tolerance", "starts", "regularization"});
   }
 
@@ -197,7 +192,7 @@ std::unique_ptr<method> make_method(const arguments& given, const record_set_opt
   if (name == "kmeans") return std::make_unique<kmeans_method>(given, records);
   if (name == "em") return std::make_unique<em_method>(given, records);
   if (name == "pca") return std::make_unique<pca_method>(given, records);
-  throw usage_error(fmt::format("METHOD is kmeans, em or pca, not '{}'", name));
+  throw bad_option(fmt::format("METHOD is kmeans, em or pca, not '{}'", name));
 }
 
 // Returns the one that goes to standard output, if either does.
@@ -213,21 +208,21 @@ std::optional<std::string> check_outputs(const arguments& given) {
     for (const std::filesystem::path& other : taken) {
       std::error_code absent;
       if (path == other || std::filesystem::equivalent(path, other, absent)) {
-        throw usage_error(fmt::format("--{} would write over {}", name, *file));
+        throw bad_option(fmt::format("--{} would write over {}", name, *file));
       }
     }
     taken.push_back(path);
-    if (detail::is_standard_output(*file)) shown = file;
+    if (is_standard_output(*file)) shown = file;
   }
   return shown;
 }
 
 table_data read_points(const arguments& given) {
-  given.refuse_together("header", "no-header");
+  given.refuse_together("header", "no_header");
   table_options options{.columns = given.list("columns"),
                         .separator = separator_from(given),
                         .progress = show_progress()};
-  if (given.has("header") || given.has("no-header")) options.header = given.has("header");
+  if (given.has("header") || given.has("no_header")) options.header = given.has("header");
   return read_table(given.operands[1], options);
 }
 
@@ -245,7 +240,7 @@ void write_outputs(const arguments& given, const method& job, const table_data& 
   if (points) points->commit();
 }
 
-void run_mine(const arguments& given) {
+void run_mine(const arguments& given, graph_backend& /*backend*/) {
   const graph_options machine = graph_options_from(given);
   const auto job = make_method(given, {machine.device, machine.max_memory});
   const std::optional<std::string> shown = check_outputs(given);
@@ -289,7 +284,7 @@ command mine_command() {
       {{"columns", "LIST", "The columns to use, by name or by number from 1 (default: all)"},
        {"separator", "CHAR", "What is between the columns: a character, tab or space"},
        {"header", "", "The first row names the columns (default: if it has no number)"},
-       {"no-header", "", "The first row is a point"}}};
+       {"no_header", "", "The first row is a point"}}};
   return {.name = "mine",
           .operands = {"METHOD", "TABLE"},
           .summary = "Cluster a table of numbers, or find its principal components",
@@ -305,7 +300,7 @@ command mine_command() {
               {own, reading,
                reworded(result_options(), "o,output",
                         "Write a CSV file with each row's cluster or scores; - is standard output"),
-               reworded(machine_options(), "max-memory",
+               reworded(machine_options(), "max_memory",
                         "Stream the table through the device in pieces of this size, such as 8G")},
           .run = run_mine};
 }

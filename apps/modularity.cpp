@@ -1,68 +1,37 @@
-#include <fmt/core.h>
-
-#include <algorithm>
-
 #include <vespid/algorithms/modularity.hpp>
-#include <vespid/datasets/detail/text/row.hpp>
-#include <vespid/parallel/error.hpp>
+#include <vespid/datasets/vertex_files.hpp>
+#include <vespid/parallel/compose.hpp>
 
 #include "commands.hpp"
+#include "support/analysis.hpp"
 #include "support/settings.hpp"
-#include "support/verify.hpp"
-#include "support/vertex_files.hpp"
-#include "support/weights.hpp"
+#include "verify/partitions.hpp"
 
 namespace vespid::app {
 namespace {
 
-class modularity_analysis final : public analysis {
- public:
-  explicit modularity_analysis(const arguments& given)
-      : file_(given.text("labels").value_or("")),
-        options_{.resolution = given.number("resolution").value_or(1)} {
-    if (file_.empty())
-      throw usage_error("--labels must name a file of vertices and their communities");
+void run_modularity(const arguments& given, graph_backend& backend) {
+  const std::string file = given.text("labels").value_or("");
+  if (file.empty()) throw bad_option("--labels must name a file of vertices and their communities");
+  const modularity_options options{.resolution = given.number("resolution").value_or(1)};
+  analysis job(given, backend);
+  job.build();
+  const std::vector<vertex_id> group = read_vertex_groups(file, job.labels());
+  vertex_id count = 0;
+  for (vertex_id v = 0; v < group.size(); ++v) {
+    if (group[v] == v) ++count;
+    if (group[v] != no_vertex || !backend.has_vertex(v)) continue;
+    throw invalid_input(with_labels(
+        compose("{} gives no community for the vertex {}", file, message::vertex{.id = v}),
+        job.labels()));
   }
-
-  [[nodiscard]] std::string_view name() const override { return "modularity"; }
-
-  void check_input(const graph& g, const graph_data& data) override {
-    labels_ = &data.labels;
-    group_ = read_vertex_groups(file_, data.labels);
-    for (vertex_id v = 0; v < group_.size(); ++v) {
-      if (group_[v] == v) ++count_;
-      if (group_[v] != no_vertex || !g.has_vertex(v)) continue;
-      throw invalid_input(fmt::format("{} gives no community for the vertex {}", file_,
-                                      detail::quote(data.labels[v])));
-    }
-  }
-
-  void run(const graph& g) override {
-    naming_bad_weights(g, *labels_, "modularity",
-                       [&] { result_ = modularity(g, group_, options_); });
-  }
-
-  facts summarize(const graph& /*g*/, const vertex_labels& /*labels*/) override {
-    return {{"communities", count_}, {"modularity", result_}};
-  }
-
-  void verify(const graph& /*g*/, const edge_list& edges) const override {
-    verify_modularity(edges, group_, options_.resolution, result_);
-  }
-
-  [[nodiscard]] std::string_view column_name() const override { return "community"; }
-  [[nodiscard]] std::string cell(vertex_id v, const vertex_labels& labels) const override {
-    return detail::cell_for(labels[group_[v]]);
-  }
-
- private:
-  std::string file_;
-  modularity_options options_;
-  const vertex_labels* labels_ = nullptr;
-  std::vector<vertex_id> group_;
-  vertex_id count_ = 0;
-  double result_ = 0;
-};
+  const double found =
+      job.timed("modularity", [&] { return modularity(job.graph(), group, options); });
+  job.report(
+      {{"communities", count}, {"modularity", found}},
+      {{{"community", "community", group, result_column::meaning::vertex}}},
+      [&](const edge_list& edges) { verify_modularity(edges, group, options.resolution, found); });
+}
 
 }  // namespace
 
@@ -81,9 +50,7 @@ command modularity_command() {
               "it.\n",
           .examples = "  vespid modularity staff.csv --labels departments.csv\n",
           .groups = {own, reading_options(), result_options(), machine_options()},
-          .run = [](const arguments& given) {
-            analyse_file(given, std::make_unique<modularity_analysis>(given));
-          }};
+          .run = run_modularity};
 }
 
 }  // namespace vespid::app

@@ -1,48 +1,31 @@
 #include <numeric>
 
 #include <vespid/algorithms/multiply.hpp>
+#include <vespid/datasets/vertex_files.hpp>
 
 #include "commands.hpp"
-#include "support/plain_graph.hpp"
-#include "support/scores.hpp"
+#include "support/analysis.hpp"
 #include "support/settings.hpp"
-#include "support/vertex_files.hpp"
+#include "verify/plain_graph.hpp"
 
 namespace vespid::app {
 namespace {
 
-class multiply_analysis final : public scoring_analysis {
- public:
-  explicit multiply_analysis(const arguments& given)
-      : scoring_analysis(given),
-        file_(given.text("vector")),
-        options_{.transposed = given.has("transposed")} {}
-
-  [[nodiscard]] std::string_view name() const override { return "multiply"; }
-  [[nodiscard]] std::string_view column_name() const override { return "product"; }
-
-  void check_input(const graph& g, const graph_data& data) override {
-    x_ = file_ ? read_vertex_numbers(*file_, data.labels) : presence_in(g);
-  }
-
-  void run(const graph& g) override { result_ = multiply(g, x_, options_); }
-
-  facts summarize(const graph& g, const vertex_labels& labels) override {
-    const fact top = keep_scores(g, result_, labels);
-    return {{"sum", std::accumulate(scores().begin(), scores().end(), 0.0)}, top};
-  }
-
-  void verify(const graph& /*g*/, const edge_list& edges) const override {
-    confirm_close(scores(), plain_product(arcs_of(edges), x_, options_.transposed), 1e-9,
-                  "products");
-  }
-
- private:
-  std::optional<std::string> file_;
-  multiply_options options_;
-  std::vector<double> x_;
-  device_array<double> result_;
-};
+void run_multiply(const arguments& given, graph_backend& backend) {
+  const multiply_options options{.transposed = given.has("transposed")};
+  analysis job(given, backend);
+  job.build();
+  const std::optional<std::string> file = given.text("vector");
+  const std::vector<double> x =
+      file ? read_vertex_numbers(*file, job.labels()) : presence_in(backend);
+  const auto found = job.timed("multiply", [&] { return multiply(job.graph(), x, options); });
+  const std::vector<double> product = found.to_host();
+  job.report({{"sum", std::accumulate(product.begin(), product.end(), 0.0)}, job.top(found)},
+             {{{"product", "product", product}}}, [&](const edge_list& edges) {
+               confirm_close(product, plain_product(arcs_of(edges), x, options.transposed), 1e-9,
+                             "products");
+             });
+}
 
 }  // namespace
 
@@ -61,9 +44,7 @@ command multiply_command() {
               "number. -o writes the product.\n",
           .examples = "  vespid multiply matrix.mtx --vector x.csv -o y.csv\n",
           .groups = {own, reading_options(), result_options(), machine_options()},
-          .run = [](const arguments& given) {
-            analyse_file(given, std::make_unique<multiply_analysis>(given));
-          }};
+          .run = run_multiply};
 }
 
 }  // namespace vespid::app

@@ -1,21 +1,21 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <utility>
 
-#include <vespid/datasets/replay.hpp>
-#include <vespid/parallel/compose.hpp>
-#include <vespid/parallel/error.hpp>
+#include <vespid/streams/tracked_replay.hpp>
 
 #include "commands.hpp"
-#include "support/edge_model.hpp"
-#include "support/input.hpp"
+#include "support/analysis.hpp"
 #include "support/replay_usage.hpp"
-#include "support/result.hpp"
-#include "support/result_graph.hpp"
-#include "support/scores.hpp"
 #include "support/settings.hpp"
 #include "support/status_line.hpp"
 #include "support/stop_signals.hpp"
 #include "support/time_histogram.hpp"
+#include "support/tracker_commands.hpp"
+#include "verify/edge_model.hpp"
+#include "verify/tracked_results.hpp"
 
 namespace vespid::app {
 namespace {
@@ -23,177 +23,133 @@ namespace {
 using clock = std::chrono::steady_clock;
 using seconds = std::chrono::duration<double>;
 
-analysis_list tracked_by(const arguments& given) {
-  analysis_list jobs;
-  const std::vector<std::string> names = given.list("track");
-  for (const auto make : {make_bfs, make_sssp, make_components, make_pagerank, make_triangles,
-                          make_cores, make_cluster}) {
-    auto job = make(given);
-    if (std::ranges::count(names, job->name()) > 0) jobs.push_back(std::move(job));
+std::vector<tracker_request> requests_from(const arguments& given) {
+  std::vector<tracker_request> requests;
+  for (const std::string& name : given.list("track")) {
+    const tracker_kind& kind = tracker_named(name);
+    // Both refuse what they cannot do, before any file is read.
+    kind.make(requests.emplace_back(name, options_for(kind, given)).options);
+    if (given.has("verify")) verifier_for(name);
   }
-  if (jobs.size() != names.size())
-    given.refuse("track", "any of bfs, sssp, components, pagerank, triangles, cores and cluster");
   notice_untracked_options(given);
-  return jobs;
+  return requests;
 }
 
-replay_options replay_options_from(const arguments& given, const analysis_list& jobs) {
+std::optional<seconds> clock_time(const arguments& given, std::string_view name) {
+  const std::optional<time_length> length = given.duration(name);
+  return length ? std::optional(seconds(length->in(time_unit::s, time_unit::s))) : std::nullopt;
+}
+
+// Weights cost time and memory, so they are kept only if something can tell.
+bool needs_weights(const arguments& given) {
+  return given.has("step") || given.has("checkpoint") ||
+         holds_graph_and_results(given.text("output").value_or("")) ||
+         std::ranges::any_of(given.list("track"), [](const std::string& name) {
+           return tracker_named(name).weights != weight_meaning::unknown;
+         });
+}
+
+replay_options replay_options_from(const arguments& given, graph_backend& backend) {
   given.refuse_together("batch", "step");
   replay_options options{.reading = read_options_from(given),
                          .batches = {.size = given.whole_number("batch", 1, max_batch_size)
                                                  .value_or(batching_options().size),
                                      .step = given.duration("step"),
-                                     .window = given.duration("window")},
+                                     .window = given.duration("window"),
+                                     .max_wait = clock_time(given, "max_wait"),
+                                     .position = given.text("position").value_or("")},
                          .building = graph_options_from(given),
                          .checkpoint = given.text("checkpoint").value_or(""),
+                         .checkpoint_interval = clock_time(given, "checkpoint_every"),
                          .resume = given.has("resume"),
                          .should_stop = stop_was_signalled,
-                         .weights = meaning_for(jobs)};
-  if (const auto every = given.duration("checkpoint-every")) {
-    options.checkpoint_interval = seconds(every->in(time_unit::s, time_unit::s));
-  }
-  options.notes = [&jobs] {
-    replay_notes notes;
-    for (const auto& job : jobs) job->save(notes);
-    return notes;
-  };
-  options.building.in_edges = !jobs.empty();
-  // Weights cost time and memory, so they are kept only if something can tell.
-  const bool needs_weights = wants_result_graph(given) ||
-                             std::ranges::any_of(jobs, &analysis::uses_weights) ||
-                             given.has("step") || given.has("checkpoint");
-  if (!needs_weights) options.building.weights = weight_type::none;
+                         .backend = &backend};
+  if (!needs_weights(given)) options.building.weights = weight_type::none;
   return options;
 }
 
-// The format and all that describes a table are the stream's.
-std::optional<graph_data> read_start(const arguments& given, const read_options& of_stream) {
-  const std::optional<std::string> file = given.text("graph");
-  if (!file) return std::nullopt;
-  read_options options = of_stream.for_another_file();
-  options.format = format_from(given, "graph-format");
-  options.member = given.text("graph-member").value_or("");
-  return read_input(*file, options);
-}
-
-replay open_replay(const arguments& given, const analysis_list& jobs) {
-  replay_options options = replay_options_from(given, jobs);
-  std::optional<graph_data> start = read_start(given, options.reading);
+tracked_replay open_replay(const arguments& given, const std::vector<tracker_request>& requests,
+                           graph_backend& backend) {
+  replay_options options = replay_options_from(given, backend);
+  std::optional<graph_data> start;
+  if (const std::optional<std::string> file = given.text("graph")) {
+    // The format and all that describes a table are the stream's.
+    read_options reading = options.reading.for_another_file();
+    reading.format = format_from(given, "graph_format");
+    reading.member = given.text("graph_member").value_or("");
+    start = read_input(backend, *file, reading);
+  }
   options.reading.progress = show_progress();
-  return {home(), given.operands[0], std::move(options), std::move(start)};
+  return {given.operands[0], requests, std::move(options), std::move(start)};
 }
 
-class tracked_replay {
+class printed_replay {
  public:
-  explicit tracked_replay(const arguments& given)
-      : given_(given), jobs_(tracked_by(given)), replay_(open_replay(given, jobs_)) {
+  printed_replay(const arguments& given, graph_backend& backend)
+      : given_(given),
+        backend_(backend),
+        requests_(requests_from(given)),
+        run_(open_replay(given, requests_, backend)) {
     print_new_notices();
-    if (replay_.resumed()) {
-      print_notice(fmt::format("resuming after batch {}", replay_.totals().last_batch));
+    if (stream_.resumed()) {
+      print_notice(fmt::format("resuming after batch {}", stream_.totals().last_batch));
     }
-    if (given.has("verify")) model_.emplace(home().copy_out(replay_.current(), {}).edges);
-    for (const auto& job : jobs_) {
-      if (replay_.has_unread_columns()) job->check_unread_columns();
-      job->restore(replay_.saved_notes());
-    }
-    stopwatch unused;
-    follow({}, unused);
+    if (given.has("verify")) model_.emplace(backend.copy_out({}).edges);
   }
 
-  void run() {
+  void play() {
     catch_stop_signals();
     began_ = clock::now();
-    while (const std::optional<replay_step> step = replay_.next()) report(*step);
+    while (std::optional<tracked_step> step = run_.next()) report(*step);
     status_.wipe();
     print_new_notices();
     const bool stopped = stop_was_signalled();
-    for (const auto& job : jobs_) job->notice_unused();
     const facts all = summary();
-    if (const auto file = given_.text("output"); file && !stopped) write_values(*file);
+    if (const auto file = given_.text("output"); file && !stopped) {
+      print_notices(write_results(*file, run_.results(), backend_, stream_.labels()));
+    }
 
     const bool json = given_.has("json");
     if (!json && has_printed_) std::ignore = std::putchar('\n');
     print_summary(all, json ? stderr : stdout);
     if (!stopped) return;
-    print_notice(fmt::format("stopped after batch {}{}", replay_.totals().last_batch,
+    print_notice(fmt::format("stopped after batch {}{}", stream_.totals().last_batch,
                              given_.has("checkpoint") ? "; --resume goes on from there" : ""));
     die_of_stop_signal();
   }
 
  private:
   void print_new_notices() {
-    const std::span all(replay_.notices());
-    if (notices_printed_ < all.size()) status_.wipe();
-    print_notices(all.subspan(std::exchange(notices_printed_, all.size())));
+    const std::vector<message> notices = run_.take_notices();
+    if (!notices.empty()) status_.wipe();
+    print_notices(notices);
   }
 
-  void report(const replay_step& step) {
+  void report(tracked_step& step) {
     print_new_notices();
-    stopwatch times;
-    times.add("read", step.wait_time);
-    times.add("update", step.update_time);
-    const clock::time_point applied = clock::now();
-    try {
-      follow(step.made, times);
-    } catch (invalid_input& refusal) {
-      refusal.set_message(compose("after batch {}, {}", step.batch.number, refusal.message()));
-      throw;
-    }
-    const facts results = step.idle ? facts() : summarize_jobs();
-    if (!step.idle) batch_times_.add(step.update_time + (clock::now() - applied));
+    if (!step.idle) batch_times_.add(step.update_time + step.tracking_time);
     updates_ += step.batch.kinds.size();
-
     if (model_) verify(*model_, step);
-    if (!step.idle) print(step, results, times);
+    if (!step.idle) print(std::move(step.line));
     if (status_.is_due()) show_status(step);
-  }
-
-  void follow(const changes& made, stopwatch& times) {
-    for (const auto& job : jobs_) {
-      job->prepare(replay_.current(), replay_.labels());
-      times.restart();
-      // Results on shards are not repaired, but computed afresh.
-      home().ranks() ? job->run(replay_.current()) : job->follow(replay_.current(), made);
-      times.lap(job->name());
-    }
-  }
-
-  facts summarize_jobs() {
-    facts results;
-    for (const auto& job : jobs_) {
-      results.emplace_back(job->name(), job->summarize(replay_.current(), replay_.labels()));
-    }
-    return results;
   }
 
   void verify(edge_model& model, const replay_step& step) {
     model.apply(step.batch);
-    const edge_list edges = model.confirmed_edges(replay_.current());
+    const edge_list edges = model.confirmed_edges(backend_);
     if (step.idle) return;
-    for (const auto& job : jobs_) {
-      job->fetch();
-      job->verify(replay_.current(), edges);
+    for (const auto& [name, options] : requests_) {
+      verifier_for(name)({{backend_, stream_.labels()}, options, run_.result(name), edges});
     }
   }
 
-  void print(const replay_step& step, const facts& results, const stopwatch& times) {
-    facts line{{"batch", step.batch.number}};
-    if (step.batch.end_of_step)
-      line.emplace_back("end_of_step", time_value(*step.batch.end_of_step));
-    append(line, {{"inserted", step.made.inserted()}, {"erased", step.made.erased()}});
-    append(line, facts_about(replay_.current()));
-    append(line, results);
+  void print(facts line) {
     if (shares_terminal_) status_.wipe();
-    if (given_.has("json")) {
-      line.push_back(times.times());
-      print_json(line);
-    } else {
-      std::erase_if(line, [](const fact& f) {
-        return f.key == "directed" || f.key == "device" || f.key == "ranks";
-      });
-      print_row(line, !has_printed_);
-    }
-    has_printed_ = true;
+    if (given_.has("json")) return print_json(line);
+    std::erase_if(line, [](const fact& f) {
+      return f.key == "directed" || f.key == "device" || f.key == "ranks" || f.key == "ms";
+    });
+    print_row(line, !std::exchange(has_printed_, true));
   }
 
   [[nodiscard]] std::uint64_t updates_per_second() const {
@@ -208,21 +164,11 @@ class tracked_replay {
                              updates_per_second()));
   }
 
-  void write_values(const std::string& file) {
-    summarize_jobs();
-    for (const auto& job : jobs_) job->fetch();
-    const graph& g = replay_.current();
-    if (wants_result_graph(given_)) return write_result_graph(file, g, replay_.labels(), jobs_);
-    std::vector<vertex_id> erased;
-    if (g.num_vertices() < g.id_bound()) erased = export_graph(g).erased;
-    write_csv(file, replay_.labels(), erased, jobs_);
-  }
-
   [[nodiscard]] facts summary() const {
-    const replay_totals totals = replay_.totals();
+    const replay_totals totals = stream_.totals();
     facts all{{"batches", totals.batches}, {"updates", totals.updates}};
     if (totals.late_records > 0) all.emplace_back("late_records", totals.late_records);
-    append(all, facts_about(replay_.current()));
+    append(all, backend_.describe());
     if (model_) all.emplace_back("verified", true);
     if (!batch_times_.empty()) {
       append(all, {{"updates_per_second", updates_per_second()},
@@ -236,14 +182,15 @@ class tracked_replay {
   }
 
   const arguments& given_;
-  analysis_list jobs_;
-  replay replay_;
+  graph_backend& backend_;
+  std::vector<tracker_request> requests_;
+  tracked_replay run_;
+  const replay& stream_ = run_.stream();
   std::optional<edge_model> model_;
 
   status_line status_;
   bool shares_terminal_ = ::isatty(STDOUT_FILENO) != 0;
   bool has_printed_ = false;
-  std::size_t notices_printed_ = 0;
 
   // Of this run alone.
   clock::time_point began_;
@@ -251,38 +198,62 @@ class tracked_replay {
   time_histogram batch_times_;
 };
 
-void run_replay(const arguments& given) {
+void run_replay(const arguments& given, graph_backend& backend) {
   check_replay_usage(given);
-  tracked_replay(given).run();
+  printed_replay(given, backend).play();
+}
+
+// A group for each tracker. An option that several have is listed under the first.
+std::vector<option_group> tracker_groups() {
+  std::vector<option_group> groups;
+  for (const tracker_kind& kind : tracker_kinds()) {
+    option_group own = tracker_options(kind.name, kind.name);
+    std::erase_if(own.options,
+                  [&](const option_spec& one) { return trackers_with(one.name)[0] != kind.name; });
+    if (!own.options.empty()) groups.push_back(std::move(own));
+  }
+  return groups;
+}
+
+std::string help_for_track() {
+  std::vector<std::string_view> names;
+  for (const tracker_kind& kind : tracker_kinds()) names.push_back(kind.name);
+  return fmt::format("After each batch: any of {}", fmt::join(names, ","));
 }
 
 }  // namespace
 
 command replay_command() {
+  static const std::string track_help = help_for_track();
   const option_group own{
       "Replay",
       {{"graph", "FILE", "Start from this graph (default: an empty one)"},
-       {"graph-format", "NAME", "Its format; --format and --columns are the stream's"},
-       {"graph-member", "NAME", "Which file of it to read, if it is an archive"},
+       {"graph_format", "NAME", "Its format; --format and --columns are the stream's"},
+       {"graph_member", "NAME", "Which file of it to read, if it is an archive"},
        {"batch", "N", "Updates in a batch (default: 10000)"},
        {"step", "T", "Go in order of time, with T of it in a batch: a number, or such as 7d"},
        {"window", "T", "Erase the edges last seen more than T before a batch's end"},
-       {"track", "NAMES",
-        "After each batch: any of bfs,sssp,components,pagerank,triangles,cores,cluster"}}};
+       {"max_wait", "T",
+        "Close a batch once its first record has waited T seconds, or such as 250ms"},
+       {"track", "NAMES", track_help}}};
   const option_group checkpoints{
       "Checkpoint",
       {{"checkpoint", "FILE",
         "Save the graph and the place in the stream every so often, and when stopped"},
-       {"checkpoint-every", "T",
+       {"checkpoint_every", "T",
         "Seconds between checkpoints, or such as 10m (default: 5, or more for a large graph)"},
+       {"position", "COLUMN",
+        "Save this column's value, such as a queue's offset, so that a resumed stream can begin "
+        "there"},
        {"resume", "", "Go on from the checkpoint, if there is one"}}};
-  const option_group tracking{
-      "Tracking",
-      {{"strong", "", "For components: follow directions"},
-       {"damping", "D", "For pagerank: the chance of following an edge (default: 0.85)"},
-       {"tolerance", "T", "For pagerank: the change in all at which it stops (default: 1e-6)"},
-       {"max-iterations", "N", "For pagerank: give up after N in a batch (default: 1000)"},
-       top_option}};
+  std::vector<option_group> groups = tracker_groups();
+  groups.insert(groups.begin(), {own, checkpoints});
+  groups.insert(
+      groups.end(),
+      {reading_options(),
+       reworded(result_options(), "o,output",
+                "Write each vertex's values as CSV, or with the graph as .graphml or .gml"),
+       machine_options()});
   return {
       .name = "replay",
       .operands = {"STREAM"},
@@ -297,12 +268,7 @@ command replay_command() {
           "  vespid replay mail.txt --columns src,dst,time --step 1d --window 30d --track cluster\n"
           "  tail -f links.log | vespid replay - --batch 100 --track components --json\n"
           "  vespid replay year.txt.gz --track triangles --checkpoint year.checkpoint --resume\n",
-      .groups = {own, checkpoints, tracking, bfs_option_group(), cluster_option_group(),
-                 reading_options(),
-                 reworded(
-                     result_options(), "o,output",
-                     "Write each vertex's values as CSV, or with the graph as .graphml or .gml"),
-                 machine_options()},
+      .groups = groups,
       .run = run_replay};
 }
 

@@ -5,8 +5,9 @@
 #include <vespid/algorithms/truss.hpp>
 
 #include "commands.hpp"
-#include "support/plain_graph.hpp"
+#include "support/analysis.hpp"
 #include "support/settings.hpp"
+#include "verify/plain_graph.hpp"
 
 namespace vespid::app {
 namespace {
@@ -43,41 +44,26 @@ std::map<edge, std::uint32_t> peel_edges(std::vector<std::vector<vertex_id>> lis
   return value;
 }
 
-class truss_analysis final : public analysis {
- public:
-  [[nodiscard]] std::string_view name() const override { return "truss"; }
-
-  void run(const graph& g) override { result_ = truss_numbers(g); }
-
-  facts summarize(const graph& /*g*/, const vertex_labels& /*labels*/) override {
-    edges_ = {.sources = result_.sources.to_host(), .targets = result_.targets.to_host()};
-    truss_ = result_.truss.to_host();
-    const auto innermost =
-        static_cast<std::uint64_t>(std::ranges::count(truss_, result_.max_truss));
-    return {{"max_truss", result_.max_truss}, {"edges_in_max_truss", innermost}};
-  }
-
-  void verify(const graph& /*g*/, const edge_list& edges) const override {
+void run_truss(const arguments& given, graph_backend& backend) {
+  analysis job(given, backend);
+  job.build();
+  const truss_result found = job.timed("truss", [&] { return truss_numbers(job.graph()); });
+  const std::vector<vertex_id> sources = found.sources.to_host();
+  const std::vector<vertex_id> targets = found.targets.to_host();
+  const std::vector<std::uint32_t> truss = found.truss.to_host();
+  const auto verify = [&](const edge_list& edges) {
     const auto expected = peel_edges(neighbors_of(arcs_of(edges)));
-    confirm(expected.size() == truss_.size(), "edges");
+    confirm(expected.size() == truss.size(), "edges");
     for (std::size_t i = 0; const auto& [ends, k] : expected) {
-      confirm(ends == edge(edges_.sources[i], edges_.targets[i]) && k == truss_[i],
-              "truss numbers");
+      confirm(ends == edge(sources[i], targets[i]) && k == truss[i], "truss numbers");
       ++i;
     }
-  }
-
-  [[nodiscard]] const edge_list* row_pairs() const override { return &edges_; }
-  [[nodiscard]] std::string_view column_name() const override { return "truss"; }
-  [[nodiscard]] std::string cell(vertex_id row, const vertex_labels& /*labels*/) const override {
-    return std::to_string(truss_[row]);
-  }
-
- private:
-  truss_result result_;
-  edge_list edges_;
-  std::vector<std::uint32_t> truss_;
-};
+  };
+  const auto innermost = static_cast<std::uint64_t>(std::ranges::count(truss, found.max_truss));
+  job.report({{"max_truss", found.max_truss}, {"edges_in_max_truss", innermost}},
+             {.columns = {{"truss", "truss", truss}}, .pairs = vertex_pairs{sources, targets}},
+             verify);
+}
 
 }  // namespace
 
@@ -92,9 +78,7 @@ command truss_command() {
               "holds it.\n",
           .examples = "  vespid truss social.graph -o trusses.csv\n",
           .groups = {reading_options(), result_options(), machine_options()},
-          .run = [](const arguments& given) {
-            analyse_file(given, std::make_unique<truss_analysis>());
-          }};
+          .run = run_truss};
 }
 
 }  // namespace vespid::app

@@ -1,6 +1,9 @@
 # A family of cases is one file that defines a `family` object. The table follows this order.
 set(families bfs.cpp components.cpp sssp.cpp pagerank.cpp triangles.cpp cores.cpp incremental.cpp
   read.cpp)
+if(VESPID_APPS)
+  list(APPEND families replay.cpp)
+endif()
 if(VESPID_WITH_CUDA)
   find_package(CUDAToolkit 12.8 REQUIRED)  # The baseline uses cub::DeviceMerge.
   set(families updates.cpp build.cpp ids.cpp snapshot.cpp window.cpp ${families} sampling.cpp
@@ -15,6 +18,9 @@ target_link_libraries(vespid_bench_frame PUBLIC vespid vespid_flags benchmark::b
 
 add_executable(vespid-bench ${families} support/changing_graph.cpp)
 target_link_libraries(vespid-bench PRIVATE vespid_bench_frame)
+if(VESPID_APPS)
+  add_dependencies(vespid-bench vespid_program)
+endif()
 if(VESPID_WITH_CUDA)
   target_sources(vespid-bench PRIVATE support/csr_baseline.cu support/cusparse_baseline.cpp)
   target_link_libraries(vespid-bench PRIVATE CUDA::cusparse)

@@ -21,21 +21,12 @@ using account_list = std::vector<vertex_id>;
 constexpr int account_scale = 21;
 constexpr std::size_t first_payments = 5'000'000;
 
-/// The cube of a uniform share, so that a few accounts are busy.
-vertex_id account_of(std::uint64_t random) {
-  const std::uint64_t x = random >> 32;
-  const auto rank = static_cast<std::uint32_t>(((x * x >> 32) * x) >> (64 - account_scale));
-  return detail::workloads::scramble(rank, account_scale);
-}
-
 struct payments {
-  /// Seven payments in ten go to one of the payer's four usual payees.
   payments(std::size_t first, std::size_t count) : payers(count), payees(count) {
-    using detail::workloads::draw;
     for (std::size_t i = 0; i < count; ++i) {
-      payers[i] = account_of(draw(1, 3 * (first + i)));
-      const std::uint64_t r = draw(1, 3 * (first + i) + 1);
-      payees[i] = account_of(r % 10 < 7 ? draw(2, payers[i] * 4ULL + r / 10 % 4) : r);
+      const auto paid = detail::workloads::pay(1, first + i, account_scale);
+      payers[i] = paid.src;
+      payees[i] = paid.dst;
     }
   }
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 import vespid
@@ -59,7 +60,13 @@ def tensor(accounts: Words) -> Any:
 
 
 def names(accounts: Words, dtype: str = "string[pyarrow]") -> Any:
-    return pd.Series([f"ACC{bits:016X}" for bits in mix(accounts).tolist()]).astype(dtype)  # type: ignore[call-overload]
+    digits = np.frombuffer(b"0123456789ABCDEF", np.uint8)
+    text = np.full((len(accounts), 19), list(b"ACC" + bytes(16)), np.uint8)
+    octets = mix(accounts).astype(">u8").view(np.uint8).reshape(-1, 8)
+    text[:, 3::2], text[:, 4::2] = digits[octets >> 4], digits[octets & 15]
+    offsets = pa.py_buffer(np.arange(len(text) + 1) * 19)
+    column = pa.LargeStringArray.from_buffers(len(text), offsets, pa.py_buffer(text))
+    return pd.Series(pd.arrays.ArrowStringArray(column)).astype(dtype)  # type: ignore[call-overload]
 
 
 def elapsed_ms(call: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:

@@ -31,7 +31,7 @@ vespid_optional(COMPRESSION io compression
 vespid_optional(ARCHIVES io archive LibArchive::LibArchive)
 vespid_optional(GRAPHML formats graphml EXPAT::EXPAT)
 
-set(formats adjacency attribute_writers attributed_edges detect dimacs edge_list format_rules gml
+set(formats adjacency attribute_writers attributed_edges checkpoint detect dimacs edge_list format_rules gml
             graphalytics markup matrix_market metis named_vertices native pajek records sif updates)
 list(TRANSFORM formats REPLACE ".+" "detail/formats/\\0.cpp")
 set(tables attribute_dict column_names headings opening_comments record_parser role_finder
@@ -39,16 +39,13 @@ set(tables attribute_dict column_names headings opening_comments record_parser r
 list(TRANSFORM tables REPLACE ".+" "detail/tables/\\0.cpp")
 
 vespid_layer(datasets USES algorithms
-  SOURCES file_format.cpp generate.cpp graph_data.cpp labels.cpp read_graph.cpp update_reader.cpp
+  SOURCES file_format.cpp generate.cpp graph_data.cpp labels.cpp read_graph.cpp vertex_files.cpp
           read_table.cpp write_graph.cpp ${formats} ${tables} ${optional_sources}
           detail/edge_arrays.cpp detail/large_arrays.cpp detail/last_updates.cpp
-          edge_column.cpp read_options.cpp detail/merging.cpp detail/random_updates.cpp
+          edge_column.cpp output_file.cpp read_options.cpp detail/merging.cpp
           detail/columns/cells.cpp detail/columns/column_builder.cpp detail/columns/times.cpp
           detail/text/dates.cpp
-          replay.cpp detail/streams/batch_cutter.cpp detail/streams/checkpoint.cpp
-          detail/streams/read_ahead.cpp detail/streams/record_stream.cpp
           detail/io/byte_source.cpp detail/io/foreign_formats.cpp detail/io/member_choice.cpp
-          detail/io/output_file.cpp
           detail/labels/label_interner.cpp detail/labels/label_order.cpp
           detail/text/parse_in_parallel.cpp detail/text/row.cpp detail/text/text_file.cpp
           detail/text/values.cpp

@@ -1,5 +1,6 @@
 #include <vespid/datasets/edge_column.hpp>
 
+#include <algorithm>
 #include <array>
 #include <limits>
 #include <span>
@@ -27,6 +28,15 @@ edge_column edge_column::empty_of(column_spec spec) {
 
 std::size_t edge_column::size() const {
   return std::visit([](const auto& all) { return all.size(); }, values);
+}
+
+std::optional<std::pair<exact_time, exact_time>> edge_column::range() const {
+  if (empty()) return std::nullopt;
+  const auto range_of = [this](const auto& all) {
+    const auto [first, last] = std::ranges::minmax_element(all);
+    return std::pair((*this)[first - all.begin()], (*this)[last - all.begin()]);
+  };
+  return std::visit(range_of, values);
 }
 
 column_span edge_column::span(std::string name) const {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <variant>
@@ -32,6 +33,8 @@ struct edge_column {
   [[nodiscard]] bool empty() const { return size() == 0; }
   /// A value as a number: a date as seconds since 1970, and one that is missing as NaN.
   [[nodiscard]] exact_time operator[](std::size_t row) const;
+  /// The least and the greatest of those numbers, if there are any.
+  [[nodiscard]] std::optional<std::pair<exact_time, exact_time>> range() const;
 
   /// The values as a batch takes them, under the column's name or another.
   [[nodiscard]] column_span span(std::string name = {}) const;

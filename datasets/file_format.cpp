@@ -49,10 +49,10 @@ file_format format_named(std::string_view name) {
       fmt::format("{} is not a format; the formats are {}", detail::quote(name), names));
 }
 
-std::optional<file_format> detail::format_by_extension(const std::filesystem::path& file) {
-  const std::string extension = without_codec_extension(file).extension();
+std::optional<file_format> format_by_extension(const std::filesystem::path& file) {
+  const std::string extension = detail::without_codec_extension(file).extension();
   for (std::size_t i = 0; i < known_formats.size(); ++i) {
-    if (is_one_of(extension, known_formats[i].extensions)) {
+    if (detail::is_one_of(extension, known_formats[i].extensions)) {
       return static_cast<file_format>(i);
     }
   }

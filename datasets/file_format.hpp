@@ -28,9 +28,7 @@ std::string_view format_name(file_format format);
 /// Throws invalid_input, listing the formats, if none has this name.
 file_format format_named(std::string_view name);
 
-namespace detail {
 /// The format that the file's extension suggests, if any. A codec's extension is passed over.
 std::optional<file_format> format_by_extension(const std::filesystem::path& file);
-}  // namespace detail
 
 }  // namespace vespid

@@ -23,6 +23,7 @@ struct graph_data {
 
   // How it was read. Writing ignores these.
   file_format format = file_format::edges;
+  std::optional<std::string> position;  ///< A checkpoint's, as saved_position gives it.
   bool has_unread_columns = false;  ///< Whether the file has values that may be weights or times.
   std::vector<message> notices;     ///< What a user should be told.
 };
@@ -38,6 +39,15 @@ graph_data export_graph(const graph& g, vertex_labels labels = {});
 
 /// The message, with the vertices that it names under their labels.
 message with_labels(const message& said, const vertex_labels& labels);
+
+struct merged_rows {
+  graph_data data;  ///< Each edge once, in order. Undirected ones have their smaller end first.
+  message notice;   ///< Empty if no rows were merged.
+};
+/// Makes one edge of the rows that repeat a pair, by the data's rule or else the sum.
+merged_rows merge_repeats(const graph_data& rows);
+/// How many edges that would leave.
+std::uint64_t count_pairs(const edge_list& rows);
 
 /// What a graph's weights are to the algorithms that will run on it.
 enum class weight_meaning : std::uint8_t { unknown, lengths, strengths, both };

@@ -71,7 +71,7 @@ struct read_options {
   std::optional<vespid::time_unit> time_unit;  ///< What times that are plain numbers count.
   std::string time_format;                     ///< A pattern for strptime, which may also have %f.
   bool directed_unless_stated = false;         ///< For a file that says nothing of directions.
-  /// Where names and large numbers are looked up. The result is the same on any.
+  /// Where an update_reader looks its ids up. The result is the same on any.
   vespid::device device = vespid::device::cpu();
 
   /// Sets `columns` from such as {"src", "dst", "_", "time"}, or `named_columns` from such as

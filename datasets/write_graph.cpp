@@ -32,7 +32,7 @@ bool are_texts_of_whole_numbers(const vertex_labels& labels) {
 
 // For the formats that have each edge once.
 edge_list merged(graph_output& out, const graph_data& data) {
-  auto [simple, notice] = detail::merge_repeats(data);
+  auto [simple, notice] = merge_repeats(data);
   if (!notice.empty()) out.note(notice);
   return std::move(simple.edges);
 }
@@ -119,7 +119,7 @@ void note_losses(file_format format, graph_output& out, const graph_data& data) 
 std::vector<message> write_graph(const std::filesystem::path& file, const graph_data& data,
                                  const write_options& options) {
   detail::refuse_foreign_output(file);
-  const auto format = options.format ? options.format : detail::format_by_extension(file);
+  const auto format = options.format ? options.format : format_by_extension(file);
   if (!format) {
     throw invalid_input(
         compose("cannot write {}: its name suggests no format", message::place{file.string()}));

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include <vespid/streams/tracker.hpp>
+
 #include "../commands.hpp"
 #include "../support/program.hpp"
-#include "sharded_home.hpp"
+#include "sharded_backend.hpp"
 
 namespace vespid::app {
 namespace {
@@ -16,13 +18,15 @@ std::vector<command> sharded_commands() {
                        components_command(), pagerank_command(), replay_command()};
   for (command& next : commands) {
     std::erase_if(next.groups, [](const option_group& group) {
-      return group.title == cluster_option_group().title;
+      return std::ranges::any_of(tracker_kinds(), [&](const tracker_kind& kind) {
+        return kind.name == group.title && kind.needs_local_graph;
+      });
     });
     for (option_group& group : next.groups) {
-      std::erase_if(group.options, [](const option& own) { return own.name == "strong"; });
-      for (option& own : group.options) {
+      std::erase_if(group.options, [](const option_spec& own) { return own.name == "strong"; });
+      for (option_spec& own : group.options) {
         if (own.name == "track") own.help = "After each batch: any of bfs,sssp,components,pagerank";
-        if (own.name == "max-memory") own.help = "Fail if a rank's shard needs more, such as 8G";
+        if (own.name == "max_memory") own.help = "Fail if a rank's shard needs more, such as 8G";
       }
     }
     std::erase_if(next.groups, [](const option_group& group) { return group.options.empty(); });
@@ -33,14 +37,15 @@ std::vector<command> sharded_commands() {
 
 int run_rank(int argc, char** argv) {
   const communicator ranks(MPI_COMM_WORLD, device::cpu());
-  sharded_home shards(ranks);
+  sharded_backend shards(ranks);
   if (ranks.rank() != 0) return shards.serve();
   const int status = run_program(
       {.name = "vespid-mpi",
        .purpose = "Vespid on a graph that is spread over MPI ranks, with a GPU or CPU for each.",
        .first_steps = "  mpirun -n 4 vespid-mpi bfs map.graph\n"
                       "  srun --ntasks 16 vespid-mpi pagerank web.mtx -o ranks.csv\n",
-       .commands = sharded_commands()},
+       .commands = sharded_commands(),
+       .before_command = [&](const arguments& given) { shards.open(given); }},
       shards, argc, argv);
   shards.dismiss(status);
   return status;

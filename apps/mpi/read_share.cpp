@@ -76,7 +76,7 @@ file_survey survey_shares(detail::network& net, const graph_data& share) {
   for (const std::uint8_t bits : named) found.isolated -= std::popcount(bits);
 
   std::vector<exact_time> times;
-  if (const auto own = time_range(share.times)) times = {own->first, own->second};
+  if (const auto own = share.times.range()) times = {own->first, own->second};
   times = net.concatenate<exact_time>(times);
   if (!times.empty()) found.times = {std::ranges::min(times), std::ranges::max(times)};
   return found;

@@ -6,8 +6,7 @@
 #include <vespid/datasets/graph_data.hpp>
 #include <vespid/datasets/read_options.hpp>
 #include <vespid/distributed/detail/network.hpp>
-
-#include "../support/graph_home.hpp"
+#include <vespid/streams/graph_backend.hpp>
 
 namespace vespid::app {
 

@@ -1,16 +1,12 @@
 #include "analysis.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <filesystem>
 
-#include <vespid/datasets/detail/io/output_file.hpp>
-#include <vespid/datasets/detail/labels/label_text.hpp>
-#include <vespid/datasets/detail/text/row.hpp>
-
-#include "edge_model.hpp"
-#include "input.hpp"
+#include "../verify/edge_model.hpp"
 #include "result.hpp"
-#include "result_graph.hpp"
 #include "settings.hpp"
 
 namespace vespid::app {
@@ -25,113 +21,85 @@ std::vector<std::string> inputs_of(const arguments& given) {
   return inputs;
 }
 
-void write_pairs(const std::string& file, const vertex_labels& labels, const analysis& job) {
-  const edge_list& pairs = *job.row_pairs();
-  detail::output_file out(file);
-  out.print("source,target,{}\n", job.column_name());
-  for (std::size_t row = 0; row < pairs.sources.size(); ++row) {
-    out.print("{},{},{}\n", detail::cell_for(labels[pairs.sources[row]]),
-              detail::cell_for(labels[pairs.targets[row]]),
-              job.cell(static_cast<vertex_id>(row), labels));
-  }
-  out.commit();
-}
-
 }  // namespace
 
-weight_meaning meaning_for(const analysis_list& jobs) {
-  const auto lengths = std::ranges::count_if(jobs, &analysis::takes_weights_for_lengths);
-  const auto users = std::ranges::count_if(jobs, &analysis::uses_weights);
-  if (lengths == 0) return users == 0 ? weight_meaning::unknown : weight_meaning::strengths;
-  return lengths == users ? weight_meaning::lengths : weight_meaning::both;
+analysis::analysis(const arguments& given, graph_backend& backend)
+    : given_(given),
+      backend_(backend),
+      reading_(read_options_from(given)),
+      building_(graph_options_from(given)),
+      listed_(given.whole_number("top").value_or(default_top)) {
+  check_result_output(given);
+  if (std::ranges::count(inputs_of(given), "-") + (given.text("start") == "-" ? 1 : 0) > 1) {
+    throw bad_option("only one file can come from standard input");
+  }
+  clock_.restart();
+  data_ = read_input(backend, given.operands[0], reading_);
+  clock_.lap("read");
 }
 
-void analyse_file(const arguments& given, std::unique_ptr<analysis> job) {
-  const read_options reading = read_options_from(given);
-  const graph_options building = graph_options_from(given);
-  const bool writes_graph = wants_result_graph(given);
-  check_csv_output(given);
-  if (std::ranges::count(inputs_of(given), "-") + (given.text("start") == "-" ? 1 : 0) > 1) {
-    throw usage_error("only one file can come from standard input");
+void analysis::build(weight_meaning weights) {
+  const message merged =
+      timed("build", [&] { return backend_.build_merging(data_, building_, weights); });
+  if (!merged.empty()) print_notice(merged);
+  if (data_.has_unread_columns && backend_.state().weights == weight_type::none &&
+      !reading_.unweighted) {
+    refuse_unread_lengths(weights);
   }
+  if (!given_.has("verify")) data_.edges = {};
+  data_.columns = {};
+}
 
-  stopwatch clock;
-  graph_data data = read_input(given.operands[0], reading);
-  clock.lap("read");
-  job->survey(data);
-  clock.restart();
-  const graph g = build_input(
-      data, building,
-      job->takes_weights_for_lengths() ? weight_meaning::lengths : weight_meaning::strengths);
-  clock.lap("build");
-  if (data.has_unread_columns && g.weights() == weight_type::none) job->check_unread_columns();
-  job->check_input(g, data);
-  if (!given.has("verify")) data.edges = {};
-  data.columns = {};
+fact analysis::top(const device_array<double>& scores) const {
+  return top_vertices(tracked(), scores, listed_);
+}
 
-  job->prepare(g, data.labels);
-  clock.restart();
-  job->run(g);
-  clock.lap(job->name());
-  facts all = facts_about(g);
-  append(all, job->summarize(g, data.labels));
-
-  clock.restart();
-  if (given.has("verify") || given.has("output")) job->fetch();
-  if (given.has("verify")) {
-    job->verify(g, edge_model(data.edges).confirmed_edges(g));
-    clock.lap("verify");
+void analysis::report(const facts& summary, const result_table& table,
+                      const std::function<void(const edge_list&)>& verify) {
+  facts all = backend_.describe();
+  append(all, summary);
+  clock_.restart();
+  if (given_.has("verify")) {
+    verify(edge_model(data_.edges).confirmed_edges(backend_));
+    clock_.lap("verify");
     all.emplace_back("verified", true);
   }
-  if (const auto file = given.text("output")) {
-    analysis_list jobs;
-    jobs.push_back(std::move(job));
-    if (writes_graph) {
-      write_result_graph(*file, g, data.labels, jobs);
-    } else if (jobs[0]->row_pairs() != nullptr) {
-      write_pairs(*file, data.labels, *jobs[0]);
-    } else {
-      write_csv(*file, data.labels, data.erased, jobs);
-    }
-    clock.lap("write");
+  if (const auto file = given_.text("output")) {
+    print_notices(write_results(*file, table, backend_, labels()));
+    clock_.lap("write");
   }
-  all.push_back(clock.times());
-  print_result(given, all, given.text("output"));
+  all.push_back(clock_.times());
+  print_result(given_, all, given_.text("output"));
 }
 
-void check_csv_output(const arguments& given) {
+graph_data read_input(graph_backend& backend, const std::string& file, read_options options) {
+  options.progress = show_progress();
+  graph_data data = backend.read(file, options);
+  options.progress = {};
+  print_notices(data.notices);
+  return data;
+}
+
+void check_result_output(const arguments& given) {
   const std::optional<std::string> file = given.text("output");
   if (!file) return;
+  if (as_usage([&] { return holds_graph_and_results(*file); }) && given.has("pairs")) {
+    throw bad_option("--pairs need not be edges, so -o must name a CSV file");
+  }
   for (const std::string& input : inputs_of(given)) {
     std::error_code absent;
     if (*file != "-" && std::filesystem::equivalent(*file, input, absent)) {
-      throw usage_error(fmt::format("-o would write over the input, {}", input));
+      throw bad_option(fmt::format("-o would write over the input, {}", input));
     }
   }
   check_output(given, *file);
 }
 
-void write_csv(const std::string& file, const vertex_labels& labels,
-               std::span<const vertex_id> erased, const analysis_list& jobs) {
-  detail::output_file out(file);
-  out.write("vertex");
-  for (const auto& job : jobs) out.print(",{}", job->column_name());
-  out.write("\n");
-  for (vertex_id v = 0; v < labels.size(); ++v) {
-    if (std::ranges::binary_search(erased, v)) continue;
-    out.write(detail::cell_for(labels[v]));
-    for (const auto& job : jobs) out.print(",{}", job->cell(v, labels));
-    out.write("\n");
+facts convergence_facts(std::uint32_t iterations, bool converged, std::string_view advice) {
+  if (!converged) {
+    print_notice(fmt::format("it did not converge in {} iterations; {}", iterations, advice));
   }
-  out.commit();
-}
-
-fact::value_type label_value(const std::string& label, const vertex_labels& labels) {
-  if (labels.numeric() && detail::is_integer(label)) {
-    if (const auto number = detail::parse_number<std::uint64_t>(label)) return *number;
-    if (const auto number = detail::parse_number<std::int64_t>(label)) return *number;
-  }
-  return label;
+  return {{"iterations", iterations}, {"converged", converged}};
 }
 
 }  // namespace vespid::app

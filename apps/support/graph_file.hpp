@@ -1,7 +1,7 @@
 // What convert and generate share: writing a graph, and saying what was written.
 #pragma once
 
-#include <vespid/datasets/detail/edge_arrays.hpp>
+#include <vespid/datasets/output_file.hpp>
 #include <vespid/datasets/write_graph.hpp>
 
 #include "result.hpp"
@@ -12,9 +12,9 @@ namespace vespid::app {
 /// The format that the option names, else the file's extension. Standard output gets an edge list.
 inline std::optional<file_format> output_format(const arguments& given, std::string_view option,
                                                 const std::string& file) {
-  check_output_name(file);
+  as_usage([&] { check_output_name(file); });
   if (const auto named = format_from(given, option)) return named;
-  return file == "-" ? file_format::edges : detail::format_by_extension(file);
+  return file == "-" ? file_format::edges : format_by_extension(file);
 }
 
 /// Neither command builds a graph, so the device is always the CPU.

@@ -7,6 +7,7 @@
 #include <cxxopts.hpp>
 
 #include "command.hpp"
+#include "wording.hpp"
 
 namespace vespid::app {
 namespace {
@@ -20,10 +21,10 @@ cxxopts::Options parser_for(std::string_view program, const command& chosen) {
   parser.set_width(help_width);
   for (const option_group& group : chosen.groups) {
     auto add = parser.add_options(std::string(group.title));
-    for (const option& next : group.options) {
+    for (const option_spec& next : group.options) {
       const auto value =
           next.value.empty() ? cxxopts::value<bool>() : cxxopts::value<std::string>();
-      add(std::string(next.name), std::string(next.help), value, std::string(next.value));
+      add(with_hyphens(next.name), std::string(next.help), value, std::string(next.value));
     }
   }
   parser.add_options(std::string(chosen.groups.back().title))("h,help", "Print this help");
@@ -40,24 +41,26 @@ void print_help(const command& chosen, const cxxopts::Options& parser) {
 
 arguments collect(std::string_view program, const command& chosen,
                   const cxxopts::ParseResult& parsed) {
-  arguments given{.operands = parsed.unmatched()};
+  arguments given;
+  given.operands = parsed.unmatched();
   for (const option_group& group : chosen.groups) {
-    for (const option& next : group.options) {
-      const std::string name(next.name.substr(next.name.find(',') + 1));
+    for (const option_spec& next : group.options) {
+      const std::string key(next.name.substr(next.name.find(',') + 1));
+      const std::string name = with_hyphens(key);
       if (parsed.count(name) == 0 || (next.value.empty() && !parsed[name].as<bool>())) continue;
       if (!next.value.empty() && parsed.count(name) > 1) {
-        throw usage_error(fmt::format("--{} is given more than once", name));
+        throw bad_option(fmt::format("--{} is given more than once", name));
       }
-      given.options[name] = next.value.empty() ? "" : parsed[name].as<std::string>();
+      given.texts[key] = next.value.empty() ? "true" : parsed[name].as<std::string>();
     }
   }
   if (given.operands.size() < chosen.operands.size()) {
-    throw usage_error(fmt::format("{} is missing", chosen.operands[given.operands.size()]));
+    throw bad_option(fmt::format("{} is missing", chosen.operands[given.operands.size()]));
   }
   if (given.operands.size() > chosen.operands.size()) {
-    throw usage_error(fmt::format("'{}' is one argument too many for '{} {} {}'",
-                                  given.operands[chosen.operands.size()], program, chosen.name,
-                                  fmt::join(chosen.operands, " ")));
+    throw bad_option(fmt::format("'{}' is one argument too many for '{} {} {}'",
+                                 given.operands[chosen.operands.size()], program, chosen.name,
+                                 fmt::join(chosen.operands, " ")));
   }
   return given;
 }
@@ -73,7 +76,7 @@ std::optional<arguments> parse_arguments(std::string_view program, const command
     print_help(chosen, parser);
     return std::nullopt;
   } catch (const std::exception& problem) {  // Each version of cxxopts names its own differently.
-    throw usage_error(problem.what());
+    throw bad_option(problem.what());
   }
 }
 

@@ -7,6 +7,7 @@
 #include <new>
 
 #include <vespid/config.hpp>
+#include <vespid/graph/errors.hpp>
 #include <vespid/parallel/capabilities.hpp>
 #include <vespid/parallel/error.hpp>
 
@@ -45,8 +46,8 @@ void print_version() {
 }
 
 // `help_topic` is set to what the user should read if the arguments turn out to be wrong.
-void run(const program& self, word_list words, std::string& help_topic) {
-  if (words.empty()) throw usage_error("a command is missing");
+void run(const program& self, graph_backend& backend, word_list words, std::string& help_topic) {
+  if (words.empty()) throw bad_option("a command is missing");
   std::string_view name = words[0];
   if (name == "--version") return print_version();
   const std::array<const char*, 2> asking{"vespid", "--help"};
@@ -56,17 +57,22 @@ void run(const program& self, word_list words, std::string& help_topic) {
     words = asking;
   }
   const auto chosen = std::ranges::find(self.commands, name, &command::name);
-  if (chosen == self.commands.end()) throw usage_error(fmt::format("'{}' is not a command", name));
+  if (chosen == self.commands.end()) throw bad_option(fmt::format("'{}' is not a command", name));
   help_topic = fmt::format("{} {}", self.name, name);
 
   const std::optional<arguments> given = parse_arguments(self.name, *chosen, words);
   if (!given) return;
   try {
-    home().open(*given);
-    chosen->run(*given);
-  } catch (const out_of_memory& problem) {
-    if (!given->has("max-memory")) throw;
-    throw out_of_memory(fmt::format("{} (--max-memory sets the limit)", problem.what()));
+    if (self.before_command) self.before_command(*given);
+    chosen->run(*given, backend);
+  } catch (bad_weight& problem) {
+    problem.set_message(problem.message() + "; --unweighted ignores them");
+    throw;
+  } catch (out_of_memory& problem) {
+    if (given->has("max_memory")) {
+      problem.set_message(problem.message() + " (--max-memory sets the limit)");
+    }
+    throw;
   }
 }
 
@@ -74,18 +80,17 @@ void complain(const char* cause) { std::ignore = std::fprintf(stderr, "vespid: %
 
 }  // namespace
 
-int run_program(const program& self, graph_home& graphs, int argc, char** argv) {
-  set_home(graphs);
+int run_program(const program& self, graph_backend& backend, int argc, char** argv) {
   // Past a quota, writing should fail like any other and tidy up, not kill the program.
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);
   tidy_up_on_stop_signals();
   std::string help_topic(self.name);
   try {
-    run(self, word_list(argv, argc).subspan(1), help_topic);
+    run(self, backend, word_list(argv, argc).subspan(1), help_topic);
     flush_results();
     return 0;
-  } catch (const usage_error& problem) {
-    complain(problem.what());
+  } catch (const bad_option& problem) {
+    complain(worded(problem.message()).c_str());
     std::ignore = std::fprintf(stderr, "See '%s --help'.\n", help_topic.c_str());
     return 2;
   } catch (const error& problem) {

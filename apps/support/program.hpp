@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "command.hpp"
-#include "graph_home.hpp"
 
 namespace vespid::app {
 
@@ -14,9 +13,10 @@ struct program {
   std::string_view purpose;
   std::string_view first_steps;  ///< Lines of examples.
   std::vector<command> commands;
+  std::function<void(const arguments&)> before_command;
 };
 
 /// Returns the exit status.
-int run_program(const program& self, graph_home& graphs, int argc, char** argv);
+int run_program(const program& self, graph_backend& backend, int argc, char** argv);
 
 }  // namespace vespid::app

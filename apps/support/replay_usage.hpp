@@ -5,9 +5,9 @@
 
 namespace vespid::app {
 
-/// Throws usage_error for a contradiction.
+/// Throws bad_option for a contradiction.
 void check_replay_usage(const arguments& given);
-/// Gives a notice of each option that no tracked analysis uses.
+/// Gives a notice of each option that no tracker uses.
 void notice_untracked_options(const arguments& given);
 
 }  // namespace vespid::app

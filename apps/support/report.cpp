@@ -13,9 +13,8 @@
 
 #include <vespid/parallel/error.hpp>
 
-#include "wording.hpp"
-
 #include "status_line.hpp"
+#include "wording.hpp"
 
 namespace vespid::app {
 namespace {
@@ -90,13 +89,6 @@ void put_line(std::string line, std::FILE* to) {
 }
 
 }  // namespace
-
-fact::value_type time_value(exact_time time) {
-  if (time != std::floor(time) || time < -0x1p63 || time >= 0x1p64)
-    return static_cast<double>(time);
-  if (time < 0) return static_cast<std::int64_t>(time);
-  return static_cast<std::uint64_t>(time);
-}
 
 void print_json(const facts& all) {
   put_line(dump(to_json()(all)), stdout);

@@ -1,34 +1,31 @@
 #include "settings.hpp"
 
-#include <fmt/core.h>
-
-#include <vespid/datasets/detail/text/fields.hpp>
-#include <vespid/parallel/error.hpp>
+#include <charconv>
 
 namespace vespid::app {
 namespace {
 
-// Calls read(), and makes bad usage of what the library refuses in the option's value.
+// Calls read(text) if the option is given.
 template <class Read>
-void reading(const arguments& given, std::string_view name, Read read) try {
-  if (const std::optional<std::string> text = given.text(name)) read(*text);
-} catch (const invalid_input& problem) {
-  throw usage_error(fmt::format("--{}: {}", name, problem.what()));
+void reading(const arguments& given, const std::string& name, Read read) {
+  if (const std::optional<std::string> text = given.text(name)) {
+    as_usage([&] { read(*text); }, message(message::option(name)) + ": ");
+  }
 }
 
 void read_table_options(const arguments& given, read_options& options) {
-  given.refuse_together("header", "no-header");
-  if (given.has("header") || given.has("no-header")) options.header = given.has("header");
+  given.refuse_together("header", "no_header");
+  if (given.has("header") || given.has("no_header")) options.header = given.has("header");
   options.bipartite = given.has("bipartite");
   options.keep = given.list("keep");
-  options.time_format = given.text("time-format").value_or("");
+  options.time_format = given.text("time_format").value_or("");
   reading(given, "columns", [&](auto&) { options.set_columns(given.list("columns")); });
-  reading(given, "time-unit", [&](auto& text) { options.time_unit = unit_named(text); });
-  reading(given, "column-types", [&](auto&) {
-    for (const std::string& item : given.list("column-types")) {
+  reading(given, "time_unit", [&](auto& text) { options.time_unit = unit_named(text); });
+  reading(given, "column_types", [&](auto&) {
+    for (const std::string& item : given.list("column_types")) {
       const std::size_t equals = item.rfind('=');
       if (equals == std::string::npos)
-        given.refuse("column-types", "such as fee=float64,zip=category");
+        given.refuse("column_types", "such as fee=float64,zip=category");
       options.column_types[item.substr(0, equals)] = type_named(item.substr(equals + 1));
     }
   });
@@ -39,9 +36,12 @@ device device_from(const arguments& given) {
   if (name == "auto") return device::automatic();
   if (name == "cpu") return device::cpu();
   if (name == "cuda") return device::cuda();
-  const int index =
-      name.starts_with("cuda:") ? detail::parse_number<int>(name.substr(5)).value_or(-1) : -1;
-  if (index < 0) given.refuse("device", "auto, cpu, cuda or cuda:N");
+  int index = -1;
+  const char* const end = name.data() + name.size();
+  if (!name.starts_with("cuda:") || std::from_chars(name.data() + 5, end, index).ptr != end ||
+      index < 0) {
+    given.refuse("device", "auto, cpu, cuda or cuda:N");
+  }
   return device::cuda(index);
 }
 
@@ -60,22 +60,22 @@ option_group reading_options() {
         "The columns' roles, by the header's names as in src=payer,dst=payee,weight=amount, or "
         "in order as in src,dst,_,time; a sign inserts or erases"},
        {"keep", "NAMES", "Further columns to read"},
-       {"column-types", "TYPES",
+       {"column_types", "TYPES",
         "Their types, as in fee=float64,zip=category (default: found from the cells)"},
        {"header", "", "The first row names the columns"},
-       {"no-header", "", "The first row is an edge"},
+       {"no_header", "", "The first row is an edge"},
        {"separator", "CHAR", "What is between the columns: a character, tab or space"},
        {"bipartite", "", "The two ends have separate ids, such as users' and items'"},
-       {"time-unit", "UNIT", "What times that are plain numbers count: d, h, m, s, ms, us or ns"},
-       {"time-format", "PATTERN", "How dates are written, as strptime has it, such as %d/%m/%Y"},
+       {"time_unit", "UNIT", "What times that are plain numbers count: d, h, m, s, ms, us or ns"},
+       {"time_format", "PATTERN", "How dates are written, as strptime has it, such as %d/%m/%Y"},
        {"duplicates", "RULE",
         "How rows that repeat a pair become one edge: sum, least, replace or keep (default: the "
         "least of lengths, and else the sum)"},
        {"directed", "", "Read arcs, whatever the file says"},
        {"undirected", "", "Read edges without directions, whatever the file says"},
        {"unweighted", "", "Ignore weights"},
-       {"drop-loops", "", "Leave out edges from a vertex to itself"},
-       {"max-isolated", "N",
+       {"drop_loops", "", "Leave out edges from a vertex to itself"},
+       {"max_isolated", "N",
         "Believe a header that declares up to N vertices more than its edges could touch "
         "(default: 16777216)"}}};
 }
@@ -92,13 +92,13 @@ option_group result_options() {
 option_group machine_options() {
   return {"General",
           {{"device", "NAME", "auto, cpu, cuda or cuda:N (default: auto, a GPU if there is one)"},
-           {"max-memory", "SIZE", "Fail if the graph needs more, such as 512M or 8G"},
+           {"max_memory", "SIZE", "Fail if the graph needs more, such as 512M or 8G"},
            {"threads", "N", "CPU threads (default: one for each core)"},
            {"seed", "N", "For random choices; one seed gives one result"}}};
 }
 
 option_group reworded(option_group group, std::string_view name, std::string_view help) {
-  for (option& next : group.options) {
+  for (option_spec& next : group.options) {
     if (next.name == name) next.help = help;
   }
   return group;
@@ -106,7 +106,7 @@ option_group reworded(option_group group, std::string_view name, std::string_vie
 
 std::optional<file_format> format_from(const arguments& given, std::string_view name) {
   std::optional<file_format> format;
-  reading(given, name, [&](auto& text) { format = format_named(text); });
+  reading(given, std::string(name), [&](auto& text) { format = format_named(text); });
   return format;
 }
 
@@ -126,10 +126,10 @@ read_options read_options_from(const arguments& given) {
   read_options options{.format = format_from(given, "format"),
                        .separator = separator_from(given),
                        .unweighted = given.has("unweighted"),
-                       .drop_loops = given.has("drop-loops")};
+                       .drop_loops = given.has("drop_loops")};
   if (given.has("directed") || given.has("undirected")) options.directed = given.has("directed");
   options.member = given.text("member").value_or("");
-  options.max_isolated = given.whole_number("max-isolated").value_or(options.max_isolated);
+  options.max_isolated = given.whole_number("max_isolated").value_or(options.max_isolated);
   options.directed_unless_stated = given.has("strong");
   reading(given, "duplicates", [&](auto& text) { options.duplicates = rule_named(text); });
   read_table_options(given, options);
@@ -141,7 +141,7 @@ graph_options graph_options_from(const arguments& given) {
     set_cpu_threads(static_cast<int>(*threads));
   }
   std::ignore = given.whole_number("seed");
-  return {.max_memory = given.size("max-memory"), .device = device_from(given)};
+  return {.max_memory = given.size("max_memory"), .device = device_from(given)};
 }
 
 }  // namespace vespid::app

@@ -17,7 +17,8 @@ option_group machine_options();
 /// For a command in which a shared option means something else.
 option_group reworded(option_group group, std::string_view name, std::string_view help);
 
-inline constexpr option json_option{.name = "json", .help = "Print JSON in place of the summary"};
+inline constexpr option_spec json_option{.name = "json",
+                                         .help = "Print JSON in place of the summary"};
 
 std::optional<char> separator_from(const arguments& given);
 read_options read_options_from(const arguments& given);

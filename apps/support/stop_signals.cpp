@@ -5,7 +5,7 @@
 #include <ctime>
 #include <tuple>
 
-#include <vespid/datasets/detail/io/output_file.hpp>
+#include <vespid/datasets/output_file.hpp>
 
 namespace vespid::app {
 namespace {
@@ -14,7 +14,7 @@ std::atomic<int> caught = 0;
 std::atomic<std::time_t> first_caught_at = 0;
 
 void die_of(int signal) {
-  detail::output_file::remove_drafts();
+  output_file::remove_drafts();
   std::ignore = std::signal(signal, SIG_DFL);
   std::ignore = std::raise(signal);
 }

@@ -6,11 +6,16 @@
 
 namespace vespid::app {
 
+std::string with_hyphens(std::string_view name) {
+  std::string flag(name);
+  std::ranges::replace(flag, '_', '-');
+  return flag;
+}
+
 std::string worded(const message& said) {
   return said.text([](const message::option& named) -> std::string {
     using enum message::option::kind;
-    std::string name = named.name;
-    std::ranges::replace(name, '_', '-');
+    const std::string name = with_hyphens(named.name);
     if (named.type == entry) return fmt::format("--{} {}={}", name, named.key, named.value);
     if (named.type == text || named.type == number)
       return fmt::format("--{} {}", name, named.value);

@@ -14,22 +14,6 @@ std::optional<on_duplicate> rule_for(weight_meaning weights) {
   return weights == weight_meaning::lengths ? on_duplicate::least : on_duplicate::sum;
 }
 
-graph build_merging(graph_keeper& keeper, graph_data& data, const graph_options& options,
-                    std::optional<on_duplicate> fallback) {
-  std::optional<on_duplicate>& rule = data.edges.duplicates;
-  const bool needs_rule = !rule && fallback && has_weights(data.edges);
-  // Rows with times are events, so opposite ones are never one edge that is listed twice.
-  if (needs_rule && data.times.spec.type != column_type::untyped) rule = fallback;
-  if (fallback) data.times = {};
-  try {
-    return keeper.build(data, options);
-  } catch (const repeated_edge&) {
-    if (!needs_rule) throw;
-  }
-  rule = fallback;
-  return keeper.build(data, options);
-}
-
 message how_merged(std::optional<on_duplicate> rule, bool was_chosen) {
   if (!rule) return "";
   const auto words = [](on_duplicate used) -> std::string_view {
@@ -52,9 +36,22 @@ message merge_notice(std::uint64_t rows, bool has_weights, std::optional<on_dupl
                  has_weights ? how : "");
 }
 
+}  // namespace vespid::detail
+
+namespace vespid {
+
+std::uint64_t count_pairs(const edge_list& rows) {
+  std::vector<std::uint64_t> keys(rows.sources.size());
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    keys[i] = detail::edge_key(rows.sources[i], rows.targets[i], rows.directed);
+  }
+  detail::sort_distinct(keys);
+  return keys.size();
+}
+
 merged_rows merge_repeats(const graph_data& rows) {
   std::optional<on_duplicate> rule = rows.edges.duplicates;
-  const auto build = [&] { return build_by_rule(rows, {.device = device::cpu()}, rule); };
+  const auto build = [&] { return detail::build_by_rule(rows, {.device = device::cpu()}, rule); };
   const graph simple = [&] {
     try {
       return build();
@@ -65,10 +62,10 @@ merged_rows merge_repeats(const graph_data& rows) {
   }();
   merged_rows merged{.data = export_graph(simple, rows.labels)};
   if (const std::uint64_t repeats = rows.edges.sources.size() - simple.num_edges(); repeats > 0) {
-    merged.notice =
-        merge_notice(repeats, has_weights(merged.data.edges), rule, rule != rows.edges.duplicates);
+    merged.notice = detail::merge_notice(repeats, detail::has_weights(merged.data.edges), rule,
+                                         rule != rows.edges.duplicates);
   }
   return merged;
 }
 
-}  // namespace vespid::detail
+}  // namespace vespid

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <optional>
 
-#include <vespid/datasets/detail/streams/graph_keeper.hpp>
 #include <vespid/datasets/graph_data.hpp>
 
 namespace vespid::detail {
@@ -26,22 +25,10 @@ auto build_narrowly(edge_batch batch, std::optional<weight_type> chosen, std::ui
   return build(batch);
 }
 
-/// Builds the graph without the data's times. If it takes `fallback`, the data has that as its
-/// rule.
-graph build_merging(graph_keeper& keeper, graph_data& data, const graph_options& options,
-                    std::optional<on_duplicate> fallback);
-
 /// Such as ", keeping the least weight". `was_chosen` adds how to choose another rule.
 message how_merged(std::optional<on_duplicate> rule, bool was_chosen);
 /// Such as "2 repeated edges were merged", and then how. Weights without a rule were mirror images.
 message merge_notice(std::uint64_t rows, bool has_weights, std::optional<on_duplicate> rule,
                      bool was_chosen);
-
-struct merged_rows {
-  graph_data data;  ///< Each edge once, in order. Undirected ones have their smaller end first.
-  message notice;   ///< Empty if no rows were merged.
-};
-/// By the data's rule, or else the sum.
-merged_rows merge_repeats(const graph_data& rows);
 
 }  // namespace vespid::detail

@@ -68,4 +68,26 @@ inline constexpr std::uint64_t kron_pairs_per_vertex = 16;
 inline constexpr std::uint64_t uniform_pairs_per_vertex = 8;
 inline constexpr std::uint64_t road_pairs_per_vertex = 2;
 
+/// The cube of a uniform share, so that a few accounts are busy.
+VESPID_HOST_DEVICE constexpr std::uint32_t account(std::uint64_t random, int scale) {
+  const std::uint64_t x = random >> 32;
+  return scramble(static_cast<std::uint32_t>(((x * x >> 32) * x) >> (64 - scale)), scale);
+}
+
+struct payment {
+  std::uint32_t src;
+  std::uint32_t dst;
+  std::int64_t seconds;
+  std::int64_t cents;
+};
+
+/// Seven payments in ten go to one of the payer's four usual payees. 10^7 of them span 30 days.
+VESPID_HOST_DEVICE constexpr payment pay(std::uint64_t seed, std::uint64_t index, int scale) {
+  const std::uint32_t src = account(draw(seed, 3 * index), scale);
+  const std::uint64_t r = draw(seed, 3 * index + 1);
+  const std::uint64_t payee = r % 10 < 7 ? draw(seed + 1, src * 4ULL + r / 10 % 4) : r;
+  return {src, account(payee, scale), 1'700'000'000 + static_cast<std::int64_t>(index * 259 / 1000),
+          1 + static_cast<std::int64_t>(draw(seed, 3 * index + 2) % 100'000)};
+}
+
 }  // namespace vespid::detail::workloads

@@ -46,5 +46,6 @@ void bind_graph(nb::module_& module);
 void bind_ids(nb::module_& module);
 void bind_algorithms(nb::module_& module);
 void bind_datasets(nb::module_& module);
+void bind_replay(nb::module_& module);
 
 }  // namespace vespid::python

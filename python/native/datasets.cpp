@@ -1,27 +1,27 @@
-// Files, their labels, generators and replay.
+// Files, their labels, and generators.
 
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/variant.h>
 
 #include <algorithm>
 
-#include <vespid/datasets/detail/io/output_file.hpp>
 #include <vespid/datasets/detail/merging.hpp>
 #include <vespid/datasets/detail/tables/record_parser.hpp>
 #include <vespid/datasets/detail/tables/table_head.hpp>
 #include <vespid/datasets/detail/tables/typed_table.hpp>
 #include <vespid/datasets/detail/text/values.hpp>
 #include <vespid/datasets/generate.hpp>
+#include <vespid/datasets/output_file.hpp>
 #include <vespid/datasets/read_graph.hpp>
 #include <vespid/datasets/read_table.hpp>
 #include <vespid/datasets/write_graph.hpp>
 
 #include "bindings.hpp"
-#include "player.hpp"
 
 namespace vespid::python {
 namespace {
 
+using std::filesystem::path;
 using text_list = nb::typed<nb::list, nb::str>;
 
 text_list decode_all(const std::vector<std::string>& texts) {
@@ -106,8 +106,7 @@ void bind_files(nb::module_& module) {
                                array::if_any(data.edges.weights));
            })
       .def(
-          "merged", [](const graph_data& data) { return detail::merge_repeats(data).data; },
-          without_gil)
+          "merged", [](const graph_data& data) { return merge_repeats(data).data; }, without_gil)
       .def("build", &build_graph, without_gil);
 
   module.def("read_graph", &read_graph, without_gil);
@@ -176,7 +175,7 @@ void bind_typed_tables(nb::module_& module) {
   module.def("write_file", [](const path& file, const nb::bytes& contents) {
     const std::string_view bytes(contents.c_str(), contents.size());
     const nb::gil_scoped_release release;
-    detail::output_file out(file);
+    output_file out(file);
     out.write(bytes);
     out.commit();
   });
@@ -197,56 +196,6 @@ void bind_generators(nb::module_& module) {
       without_gil);
 }
 
-// A whole time keeps all its digits.
-std::variant<std::monostate, std::int64_t, double> end_of(const replay_step& step) {
-  if (!step.batch.end_of_step) return {};
-  const exact_time end = *step.batch.end_of_step;
-  if (const auto whole = detail::as_whole(end)) return *whole;
-  return static_cast<double>(end);
-}
-
-void bind_replay(nb::module_& module) {
-  nb::enum_<weight_meaning>(module, "WeightMeaning")
-      .value("unknown", weight_meaning::unknown)
-      .value("lengths", weight_meaning::lengths)
-      .value("strengths", weight_meaning::strengths)
-      .value("both", weight_meaning::both);
-  nb::class_<replay_step>(module, "Step")
-      .def_prop_ro("number", [](const replay_step& step) { return step.batch.number; })
-      .def_prop_ro("end", &end_of)
-      .def_prop_ro("changes", [](const replay_step& step) { return step.made; })
-      .def_prop_ro("read_time", [](const replay_step& step) { return step.wait_time.count(); })
-      .def_prop_ro("update_time", [](const replay_step& step) { return step.update_time.count(); })
-      .def_ro("idle", &replay_step::idle);
-  nb::class_<player>(module, "Replay")
-      .def(nb::init<const path&, const read_options&, std::size_t, std::optional<time_length>,
-                    std::optional<time_length>, const graph_options&, const std::optional<path>&,
-                    std::optional<double>, bool, const graph_data*, weight_meaning>(),
-           "stream"_a, "reading"_a, "size"_a, "step"_a.none(), "window"_a.none(), "building"_a,
-           "checkpoint"_a.none(), "interval"_a.none(), "resume"_a, "start"_a.none(), "weights"_a,
-           without_gil)
-      .def("next", &player::next, without_gil)
-      .def(
-          "save", [](player& self) { self.run.save(); }, without_gil)
-      .def_rw("note", &player::note)
-      .def_prop_ro("graph", [](const player& self) -> const graph& { return self.run.current(); })
-      .def_prop_ro("resumed", [](const player& self) { return self.run.resumed(); })
-      .def_prop_ro("has_unread_columns",
-                   [](const player& self) { return self.run.has_unread_columns(); })
-      .def_prop_ro("notices", [](const player& self) { return worded(self.run.notices()); })
-      .def_prop_ro("totals",
-                   [](const player& self) {
-                     const replay_totals totals = self.run.totals();
-                     return std::tuple(totals.batches, totals.updates, totals.late_records);
-                   })
-      // The replay's own labels grow without the GIL, so Python reads a copy that it keeps up.
-      .def("labels", [](const player& self) { return self.run.labels(); })
-      .def("extend", [](const player& self, vertex_labels& copy) {
-        const vertex_labels& labels = self.run.labels();
-        for (vertex_id v = copy.size(); v < labels.size(); ++v) copy.add(labels[v]);
-      });
-}
-
 }  // namespace
 
 void bind_datasets(nb::module_& module) {
@@ -254,7 +203,6 @@ void bind_datasets(nb::module_& module) {
   bind_files(module);
   bind_typed_tables(module);
   bind_generators(module);
-  bind_replay(module);
 }
 
 }  // namespace vespid::python

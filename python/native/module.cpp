@@ -51,4 +51,5 @@ NB_MODULE(_native, module) {
   bind_ids(module);
   bind_algorithms(module);
   bind_datasets(module);
+  bind_replay(module);
 }

@@ -150,7 +150,9 @@ def test_sparse_ids_stay_on_their_device(torch, device, from_file, tmp_path, mon
 def test_cupy_shares_memory_both_ways(cupy):
     ids = cupy.arange(5, dtype=cupy.uint32)
     assert cupy.from_dlpack(as_the_library_reads(ids)).data.ptr == ids.data.ptr
-    graph = vespid.Graph(ids[:-1], ids[::-1][:-1], cupy.ones(4), columns={"n": ids[1:]})
+    graph = vespid.Graph(
+        ids[:-1], ids[::-1][1:], cupy.ones(4), directed=True, columns={"n": ids[1:]}
+    )
     rank = vespid.pagerank(graph, personalization=cupy.ones(5)).rank
     assert cupy.from_dlpack(rank).data.ptr == cupy.from_dlpack(rank).data.ptr
     assert cupy.from_dlpack(rank).get().tolist() == rank.tolist()

@@ -12,7 +12,6 @@ import pyarrow.parquet as pq
 import pytest
 
 import vespid
-from vespid import _files
 
 PAYMENTS = {
     "note": ["x", "y", "z", "w", "v"],
@@ -181,14 +180,3 @@ def test_a_refused_write_leaves_the_old_file(tmp_path):
     with pytest.raises(FileNotFoundError) as raised:
         vespid.write_graph(vespid.Graph(), path := tmp_path / "no" / "g.parquet")
     assert (raised.value.errno, raised.value.filename) == (errno.ENOENT, str(path))
-
-
-def test_a_frame_gets_its_roles_as_a_header_does():
-    how = _files.read_options(columns="weight=amount")
-    assert _files.roles_of(["to", "amount", "from"], how) == {
-        "dst": "to",
-        "weight": "amount",
-        "src": "from",
-    }
-    with pytest.raises(ValueError, match=r"^the frame: .*columns='src=NAME,dst=NAME'"):
-        _files.roles_of(["x", "y", "amount"], how)

@@ -58,7 +58,7 @@ from ._paths import (
     shortest_paths,
     strong_components,
 )
-from ._replay import Replay, ReplayTotals
+from ._replay import Replay, ReplayTotals, saved_position
 from ._sampling import Hop, Sample, random_walks, sample_neighbors
 from ._sources import from_networkx, from_pandas, from_scipy, generate
 from ._view import Csr, GraphView, MemoryUsage
@@ -123,6 +123,7 @@ __all__ = [
     "read_graph",
     "read_table",
     "sample_neighbors",
+    "saved_position",
     "set_cpu_threads",
     "shortest_paths",
     "spectral_clustering",

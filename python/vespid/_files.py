@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, TypeAlias, TypedDict
 
 import pandas as pd
@@ -141,19 +141,6 @@ def read_data(path: FilePath, options: _native.ReadOptions) -> _native.GraphData
 def _is_parquet(path: FilePath, options: FileOptions) -> bool:
     named = options.get("format")
     return _parquet.is_parquet(file_name("path", path)) if named is None else named == "parquet"
-
-
-def roles_of(
-    names: Iterable[Hashable], options: _native.ReadOptions, what: str = "the frame"
-) -> dict[str, Hashable]:
-    """The column for each of the roles src, dst, weight, time and sign that one of `names` has.
-
-    The rules, errors and notices are those for a file's header. Messages call the table `what`.
-    """
-    names = list(names)
-    roles, _, _, notices = _native.find_layout(what, [str(name) for name in names], [], options)
-    notify(notices)
-    return {role: names[column] for role, column in roles.items()}
 
 
 def read_graph(path: FilePath, *, numbered: bool = False, **options: Unpack[FileOptions]) -> Graph:

@@ -1,7 +1,7 @@
 # Written by scripts/write-stub.
 import enum
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, overload
 
 version: str = ...
@@ -532,55 +532,59 @@ def generate_pairs(
     arg0: GraphKind, arg1: int, arg2: int, arg3: bool, arg4: Device, /
 ) -> tuple[Array, Array, Array | None]: ...
 
-class WeightMeaning(enum.Enum):
-    unknown = 0
-    lengths = 1
-    strengths = 2
-    both = 3
+class Records:
+    def __init__(
+        self,
+        sources: IdColumn,
+        targets: IdColumn,
+        weights: Array | None,
+        kinds: Array | None,
+        times: tuple[ColumnSpec, Array] | None,
+        columns: Sequence[tuple[ColumnSpec, Array]],
+    ) -> None: ...
 
-class Step:
-    @property
-    def number(self) -> int: ...
-    @property
-    def end(self) -> None | int | float: ...
-    @property
-    def changes(self) -> Changes: ...
-    @property
-    def read_time(self) -> float: ...
-    @property
-    def update_time(self) -> float: ...
-    @property
-    def idle(self) -> bool: ...
+class TrackerRequest:
+    def __init__(self, arg: str, /) -> None: ...
+    def set_text(self, arg0: str, arg1: bytes, /) -> None: ...
+    def set_for_vertices(
+        self, arg0: str, arg1: Sequence[float] | Mapping[str, float], /
+    ) -> None: ...
+    def takes(self, arg: str, /) -> bool: ...
+
+class ReplayOptions:
+    def __init__(
+        self,
+        reading: ReadOptions,
+        building: GraphOptions,
+        size: int | None,
+        step: TimeLength | None,
+        window: TimeLength | None,
+        max_wait: TimeLength | None,
+        position: str,
+        checkpoint: str | os.PathLike[str],
+        interval: float | None,
+        resume: bool,
+    ) -> None: ...
+
+def saved_position(arg: str | os.PathLike[str], /) -> str | None: ...
 
 class Replay:
     def __init__(
         self,
-        stream: str | os.PathLike[str],
-        reading: ReadOptions,
-        size: int,
-        step: TimeLength | None,
-        window: TimeLength | None,
-        building: GraphOptions,
-        checkpoint: str | os.PathLike[str] | None,
-        interval: float | None,
-        resume: bool,
+        stream: str | os.PathLike[str] | Callable[[], bool | Records],
+        is_live: bool,
+        requests: Sequence[TrackerRequest],
+        options: ReplayOptions,
         start: GraphData | None,
-        weights: WeightMeaning,
     ) -> None: ...
-    def next(self) -> Step | None: ...
+    def next(self) -> tuple[Changes, dict[str, Any]] | None: ...
+    def result(self, arg: str, /) -> tuple[list[tuple[str, str, Array, bool]], dict[str, Any]]: ...
     def save(self) -> None: ...
-    @property
-    def note(self) -> str: ...
-    @note.setter
-    def note(self, arg: str, /) -> None: ...
+    def take_notices(self) -> list[str]: ...
     @property
     def graph(self) -> Graph: ...
     @property
     def resumed(self) -> bool: ...
-    @property
-    def has_unread_columns(self) -> bool: ...
-    @property
-    def notices(self) -> list[str]: ...
     @property
     def totals(self) -> tuple[int, int, int]: ...
     def labels(self) -> Labels: ...

@@ -132,6 +132,13 @@ def read(path: str, how: _native.ReadOptions) -> Rows:
             raise ValueError(f"{path}: {problem}") from problem
 
 
+def read_whole(path: str, how: _native.ReadOptions) -> Any:
+    """All its columns, for a replay. `how` takes what the file says where it is silent."""
+    table = _pyarrow()[2].read_table(path)
+    _follow_metadata(path, table.schema, how)
+    return table
+
+
 def _read(path: str, file: Any, how: _native.ReadOptions) -> Rows:
     _, pc, _ = _pyarrow()
     names = file.schema_arrow.names

@@ -1,23 +1,45 @@
-"""Plays a stream of updates from a file or a pipe."""
+"""Plays a stream of updates from a file, a pipe or frames."""
 
 from __future__ import annotations
 
-import json
-import time
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+import dataclasses
+import os
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from datetime import timedelta
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from . import _checks, _files, _native, _times
+import numpy as np
+import pandas as pd
+
+from . import _checks, _files, _native, _parquet, _times
+from ._arrays import VertexArray
+from ._centrality import PageRankResult
+from ._cohesion import CoefficientsResult, CoresResult
+from ._communities import LeidenResult
+from ._feeds import Feed
 from ._file_ids import Texts
 from ._files import FileOptions, FilePath
-from ._graph import Changes
+from ._graph import Changes, Storage
 from ._ids import NUMBERS
-from ._trackers import TRACKERS, Facts, Follower
-from ._view import GraphView, naming
+from ._paths import BfsResult, ComponentsResult, PathsResult
+from ._view import GraphView, naming, reading
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+Facts = dict[str, Any]
+
+# A tracker that is not listed here gives its result as a plain namespace.
+_RESULTS: dict[str, Any] = {
+    "bfs": BfsResult,
+    "sssp": PathsResult,
+    "components": ComponentsResult,
+    "pagerank": PageRankResult,
+    "triangles": CoefficientsResult,
+    "cores": CoresResult,
+    "cluster": LeidenResult,
+}
 
 
 class ReplayTotals(NamedTuple):
@@ -31,22 +53,30 @@ class ReplayTotals(NamedTuple):
 class Replay(Iterator[Facts]):
     """Applies a stream a batch at a time. Iterating gives a dict after each.
 
-    The dicts are like the lines of ``vespid replay --json``, and `vespid.plot` draws them. A thread
-    reads ahead while the device works. A bad line raises once the batches before it are given.
+    The dicts are the lines of ``vespid replay --json``, and `vespid.plot` draws them. A file is
+    parsed on all cores while the device works. A bad line raises once the batches before it are
+    given.
 
     Args:
-        stream: An update stream, or any edge list. ``"-"`` is standard input.
+        stream: The path of an update stream, an edge list or a Parquet file, where ``"-"`` is
+            standard input. Or a frame, or any iterable of frames: of pandas, Polars, PyArrow or
+            DuckDB. A frame or a list of them is sorted by time as a file is, and any other
+            iterable is taken as it comes.
         graph: A file or a graph to start from. A graph is copied as if through a file.
         batch: Records in a batch; 10,000 by default.
         step: Go in order of time, with so much of it in a batch: a number in the times' own
             unit, a timedelta, or such as ``"7d"``.
         window: Erase the edges that were last seen more than this before a batch's end.
+        max_wait: Close a batch once its first record has waited so many seconds, or a timedelta, or
+            such as ``"250ms"``. Frames are then taken from their iterable on another thread.
         track: Any of bfs, sssp, components, pagerank, triangles, cores and cluster. A dict gives
             each the arguments of its `vespid.incremental` class, as ``{"cluster": {"seed": 3}}``.
         source: For bfs and sssp. None takes the greatest degree, once the graph has an edge.
         checkpoint: Where the graph and the place in the stream are saved: every so often, at the
             end, on an error and on Ctrl-C. Unless resuming, it must not exist.
         checkpoint_interval: None is five seconds, or longer if saving is slow.
+        position: The column that holds your own position of each record, such as a queue's offset.
+            A resumed stream then need only begin at `saved_position`.
         resume: Go on from the checkpoint, if there is one.
         options: Those of `read_graph`. The format and all that describes a table are the stream's
             alone. Without `duplicates`, rows that have no signs keep the least weight of their
@@ -59,57 +89,56 @@ class Replay(Iterator[Facts]):
 
     def __init__(
         self,
-        stream: FilePath,
+        stream: FilePath | Iterable[Any],
         graph: FilePath | GraphView | None = None,
         *,
         batch: int | None = None,
         step: float | timedelta | str | None = None,
         window: float | timedelta | str | None = None,
+        max_wait: float | timedelta | str | None = None,
         track: str | Iterable[str] | Mapping[str, Mapping[str, Any]] = (),
         source: Hashable | None = None,
         checkpoint: FilePath | None = None,
         checkpoint_interval: float | timedelta | None = None,
+        position: str | None = None,
         resume: bool = False,
         **options: Unpack[FileOptions],
     ) -> None:
         if batch is not None and step is not None:
             raise ValueError("give batch or step, not both")
-        self._arguments = {
-            name: dict(track[name]) if isinstance(track, Mapping) else {}
-            for name in _checks.names("track", track)
-        }
-        if unknown := self._arguments.keys() - TRACKERS.keys():
-            raise ValueError(f"cannot track {min(unknown)!r}; the names are {', '.join(TRACKERS)}")
-        reading, storage = _files.split(options)
-        start = _read_start(graph, reading)
-        start_ids = NUMBERS if start is None else Texts(start.labels())
-        with naming(start_ids):
-            self._native = _native.Replay(
-                _files.file_name("stream", stream),
-                reading,
-                10_000 if batch is None else _checks.whole("batch", batch),
-                None if step is None else _times.length("step", step),
-                None if window is None else _times.length("window", window),
-                storage.options(None),
-                None if checkpoint is None else _files.file_name("checkpoint", checkpoint),
-                _checks.optional_duration("checkpoint_interval", checkpoint_interval),
-                _checks.flag("resume", resume),
-                start,
-                _meaning_for(self._arguments),
-            )
-        self._notices_given = 0
-        _files.notify(self._new_notices())
-        if "sssp" in self._arguments and self._native.has_unread_columns:
-            raise ValueError("an unread column may hold weights; give columns, or unweighted=True")
-
-        self._ids = Texts(self._native.labels())
+        requests = [
+            _request(name, track[name] if isinstance(track, Mapping) else {}, source)
+            for name in dict.fromkeys(_checks.names("track", track))
+        ]
+        how, storage = _files.split(options)
+        start = _read_start(graph, how.for_another_file())
+        if isinstance(stream, bytes | str | os.PathLike):
+            stream = _files.file_name("stream", os.fsdecode(stream))
+            stream = _parquet.read_whole(stream, how) if _parquet.is_parquet(stream) else stream
+        settings = _native.ReplayOptions(
+            how,
+            storage.options(None),
+            _checks.optional_whole("batch", batch),
+            None if step is None else _times.length("step", step),
+            None if window is None else _times.length("window", window),
+            None if max_wait is None else _times.length("max_wait", max_wait),
+            position := _checks.instance("position", position or "", str),
+            "" if checkpoint is None else _files.file_name("checkpoint", checkpoint),
+            _checks.optional_duration("checkpoint_interval", checkpoint_interval),
+            _checks.flag("resume", resume),
+        )
+        records: str | Feed = stream if isinstance(stream, str) else ""
+        if not isinstance(stream, str):
+            how.keep = [*how.keep, position] if position else how.keep
+            records = Feed(stream, how, storage, polls=max_wait is not None)
+        is_live = isinstance(records, Feed) and records.is_live
+        with naming(NUMBERS if start is None else Texts(start.labels())):
+            self._native = _native.Replay(records, is_live, requests, settings, start)
+        self._ids = Texts(self._native.labels(), storage.device)
         self.graph = GraphView(self._native.graph, self._ids)
         self.changes: Changes | None = None
-        self._source = json.loads(self._native.note or "null") if source is None else source
-        self._followers: dict[str, Follower] = {}
-        self._choose_source()
-        for name in self._arguments:
-            self._begin(name)
+        self._tracked = set(_checks.names("track", track))
+        _files.notify(self._native.take_notices())
 
     @property
     def resumed(self) -> bool:
@@ -124,11 +153,17 @@ class Replay(Iterator[Facts]):
 
     def result(self, name: str) -> Any:
         """The whole result of a tracked name, as of the last batch."""
-        if name in self._arguments and name not in self._followers:
-            self._begin(name)
-        if name not in self._followers:
-            raise KeyError(f"{name!r} is not tracked, or its source does not exist yet")
-        return self._followers[name].result()
+        with reading(self.graph):
+            columns, fields = self._native.result(name) if name in self._tracked else ([], {})
+            if not columns or len(columns[0][2]) < self.graph._native.id_bound:
+                raise KeyError(f"{name!r} is not tracked, or its source does not exist yet")
+            vertices = self.graph._vertex_set()
+        for field, heading, values, are_vertices in columns:
+            names = self._ids if are_vertices else NUMBERS
+            fields[field] = VertexArray(values, vertices, heading, names)
+        if (kind := _RESULTS.get(name)) is None:
+            return SimpleNamespace(**fields)
+        return kind(**{field.name: fields.get(field.name) for field in dataclasses.fields(kind)})
 
     def save(self) -> None:
         """Writes the checkpoint now, if there is one and it is out of date."""
@@ -136,99 +171,62 @@ class Replay(Iterator[Facts]):
             self._native.save()
 
     def __next__(self) -> Facts:
-        with self.graph._lock:
-            facts = self._next_facts()
-            _files.notify(self._new_notices())
-        if facts is None:
+        with reading(self.graph):
+            try:
+                while (step := self._advance()) is not None:
+                    self.changes = Changes(step[0], self._ids)
+                    if step[1]:
+                        break
+            except KeyboardInterrupt:
+                self.save()
+                raise
+        _files.notify(self._native.take_notices())
+        if step is None:
             raise StopIteration
-        return facts
+        return step[1]
 
-    def _new_notices(self) -> list[str]:
-        notices = self._native.notices[self._notices_given :]
-        self._notices_given += len(notices)
-        return notices
-
-    def _next_facts(self) -> Facts | None:
-        try:
-            while (step := self._advance()) is not None:
-                self.changes = Changes(step.changes, self._ids)
-                times = self._follow(self.changes)
-                if not step.idle:
-                    return self._record(step, times)
-        except KeyboardInterrupt:
-            # Some may have missed this batch, so all begin afresh with the next.
-            self._followers.clear()
-            self.save()
-            raise
-        return None
-
-    def _advance(self) -> _native.Step | None:
+    def _advance(self) -> tuple[_native.Changes, Facts] | None:
         try:
             return self._native.next()
         finally:
             self._native.extend(self._ids.labels)
 
-    def _choose_source(self) -> None:
-        searches = any(TRACKERS[name].without_source for name in self._arguments)
-        if searches and self._source is None and self.graph.num_edges > 0:
-            degrees = self.graph.degrees().to_numpy()
-            self._source = min(self._ids.take((degrees == degrees.max()).nonzero()[0]).tolist())
-            self._native.note = json.dumps(self._source)
 
-    def _begin(self, name: str) -> None:
-        tracker, arguments = TRACKERS[name], self._arguments[name]
-        if tracker.without_source is None:
-            self._followers[name] = tracker.follower(self.graph, **arguments)
-        elif self._source in self.graph:
-            self._followers[name] = tracker.follower(self.graph, self._source, **arguments)
+def saved_position(checkpoint: FilePath) -> int | str | None:
+    """The position from which to feed a `Replay` that resumes from `checkpoint`, itself included.
 
-    def _follow(self, changes: Changes) -> dict[str, float]:
-        self._choose_source()
-        times = {}
-        for name in self._arguments:
-            began = time.perf_counter()
-            if name in self._followers:
-                self._followers[name].update(changes)
-            else:
-                self._begin(name)
-            times[name] = time.perf_counter() - began
-        return times
-
-    def _summary(self, name: str) -> Facts:
-        tracker = TRACKERS[name]
-        facts = tracker.summarize(self.result(name)) if name in self._followers else {}
-        if tracker.without_source is None:
-            return facts
-        return {"source": self._source} | tracker.without_source | facts
-
-    def _record(self, step: _native.Step, times: dict[str, float]) -> Facts:
-        times = {"read": step.read_time, "update": step.update_time} | times
-        return {
-            "batch": step.number,
-            **({} if step.end is None else {"end_of_step": step.end}),
-            "inserted": step.changes.inserted,
-            "erased": step.changes.erased,
-            "vertices": self.graph.num_vertices,
-            "edges": self.graph.num_edges,
-            "directed": self.graph.directed,
-            "device": self.graph.device,
-            **{name: self._summary(name) for name in self._arguments},
-            "ms": {phase: 1000 * seconds for phase, seconds in times.items()},
-        }
+    None if there is no checkpoint yet, or if it was saved without `position`.
+    """
+    text = _native.saved_position(_files.file_name("checkpoint", checkpoint))
+    is_whole = text is not None and text.removeprefix("-").isdecimal() and str(int(text)) == text
+    return int(text) if text is not None and is_whole else text
 
 
-def _meaning_for(tracked: Collection[str]) -> _native.WeightMeaning:
-    has_strengths = "pagerank" in tracked or "cluster" in tracked
-    if "sssp" in tracked:
-        return _native.WeightMeaning["both" if has_strengths else "lengths"]
-    return _native.WeightMeaning["strengths" if has_strengths else "unknown"]
+def _request(name: str, arguments: Mapping[str, Any], source: Any) -> _native.TrackerRequest:
+    request = _native.TrackerRequest(name)
+    shared = {"source": source} if request.takes("source") else {}
+    for option, value in (shared | dict(arguments)).items():
+        if not request.takes(option):
+            raise TypeError(f"{name} got an unexpected keyword argument {option!r}")
+        if isinstance(value, Mapping | pd.Series):
+            request.set_for_vertices(option, {str(key): float(x) for key, x in value.items()})
+        elif np.ndim(value) > 0:
+            request.set_for_vertices(option, np.asarray(value, float).tolist())
+        elif value is not None:
+            text = str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
+            request.set_text(option, text.encode(errors="surrogateescape"))
+    return request
 
 
 def _read_start(
-    graph: FilePath | GraphView | None, of_stream: _native.ReadOptions
+    graph: FilePath | GraphView | None, how: _native.ReadOptions
 ) -> _native.GraphData | None:
     if graph is None or isinstance(graph, GraphView):
         return None if graph is None else _files.export(graph)
-    data = _files.read_data(graph, of_stream.for_another_file())
+    if _parquet.is_parquet(path := _files.file_name("graph", graph)):
+        rows = _parquet.read(path, how)
+        _files.notify(rows.notices)
+        return _files.export(rows.build(Storage(device="cpu")))
+    data = _native.read_graph(path, how)
     _files.notify(data.notices)
     return data

@@ -10,7 +10,7 @@
 #include <thread>
 
 #include <vespid/config.hpp>
-#include <vespid/datasets/detail/io/output_file.hpp>
+#include <vespid/datasets/output_file.hpp>
 
 #include "../../apps/support/time_histogram.hpp"
 #include "corpus.hpp"
@@ -116,7 +116,7 @@ class replay_program_on_cpu : public replay_program {
 
 TEST_F(replay_program, killed_at_random_ends_as_if_left_alone) {
   const std::string name = VESPID_WITH_COMPRESSION ? "log.gz" : "log";
-  detail::output_file log(folder / name);
+  output_file log(folder / name);
   log.write(message_log(1500, 1));
   log.commit();
   expect_kills_to_change_nothing(name + " --step 20 --window 300");

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include <vespid/datasets/detail/io/output_file.hpp>
+#include <vespid/datasets/output_file.hpp>
 
 #include "scratch_folder.hpp"
 
@@ -72,7 +72,7 @@ inline std::string zip_of(const members& files, unsigned flags = 1 << 11, unsign
 /// As Vespid writes it under this extension.
 inline std::string compressed(std::string_view bytes, const std::string& extension) {
   const scratch_folder folder;
-  detail::output_file out(folder / ("file" + extension));
+  output_file out(folder / ("file" + extension));
   out.write(bytes);
   out.commit();
   return contents_of(folder / ("file" + extension));

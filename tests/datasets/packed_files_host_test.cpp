@@ -9,8 +9,8 @@
 #include <vespid/config.hpp>
 #include <vespid/datasets/detail/io/byte_source.hpp>
 #include <vespid/datasets/detail/limits.hpp>
-#include <vespid/datasets/update_reader.hpp>
 #include <vespid/datasets/write_graph.hpp>
+#include <vespid/streams/update_reader.hpp>
 
 #include "archives.hpp"
 #include "reading.hpp"
@@ -314,7 +314,7 @@ TEST(output_file, leaves_no_part_when_the_writer_is_killed) {
   const std::string file = folder.write("g.txt", path);
   const pid_t child = ::fork();
   if (child == 0) {
-    detail::output_file out(file);
+    output_file out(file);
     out.write(std::string(3 << 20, 'x'));
     out.finish();
     std::ignore = std::raise(SIGKILL);

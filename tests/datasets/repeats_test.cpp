@@ -4,8 +4,8 @@
 #include <random>
 
 #include <vespid/datasets/detail/columns/cells.hpp>
-#include <vespid/datasets/replay.hpp>
 #include <vespid/datasets/write_graph.hpp>
+#include <vespid/streams/replay.hpp>
 
 #include "reading.hpp"
 #include "test_device.hpp"
@@ -101,7 +101,7 @@ TEST_F(replayed_rows, add_up_unless_they_are_lengths_and_say_which) {
   EXPECT_EQ(played(payments, {.batches = {.size = 2}}), "a-b:7");
   EXPECT_THAT(notices, testing::ElementsAre(HasSubstr("the sum")));
   EXPECT_EQ(played(payments, {.weights = weight_meaning::lengths}), "a-b:1");
-  EXPECT_THAT(played(payments, {.weights = weight_meaning::both}), HasSubstr("--duplicates"));
+  EXPECT_THAT(played(payments, {.weights = weight_meaning::both}), HasSubstr("`duplicates = sum`"));
   EXPECT_EQ(played("src dst weight\n1 2 5\n2 1 5\n", {}), "1-2:10");
   EXPECT_EQ(played("1 2\n2 1\n", {.reading = {.duplicates = sum}}), "1-2:2");
   EXPECT_EQ(played("src dst weight time\n1 2 5 0\n2 3 5 9\n1 2 6 20\n",
@@ -116,10 +116,11 @@ TEST_F(replayed_rows, add_up_unless_they_are_lengths_and_say_which) {
 TEST_F(replayed_rows, hold_a_checkpoint_to_its_rule_once_that_has_mattered) {
   const std::string start = "source,target,weight\na,b,2\n";
   EXPECT_EQ(resumed(start, {.weights = weight_meaning::both}), "a-b:2");
-  EXPECT_THAT(resumed(payments, {.weights = weight_meaning::both}), HasSubstr("--duplicates"));
+  EXPECT_THAT(resumed(payments, {.weights = weight_meaning::both}),
+              HasSubstr("`duplicates = sum`"));
   EXPECT_EQ(resumed(payments, {}), "a-b:7");
   EXPECT_THAT(resumed(payments, {.reading = {.duplicates = least}}),
-              HasSubstr("with --duplicates sum"));
+              HasSubstr("with `duplicates = sum`"));
   EXPECT_THAT(resumed(payments, {.weights = weight_meaning::lengths}), HasSubstr("does not suit"));
   EXPECT_EQ(resumed(payments + "a,b,1\n",
                     {.reading = {.duplicates = sum}, .weights = weight_meaning::lengths}),
@@ -186,7 +187,7 @@ TEST_F(replayed_rows, bring_their_kept_columns_into_the_graph_and_the_checkpoint
     for (const edge_column& column : data.columns) cells += detail::cell_text(column, row) + ' ';
   }
   EXPECT_EQ(cells, "7.0 GBP 0.5 USD  USD ");
-  EXPECT_THAT(resumed(start, {.batches = {.step = 1}}), HasSubstr("with --keep fee,unit"));
+  EXPECT_THAT(resumed(start, {.batches = {.step = 1}}), HasSubstr("with `keep = fee,unit`"));
 
   std::filesystem::remove(saved);
   resumed("src,dst,fee\n1,2,1\n", {.reading = {.keep = {"fee"}}});
@@ -200,7 +201,7 @@ TEST_F(replayed_rows, bring_their_kept_columns_into_the_graph_and_the_checkpoint
                             .building = {.device = test_device()}});
   pipe.send("2,3,0.5\n");
   EXPECT_TRUE(live.next());
-  EXPECT_THAT(error_of([&] { live.next(); }), HasSubstr("--column-types fee=float64"));
+  EXPECT_THAT(error_of([&] { live.next(); }), HasSubstr("column_types[\"fee\"] = float64"));
 }
 
 TEST_F(replayed_rows, are_read_as_a_whole_file_is) {

@@ -129,7 +129,7 @@ graph_data fitted(graph_data data, const std::string& name) {
 
 void expect_round_trip(const graph_data& given, const std::string& name) {
   const scratch_folder folder;
-  const file_format format = detail::format_by_extension(name).value_or(file_format::edges);
+  const file_format format = format_by_extension(name).value_or(file_format::edges);
   const graph_data data = fitted(given, name);
   if (format == file_format::metis && data.edges.sources.empty()) return;
   write_graph(folder / name, data);
@@ -199,7 +199,7 @@ TEST(round_trip, long_files_read_the_same_on_any_number_of_threads) {
     data.edges.directed = false;
     data = fitted(data, name);
     write_graph(folder / name, data);
-    const edge_list expected = detail::merge_repeats(data).data.edges;
+    const edge_list expected = merge_repeats(data).data.edges;
     for (const int threads : {1, 4}) {
       set_cpu_threads(threads);
       graph_data back = read_graph(folder / name);
@@ -209,7 +209,7 @@ TEST(round_trip, long_files_read_the_same_on_any_number_of_threads) {
       for (vertex_id& v : back.edges.sources) v = original[v];
       for (vertex_id& v : back.edges.targets) v = original[v];
       back.edges.duplicates = on_duplicate::least;
-      const edge_list found = detail::merge_repeats(back).data.edges;
+      const edge_list found = merge_repeats(back).data.edges;
       EXPECT_TRUE(found.sources == expected.sources && found.targets == expected.targets) << name;
       EXPECT_TRUE(found.weights == expected.weights || name == "g.adj") << name;
     }

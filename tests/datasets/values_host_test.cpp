@@ -1,8 +1,8 @@
 // Times and kept columns: each value comes back as it went in. The dates' numbers are Python's.
 
 #include <vespid/datasets/detail/columns/cells.hpp>
-#include <vespid/datasets/update_reader.hpp>
 #include <vespid/datasets/write_graph.hpp>
+#include <vespid/streams/update_reader.hpp>
 
 #include "reading.hpp"
 
@@ -120,14 +120,14 @@ std::string days_in(const std::vector<std::string>& cells, const read_options& o
 
 TEST(times, are_taken_for_seconds_only_if_they_look_like_nothing_else) {
   EXPECT_EQ(days_in({"1700000000", "1700000001", "1700086400"}), "2");
-  EXPECT_THAT(days_in({"1700000000000", "1700086400000"}), HasSubstr("--time-unit ms"));
+  EXPECT_THAT(days_in({"1700000000000", "1700086400000"}), HasSubstr("time_unit = ms"));
   EXPECT_EQ(
       days_in({"1700000000000", "1700086399999", "1700086400000"}, {.time_unit = time_unit::ms}),
       "2");
-  EXPECT_THAT(days_in({"20240130", "20240201", "20240320"}), HasSubstr("--time-format %Y%m%d"));
+  EXPECT_THAT(days_in({"20240130", "20240201", "20240320"}), HasSubstr("time_format = %Y%m%d"));
   EXPECT_EQ(days_in({"20240130", "20240201", "20240320"}, {.time_format = "%Y%m%d"}), "3");
   EXPECT_THAT(days_in({"1998", "2004"}), HasSubstr("years"));
-  EXPECT_THAT(days_in({"45000.25", "45001.5"}), HasSubstr("--time-unit d"));
+  EXPECT_THAT(days_in({"45000.25", "45001.5"}), HasSubstr("time_unit = d"));
   EXPECT_EQ(days_in({"45000.25", "45001.5"}, {.time_unit = time_unit::d}), "2");
   EXPECT_EQ(days_in({"45000", "45001"}, {.time_unit = time_unit::s}), "1");
   EXPECT_EQ(days_in({"2024-01-01T00:00:00.000000002", "2024-01-02T00:00:00.000000001"}), "1");

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <vespid/config.hpp>
-#include <vespid/datasets/update_reader.hpp>
+#include <vespid/streams/update_reader.hpp>
 
 #include "corpus.hpp"
 #include "graph_model.hpp"

@@ -14,9 +14,9 @@
 #include <utility>
 #include <vector>
 
-#include <vespid/datasets/detail/io/output_file.hpp>
 #include <vespid/datasets/detail/text/text_file.hpp>
 #include <vespid/datasets/graph_data.hpp>
+#include <vespid/datasets/output_file.hpp>
 #include <vespid/datasets/read_options.hpp>
 #include <vespid/datasets/write_graph.hpp>
 

@@ -4,12 +4,12 @@
 
 #include <vespid/datasets/detail/columns/column_builder.hpp>
 #include <vespid/datasets/detail/edge_arrays.hpp>
+#include <vespid/datasets/detail/formats/checkpoint.hpp>
 #include <vespid/datasets/detail/formats/formats.hpp>
 #include <vespid/datasets/detail/formats/shares.hpp>
 #include <vespid/datasets/detail/io/checked_arrays.hpp>
 #include <vespid/datasets/detail/labels/label_text.hpp>
 #include <vespid/datasets/detail/limits.hpp>
-#include <vespid/datasets/detail/streams/checkpoint.hpp>
 #include <vespid/parallel/compose.hpp>
 
 namespace vespid::detail {

@@ -15,7 +15,7 @@
 #include <vector>
 
 #include <vespid/datasets/detail/io/byte_source.hpp>
-#include <vespid/datasets/detail/io/output_file.hpp>
+#include <vespid/datasets/output_file.hpp>
 #include <vespid/parallel/compose.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
 #include <vespid/parallel/error.hpp>

@@ -55,8 +55,8 @@ std::uint64_t count_line_ends(std::string_view text, char line_end) {
   return count;
 }
 
-text_file::text_file(byte_source& source, pace reading)
-    : source_(source), pace_(reading), origin_{.name = source.name()} {
+text_file::text_file(byte_source& source, read_mode reading)
+    : source_(source), mode_(reading), origin_{.name = source.name()} {
   read_head();
   if (unread_.starts_with(byte_order_mark)) unread_.erase(0, byte_order_mark.size());
 }
@@ -75,9 +75,9 @@ void text_file::read_head() {
 
 bool text_file::head_has_data() const {
   // A header, and a line to see what it heads.
-  int wanted = pace_ == pace::live ? 1 : 2;
+  int wanted = mode_ == read_mode::live ? 1 : 2;
   for (lines in = head(); auto line = in.next_data();) {
-    const bool may_be_dimacs_comment = pace_ == pace::bulk && line->next() == "c";
+    const bool may_be_dimacs_comment = mode_ == read_mode::bulk && line->next() == "c";
     if (!may_be_dimacs_comment && --wanted == 0) return true;
   }
   return false;
@@ -136,7 +136,7 @@ void text_file::read_until_line_end(std::string& text) {
 
 void text_file::read_more(std::string& text) {
   const std::size_t old_size = text.size();
-  const bool live = pace_ == pace::live;
+  const bool live = mode_ == read_mode::live;
   text.resize(old_size + (live ? live_piece_size : piece_size));
   const std::span<char> room = std::span(text).subspan(old_size);
   const std::size_t count = live ? source_.read(room) : source_.fill(room);

@@ -17,12 +17,12 @@
 namespace vespid::detail {
 
 /// A live file is a pipe whose next line may be hours away: unasked, it waits for only one.
-enum class pace : std::uint8_t { bulk, live };
+enum class read_mode : std::uint8_t { bulk, live };
 
 /// Lines end in LF or CRLF, or all in CR if the first does.
 class text_file {
  public:
-  explicit text_file(byte_source& source, pace reading = pace::bulk);
+  explicit text_file(byte_source& source, read_mode reading = read_mode::bulk);
   text_file(const text_file&) = delete;
   text_file& operator=(const text_file&) = delete;
   ~text_file() = default;
@@ -68,7 +68,7 @@ class text_file {
   [[nodiscard]] std::size_t whole_lines(std::string_view text) const;
 
   byte_source& source_;
-  pace pace_;
+  read_mode mode_;
   text_origin origin_;
   std::optional<char> separator_;
   std::string unread_;  // From the source, and not yet in a piece.

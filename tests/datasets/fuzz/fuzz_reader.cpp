@@ -12,10 +12,10 @@
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/read_graph.hpp>
 #include <vespid/datasets/read_table.hpp>
-#include <vespid/datasets/update_reader.hpp>
 #include <vespid/datasets/write_graph.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
 #include <vespid/parallel/error.hpp>
+#include <vespid/streams/update_reader.hpp>
 
 #include "../archives.hpp"
 #include "scratch_folder.hpp"

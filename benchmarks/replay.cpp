@@ -1,0 +1,90 @@
+// replay/: the whole `vespid replay` process, from its start to its exit, on pay21 as a CSV file in
+// the page cache. The program is the one beside this one.
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <filesystem>
+#include <fstream>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <vespid/datasets/detail/workloads.hpp>
+
+#include "cases.hpp"
+
+namespace vespid::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+enum class id_form : std::uint8_t { account, int64, name };
+
+void write_id(std::string& text, std::uint32_t account, id_form form) {
+  const auto out = std::back_inserter(text);
+  if (form == id_form::account) fmt::format_to(out, "{},", account);
+  if (form == id_form::int64) fmt::format_to(out, "{},", detail::mix(account) >> 2);
+  if (form == id_form::name) fmt::format_to(out, "ACC{:016X},", detail::mix(account));
+}
+
+void write_payments(const fs::path& file, id_form form) {
+  constexpr std::size_t rows_in_part = 100'000;
+  std::vector<std::string> parts(100);
+#pragma omp parallel for
+  for (std::size_t part = 0; part < parts.size(); ++part) {
+    for (std::size_t i = 0; i < rows_in_part; ++i) {
+      const auto paid = detail::workloads::pay(1, (part * rows_in_part) + i, 21);
+      write_id(parts[part], paid.src, form);
+      write_id(parts[part], paid.dst, form);
+      fmt::format_to(std::back_inserter(parts[part]), "{},{}\n", paid.cents, paid.seconds);
+    }
+  }
+  std::ofstream out(file);
+  out << "src,dst,weight,time\n";
+  for (const std::string& part : parts) out << part;
+}
+
+std::string output_of(const std::string& command) {
+  // NOLINTNEXTLINE(cert-env33-c,bugprone-command-processor): the words are this file's own.
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> pipe(::popen(command.c_str(), "r"),
+                                                             ::pclose);
+  std::string text;
+  for (int c = 0; pipe && (c = std::getc(pipe.get())) != EOF;) text += static_cast<char>(c);
+  return text;
+}
+
+// Without `edges`, the window's are not checked: it ends with a step, and not with the last
+// payment.
+void add_replay(const std::string& name, std::optional<double> must, id_form form,
+                const std::string& options, const std::string& edges) {
+  add_case("replay/" + name, must, [=](outcome& result) {
+    const fs::path file = fs::temp_directory_path() / fmt::format("vespid-bench-{}", ::getpid());
+    write_payments(file, form);
+    const fs::path program = fs::read_symlink("/proc/self/exe").replace_filename("vespid");
+    const std::string command = fmt::format("'{}' replay '{}' --directed --json {} 2>&1",
+                                            program.string(), file.string(), options);
+    std::string printed;
+    result.figure =
+        median_of_rounds([&](int) { return host_ms([&] { printed = output_of(command); }); });
+    fs::remove(file);
+    const std::size_t last = printed.rfind("{\"batch\"");
+    result.expect(last != std::string::npos &&
+                      printed.find("\"vertices\":2049572,\"edges\":" + edges, last) != printed.npos,
+                  "it does not end with pay21's accounts and pairs");
+  });
+}
+
+void add_all() {
+  const std::string window = "--step 1h --window 7d";
+  add_replay("numbers", 1000, id_form::account, "", "6577568,");
+  add_replay("int64", std::nullopt, id_form::int64, "", "6577568,");
+  add_replay("names", 1200, id_form::name, "", "6577568,");
+  add_replay("numbers/window", 1300, id_form::account, window, "");
+  add_replay("names/window", 1500, id_form::name, window, "");
+}
+
+const family replays(add_all);
+
+}  // namespace
+}  // namespace vespid::bench

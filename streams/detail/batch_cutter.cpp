@@ -1,0 +1,247 @@
+#include <vespid/streams/detail/batch_cutter.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include <vespid/datasets/detail/edge_arrays.hpp>
+#include <vespid/parallel/error.hpp>
+
+namespace vespid::detail {
+
+batch_cutter::batch_cutter(const stream_shape& shape, const cutting_rules& rules,
+                           vertex_id vertices, std::vector<cell_parser> kept)
+    : shape_(shape),
+      rules_(rules),
+      cell_parsers_(std::move(kept)),
+      cells_(cell_parsers_.size()),
+      vertices_(vertices),
+      place_{.order = rules.order},
+      clock_(rules.batches, shape.tick, shape.plain_unit) {
+  for (const cell_parser& parser : cell_parsers_) {
+    categories_given_.push_back(parser.spec().categories.size());
+  }
+  if (rules.batches.window && rules.duplicates != on_duplicate::replace) {
+    live_rows_.emplace(rules.duplicates);
+  }
+  clear_batch();
+}
+
+void batch_cutter::exchange_block(record_block& next) {
+  std::swap(block_, next);
+  row_ = 0;
+  labels_taken_ = 0;
+}
+
+std::optional<ready_batch> batch_cutter::cut() {
+  if (needs_records()) return std::nullopt;
+  if (!is_open_) open();
+  return fill() ? std::optional(close()) : std::nullopt;
+}
+
+// A batch that the stream's end cut short is completed under the same number. One that the clock
+// closed is not, since a slow stream would then have only one.
+void batch_cutter::open() {
+  const std::size_t size = rules_.batches.size;
+  if (rules_.batches.step) {
+    open_step(block_.time(row_));
+  } else if (rules_.batches.max_wait || place_.batch != divide_up(place_.records, size)) {
+    ++place_.batch;
+    last_record_ = place_.records + size;
+  } else {
+    place_.batch = (place_.records / size) + 1;
+    last_record_ = place_.batch * size;
+  }
+  is_open_ = true;
+}
+
+// The next step is that of the next record, or an earlier one in which an edge expires.
+void batch_cutter::open_step(exact_time first) {
+  clock_.start_at(first);
+  step_ = std::max(clock_.step_of(first), static_cast<exact_time>(place_.batch) - 1);
+  if (const auto earliest = live_rows_ ? live_rows_->earliest() : window_.earliest()) {
+    step_ = std::min(step_, clock_.step_of_expiry(*earliest));
+  }
+  if (step_ >= 0x1p53) throw invalid_input("the step is too short for the stream's times");
+  place_.batch = static_cast<std::uint64_t>(step_) + 1;
+  open_.batch.end_of_step = clock_.end_of(step_);
+}
+
+// Says whether the batch is complete. A step is, only once a record of a later step has come.
+bool batch_cutter::fill() {
+  if (!rules_.batches.step) {
+    while (!needs_records() && place_.records < last_record_) take();
+    return place_.records == last_record_;
+  }
+  while (!needs_records()) {
+    const exact_time own_step = clock_.step_of(block_.time(row_));
+    if (own_step > step_) return true;
+    if (own_step < step_) ++place_.late_records;
+    take();
+  }
+  return false;
+}
+
+ready_batch batch_cutter::close() {
+  expire();
+  for (std::size_t k = 0; k < cell_parsers_.size(); ++k) {
+    const std::span all(cell_parsers_[k].spec().categories);
+    const std::span fresh = all.subspan(std::exchange(categories_given_[k], all.size()));
+    open_.batch.columns[k].spec.categories.assign(fresh.begin(), fresh.end());
+  }
+  place_.first_time = clock_.first();
+  place_.restart = positions_.latest(
+      [this](exact_time time) { return !rules_.batches.window || has_expired(time); });
+
+  ready_batch done = std::move(open_);
+  done.batch.num_vertices = vertices_;
+  done.batch.number = place_.batch;
+  done.place = place_;
+  done.latest_time = clock_.latest();
+  is_open_ = false;
+  clear_batch();
+  // The next batch is likely to be as long.
+  const std::size_t length = done.batch.kinds.size();
+  open_.batch.sources.reserve(length);
+  open_.batch.targets.reserve(length);
+  open_.batch.weights.reserve(length);
+  open_.batch.kinds.reserve(length);
+  return done;
+}
+
+void batch_cutter::clear_batch() {
+  // With live rows, each update has all that its edge comes to.
+  open_ = {.batch = {.duplicates = live_rows_ ? on_duplicate::replace : rules_.duplicates}};
+  for (const cell_parser& parser : cell_parsers_) {
+    const column_spec& column = parser.spec();
+    open_.batch.columns.push_back(edge_column::empty_of(
+        {.name = column.name, .type = column.type, .unit = column.unit, .zone = column.zone}));
+  }
+}
+
+void batch_cutter::take() {
+  const std::span<const std::uint64_t> cells = parse_kept_cells();
+  const update_kind kind = block_.kinds[row_];
+  const double weight = block_.weights[row_];
+  const vertex_id u = block_.ends[2 * row_];
+  const vertex_id v = block_.ends[(2 * row_) + 1];
+  const bool inserts = kind == update_kind::insert;
+  if (inserts && u == v && rules_.drop_loops) return pass();
+
+  if (inserts && live_rows_) {
+    const row_values& all = live_rows_->add(edge_key(u, v, rules_.directed), block_.time(row_),
+                                            {weight, {cells.begin(), cells.end()}});
+    push(kind, u, v, all.weight, all.columns);
+    return pass();
+  }
+  push(kind, u, v, weight, cells);
+  if (rules_.batches.window) {
+    const std::uint64_t edge = edge_key(u, v, rules_.directed);
+    if (live_rows_) live_rows_->erase(edge);
+    if (inserts) window_.touch(edge, block_.time(row_));
+  }
+  pass();
+}
+
+// Moves on from a record, whether or not it gave an update.
+void batch_cutter::pass() {
+  if (const std::optional<std::size_t> cell = shape_.position_cell) {
+    positions_.see(block_.cells[(row_ * block_.cells_per_record()) + *cell], place_,
+                   clock_.latest_ticks());
+  }
+  // Positions follow the order of first mention, so a new vertex is always the next one.
+  for (const vertex_id end : {block_.ends[2 * row_], block_.ends[(2 * row_) + 1]}) {
+    if (end < vertices_) continue;
+    open_.new_labels.push_back(block_.new_labels[labels_taken_++]);
+    ++vertices_;
+  }
+  ++place_.records;
+  if (!block_.times.empty()) clock_.pass(block_.time(row_));
+  if (block_.cut_off_row == row_) open_.has_cut_off_line = true;
+  if (!block_.digests.empty()) {
+    place_.of_records.add_word(block_.digests[row_].value);
+    if (std::has_single_bit(place_.records)) place_.milestones.push_back(place_.of_records);
+  }
+  open_.share_read = block_.share_read;
+  ++row_;
+}
+
+std::span<const std::uint64_t> batch_cutter::parse_kept_cells() {
+  for (std::size_t k = 0; k < cell_parsers_.size(); ++k) {
+    const std::string_view text = block_.cells[(row_ * block_.cells_per_record()) + k];
+    const std::optional<std::uint64_t> bits = cell_parsers_[k].bits_of(text);
+    if (!bits) {
+      const column_spec& spec = cell_parsers_[k].spec();
+      throw invalid_input(compose(
+          "{}: record {} has {} in column {}, which is no {} as those before it are; name the "
+          "type, as in {}",
+          shape_.name, place_.records + 1, quote(text), quote(spec.name), type_name(spec.type),
+          option("column_types", spec.name, is_number(text) ? "float64" : "category")));
+    }
+    cells_[k] = *bits;
+  }
+  return cells_;
+}
+
+void batch_cutter::push(update_kind kind, vertex_id u, vertex_id v, double weight,
+                        std::span<const std::uint64_t> cells) {
+  update_batch& batch = open_.batch;
+  if (batch.kinds.size() == max_batch_size) {
+    throw invalid_input(
+        fmt::format("a batch holds at most {} updates; take a shorter step", max_batch_size));
+  }
+  batch.sources.push_back(u);
+  batch.targets.push_back(v);
+  batch.weights.push_back(weight);
+  batch.kinds.push_back(kind);
+  for (std::size_t k = 0; k < batch.columns.size(); ++k) {
+    push_bits(batch.columns[k], cells.empty() ? 0 : cells[k]);
+  }
+}
+
+void batch_cutter::expire() {
+  const auto is_too_old = [this](exact_time time) { return has_expired(time); };
+  const auto restate = [&](std::uint64_t edge, const row_values* rest = nullptr) {
+    const auto [u, v] = ends_of(edge);
+    if (rest == nullptr) return push(update_kind::erase, u, v, 1);
+    push(update_kind::insert, u, v, rest->weight, rest->columns);
+    ++open_.restated;
+  };
+  live_rows_ ? live_rows_->expire(is_too_old, restate) : window_.expire(is_too_old, restate);
+}
+
+// Whether `time` is before the window that ends with the current batch.
+bool batch_cutter::has_expired(exact_time time) const {
+  if (!rules_.batches.step) return clock_.is_behind_latest(time);
+  return clock_.step_of_expiry(time) < static_cast<exact_time>(place_.batch);
+}
+
+void batch_cutter::begin_resuming(const stream_place& saved) {
+  place_.batch = saved.batch;
+  place_.late_records = saved.late_records;
+  if (!saved.restart) return;
+  place_.records = saved.restart->records;
+  place_.of_records = saved.restart->of_records;
+  place_.milestones = saved.milestones;
+  place_.milestones.resize(std::bit_width(place_.records));
+  clock_.start_at(saved.first_time);
+  clock_.pass(saved.restart->latest_time);
+}
+
+void batch_cutter::skip() {
+  constexpr std::uint64_t expired_together = 1 << 16;
+  clock_.start_at(block_.time(row_));
+  const bool matters = rules_.batches.window && (block_.kinds[row_] == update_kind::erase ||
+                                                 !has_expired(block_.time(row_)));
+  matters ? take() : pass();
+  if (place_.records % expired_together == 0) drop_skipped();
+}
+
+void batch_cutter::drop_skipped() {
+  expire();
+  clear_batch();
+}
+
+}  // namespace vespid::detail

@@ -1,0 +1,105 @@
+// Cuts a stream's numbered records into batches, by count or by time, and adds a window's erasures.
+// It never waits: it is handed a block whenever it has used up the last.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <vespid/streams/detail/latest_times.hpp>
+#include <vespid/streams/detail/live_rows.hpp>
+#include <vespid/streams/detail/position_tracker.hpp>
+#include <vespid/streams/detail/record_source.hpp>
+#include <vespid/streams/detail/stream_clock.hpp>
+#include <vespid/streams/update_reader.hpp>
+
+namespace vespid::detail {
+
+/// A batch, with all that the cutter knew at its end. The cutter itself has moved on by then.
+struct ready_batch {
+  update_batch batch;
+  text_list new_labels;
+  stream_place place;
+  exact_time latest_time = 0;
+  /// How many insertions only give an edge the values of the rows that its window has left.
+  std::size_t restated = 0;
+  /// Whether one of its records may have been only the start of its line.
+  bool has_cut_off_line = false;
+  std::optional<double> share_read;
+};
+
+/// How a stream's records become updates of one graph.
+struct cutting_rules {
+  batching_options batches;
+  bool directed = false;
+  bool drop_loops = false;
+  on_duplicate duplicates = on_duplicate::replace;
+  record_order order = record_order::as_given;
+};
+
+class batch_cutter {
+ public:
+  /// The graph has `vertices` to begin with. `kept` replaces the shape's.
+  batch_cutter(const stream_shape& shape, const cutting_rules& rules, vertex_id vertices,
+               std::vector<cell_parser> kept);
+
+  [[nodiscard]] bool needs_records() const { return row_ == block_.size(); }
+  /// Takes the next block, and leaves the last one in its place.
+  void exchange_block(record_block& next);
+
+  /// Takes records until a batch is complete, or the block is used up.
+  std::optional<ready_batch> cut();
+  /// Whether records have been taken for a batch that is not complete.
+  [[nodiscard]] bool has_open_batch() const { return is_open_; }
+  /// Gives that batch as it is.
+  ready_batch close();
+
+  // These three bring a new cutter to the place of a checkpoint.
+  /// From here on, the records are those after the restart point of `saved`, or else all.
+  void begin_resuming(const stream_place& saved);
+  /// Takes a record that the graph has had, which only the window needs again.
+  void skip();
+  /// Lets the window catch up, and drops the updates of the skipped records.
+  void drop_skipped();
+
+  [[nodiscard]] const stream_place& place() const { return place_; }
+  [[nodiscard]] exact_time latest_time() const { return clock_.latest(); }
+
+ private:
+  void open();
+  void open_step(exact_time first);
+  bool fill();
+  void take();
+  void pass();
+  std::span<const std::uint64_t> parse_kept_cells();
+  void push(update_kind kind, vertex_id u, vertex_id v, double weight,
+            std::span<const std::uint64_t> cells = {});
+  void expire();
+  void clear_batch();
+  [[nodiscard]] bool has_expired(exact_time time) const;
+
+  const stream_shape& shape_;
+  cutting_rules rules_;
+  std::vector<cell_parser> cell_parsers_;
+  std::vector<std::size_t> categories_given_;  // By column.
+  std::vector<std::uint64_t> cells_;
+
+  record_block block_;
+  std::size_t row_ = 0;
+  std::size_t labels_taken_ = 0;  // Of the block's new ones.
+
+  ready_batch open_;
+  bool is_open_ = false;
+  std::uint64_t last_record_ = 0;  // Of the open batch, if batches go by count.
+  exact_time step_ = 0;            // Of the open batch, if batches go by time.
+
+  vertex_id vertices_;
+  stream_place place_;
+  stream_clock clock_;
+  position_tracker positions_;
+  // A window uses the first if an edge's last row is all that matters, and else the second.
+  latest_times window_;
+  std::optional<live_rows> live_rows_;
+};
+
+}  // namespace vespid::detail

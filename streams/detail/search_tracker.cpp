@@ -1,0 +1,52 @@
+#include <vespid/streams/detail/search_tracker.hpp>
+
+#include <vespid/datasets/detail/text/fields.hpp>
+#include <vespid/parallel/compose.hpp>
+
+namespace vespid::detail {
+namespace {
+
+// Ties go to the smallest label. Nothing if the graph has no vertices.
+std::optional<vertex_id> highest_degree(const tracked_graph& g) {
+  const std::vector<std::uint32_t> degree = g.backend.degrees().to_host();
+  std::optional<vertex_id> best;
+  for (vertex_id v = 0; v < degree.size(); ++v) {
+    const bool better = !best || degree[v] > degree[*best] ||
+                        (degree[v] == degree[*best] && g.labels.precedes(v, *best));
+    if (better && (degree[v] > 0 || g.backend.has_vertex(v))) best = v;
+  }
+  return best;
+}
+
+}  // namespace
+
+void search_tracker::prepare(const tracked_graph& g) {
+  if (vertex_ || (!label_ && g.keeps_changing && g.backend.state().edges == 0)) return;
+  vertex_ = label_ ? g.labels.find(*label_) : highest_degree(g);
+  if (vertex_ && !g.backend.has_vertex(*vertex_)) vertex_.reset();
+  if (vertex_) label_ = g.labels[*vertex_];
+  if (label_ && !vertex_ && !g.keeps_changing) {
+    throw invalid_input(compose("the source {} is not a vertex; {} takes an id as the file has it",
+                                quote(*label_), option("source")));
+  }
+}
+
+void search_tracker::finish() {
+  if (!label_ || vertex_) return;
+  notify(compose("{} reached nothing, since the source {} never appeared", name_, quote(*label_)));
+}
+
+void search_tracker::save(replay_notes& notes) const {
+  if (label_) notes["source"] = *label_;
+}
+
+void search_tracker::restore(const replay_notes& notes) {
+  const auto saved = notes.find("source");
+  if (!label_ && saved != notes.end()) label_ = saved->second;
+}
+
+fact search_tracker::source_fact(const vertex_labels& labels) const {
+  return {"source", label_ ? label_value(*label_, labels) : fact::value_type()};
+}
+
+}  // namespace vespid::detail

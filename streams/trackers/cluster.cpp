@@ -1,0 +1,82 @@
+#include <vespid/algorithms/incremental/communities.hpp>
+#include <vespid/parallel/compose.hpp>
+#include <vespid/streams/followed_result.hpp>
+
+namespace vespid::trackers {
+
+std::unique_ptr<tracker> make_spectral(const named_options& given);
+
+namespace {
+
+class leiden_tracker final : public tracker {
+ public:
+  explicit leiden_tracker(const named_options& given) {
+    given.refuse_together("iterations", "max_iterations");
+    options_.resolution = given.number("resolution").value_or(options_.resolution);
+    options_.seed = given.whole_number("seed").value_or(options_.seed);
+    options_.max_iterations = given.count(given.has("iterations") ? "iterations" : "max_iterations")
+                                  .value_or(options_.max_iterations);
+    options_.use_weights = given.flag("use_weights").value_or(true);
+  }
+
+  void update(const tracked_graph& g, const changes& made) override {
+    found_.update(g, made, [&] { return leiden(g.backend.local(), options_); }, options_, saved_);
+  }
+
+  facts summarize(const tracked_graph& /*g*/) override {
+    return {{"communities", found_->count}, {"modularity", found_->modularity}};
+  }
+
+  [[nodiscard]] result_table result() const override {
+    return {.columns = {{"community", "community", found_->community}},
+            .details = {{"count", found_->count},
+                        {"modularity", found_->modularity},
+                        {"iterations", found_->iterations},
+                        {"repaired", found_.is_repaired()}}};
+  }
+
+  void save(replay_notes& notes) const override {
+    const std::vector<vertex_id> ids = found_->community.to_host();
+    notes["communities"].assign(reinterpret_cast<const char*>(ids.data()),
+                                ids.size() * sizeof(vertex_id));
+  }
+
+  void restore(const replay_notes& notes) override {
+    const auto found = notes.find("communities");
+    if (found == notes.end()) return;
+    saved_.resize(found->second.size() / sizeof(vertex_id));
+    found->second.copy(reinterpret_cast<char*>(saved_.data()), saved_.size() * sizeof(vertex_id));
+  }
+
+ private:
+  leiden_options options_;
+  std::vector<vertex_id> saved_;
+  followed_result<incremental::communities> found_;
+};
+
+std::unique_ptr<tracker> make_by_method(const named_options& given) {
+  const std::string method = given.text("method").value_or("leiden");
+  if (method == "spectral") return make_spectral(given);
+  if (method != "leiden") given.refuse("method", "leiden or spectral");
+  if (given.has("clusters")) {
+    throw bad_option(compose("{} needs {}", option("clusters"), option("method", "spectral")));
+  }
+  return make_tracker<leiden_tracker>(given);
+}
+
+}  // namespace
+
+tracker_kind cluster() {
+  return {.name = "cluster",
+          .options = {{"method", "NAME", "leiden (the default) or spectral"},
+                      {"clusters", "K", "For the spectral method: how many communities"},
+                      {"resolution", "R", "Higher gives smaller communities (default: 1)"},
+                      {"iterations", "N", "Stop after N iterations (default: when it is stable)"},
+                      {"seed", "N", "For random choices; one seed gives one result"},
+                      {.name = "max_iterations"},
+                      {.name = "use_weights"}},
+          .weights = weight_meaning::strengths,
+          .make = make_by_method};
+}
+
+}  // namespace vespid::trackers

@@ -1,0 +1,77 @@
+#include <vespid/algorithms/incremental/pagerank.hpp>
+#include <vespid/parallel/compose.hpp>
+#include <vespid/streams/followed_result.hpp>
+
+namespace vespid::trackers {
+namespace {
+
+class pagerank_tracker final : public tracker {
+ public:
+  explicit pagerank_tracker(const named_options& given)
+      : given_(given), listed_(given.whole_number("top").value_or(default_top)) {
+    given.refuse_together("iterations", "max_iterations");
+    options_.damping = given.number("damping").value_or(options_.damping);
+    if (options_.damping >= 1) given.refuse("damping", "a number below 1");
+    options_.tolerance = given.number("tolerance").value_or(options_.tolerance);
+    options_.iterations = given.count("iterations");
+    options_.max_iterations = given.count("max_iterations").value_or(options_.max_iterations);
+    options_.use_weights = given.flag("use_weights").value_or(true);
+  }
+
+  // A vertex that comes later has no personalization, and no rank to start from.
+  void prepare(const tracked_graph& g) override {
+    if (found_.is_repaired()) return;
+    options_.personalization = personalization_ = given_.for_vertices("personalization", g.labels);
+    options_.start = start_ = given_.for_vertices("start", g.labels);
+  }
+
+  void update(const tracked_graph& g, const changes& made) override {
+    const auto compute = [&] { return g.backend.pagerank(options_); };
+    options_.iterations ? found_.set(compute()) : found_.update(g, made, compute, options_);
+  }
+
+  facts summarize(const tracked_graph& g) override {
+    if (!found_->converged && !options_.iterations) {
+      notify(compose("it did not converge in {} iterations; {} allows more", found_->iterations,
+                     option("max_iterations")));
+    }
+    return {{"iterations", found_->iterations},
+            {"converged", found_->converged},
+            top_vertices(g, found_->rank, listed_)};
+  }
+
+  [[nodiscard]] result_table result() const override {
+    return {.columns = {{"rank", "rank", found_->rank}},
+            .details = {{"iterations", found_->iterations},
+                        {"converged", found_->converged},
+                        {"repaired", found_.is_repaired()}}};
+  }
+
+ private:
+  named_options given_;
+  std::uint64_t listed_;
+  std::vector<double> personalization_;
+  std::vector<double> start_;
+  pagerank_options options_;
+  followed_result<incremental::pagerank> found_;
+};
+
+}  // namespace
+
+tracker_kind pagerank() {
+  return {.name = "pagerank",
+          .options = {{"damping", "D", "The chance of following an edge (default: 0.85)"},
+                      {"tolerance", "T",
+                       "Stop once the ranks change by no more than T in all (default: 1e-6)"},
+                      {"max_iterations", "N", "Give up after N iterations (default: 1000)"},
+                      {"iterations", "N", "Run exactly N iterations"},
+                      top_option,
+                      {.name = "use_weights"},
+                      {.name = "personalization"},
+                      {.name = "start"}},
+          .weights = weight_meaning::strengths,
+          .needs_local_graph = false,
+          .make = make_tracker<pagerank_tracker>};
+}
+
+}  // namespace vespid::trackers
