@@ -113,6 +113,7 @@ device_array<T> select(std::size_t count, const Keep& keep, const ValueAt& value
   const auto one_if_kept = [keep] VESPID_DEVICE(std::size_t i) { return std::size_t{keep(i)}; };
   // Qualified, since under nvcc a lambda that holds a std::span would also find std::reduce.
   auto kept = make_array<T>(detail::reduce(count, std::size_t{0}, one_if_kept));
+  if (kept.empty()) return kept;
   scan<std::size_t>(count, one_if_kept,
                     [value_at, out = kept.data()]
                     VESPID_DEVICE(std::size_t i, std::size_t before, std::size_t is_kept) {

@@ -35,6 +35,11 @@ class Packed:
 
 def as_column(name: str, values: ArrayInput) -> ArrayInput:
     """The same ids as a list or an array that has no gaps and can be read more than once."""
+    if _inputs.is_plain(values) and values.dtype.kind != "f":
+        return values
+    # Arrow knows how many strings are missing, where pandas would look at each.
+    if isinstance(values, pd.Series) and isinstance(values.array, pd.arrays.ArrowStringArray):
+        values = values.array.__arrow_array__()  # type: ignore[attr-defined]
     values = _frames.through_arrow(values)
     _inputs.require_no_gaps(name, values)
     if isinstance(values, Array):
@@ -70,7 +75,8 @@ def pack(name: str, values: ArrayInput, *, by_row: bool = False) -> Packed | Non
     """None for ids that the map cannot hold. With `by_row`, the result has no codes."""
     if isinstance(values, list):
         return _packed(_native.pack_ids(values))
-    if _inputs.is_tensor(values):
+    is_plain = _inputs.is_plain(values) and values.dtype.kind != "f" and values.ndim == 1
+    if is_plain or _inputs.is_tensor(values):
         return _pack_integers(name, values)
     if _inputs.is_arrow(values):
         return _pack_arrow(name, values, by_row)

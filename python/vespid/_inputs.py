@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Mapping, Set
 from datetime import date
 from decimal import Decimal
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from ._native import Element
 ArrayInput: TypeAlias = Any
 
 _NOT_INTEGERS = (Element.float32, Element.float64, Element.bool)
+_PLAIN = {np.dtype(kind) for kind in ("u1", "i4", "u4", "i8", "u8", "f4", "f8")}
 _FROM_PANDAS = (pd.Series, pd.Index, pd.DataFrame)
 
 
@@ -33,6 +34,11 @@ def is_tensor(values: object) -> bool:
     if not hasattr(type(values), "__dlpack__"):
         return False
     return not isinstance(values, np.ndarray) and not is_arrow(values)
+
+
+def is_plain(values: object) -> TypeGuard[NDArray[Any]]:
+    """Whether it is a NumPy array that the library reads as it is, which spares every check."""
+    return type(values) is np.ndarray and values.dtype in _PLAIN and values.flags.aligned
 
 
 def as_list(name: str, values: object) -> list[Any]:
@@ -77,6 +83,8 @@ def _seconds(name: str, dates: NDArray[Any]) -> NDArray[np.float64]:
 
 
 def _on_host(name: str, values: object) -> NDArray[Any]:
+    if is_plain(values):
+        return values
     values = _frames.through_arrow(values)
     require_no_gaps(name, values)
     if is_arrow(values):

@@ -230,6 +230,8 @@ plan propose(store& map, const staged_ids& batch, id_order order) {
   if (order == id_order::sorted) sort_rows<Id>(rows, new_rows, added.prefix);
 
   make_room<Id>(map, added);
+  map.proposed_size = map.size + added.count;
+  map.proposed_pool_used = map.pool_used + added.bytes;
   const std::uint32_t* const in_order = new_rows.data();
   write_behind_last(map, added.count, chosen_ids<Id, rows_ref>{rows, in_order});
 
@@ -292,7 +294,8 @@ template <>
 void run_commit(this_backend, store& map, vertex_id end) {
   if (map.kind == id_kind::text) {
     index_positions<text>(map, map.size, end);
-    map.pool_used = read_back(map.values.data() + end);
+    map.pool_used =
+        end == map.proposed_size ? map.proposed_pool_used : read_back(map.values.data() + end);
   } else {
     index_positions<number>(map, map.size, end);
   }

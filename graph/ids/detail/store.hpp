@@ -37,6 +37,10 @@ struct store {
   device_array<std::int64_t> values;  ///< The numbers, or the texts' offsets in `pool`.
   std::optional<address_range> pool;
   std::size_t pool_used = 0;
+  /// What `size` and `pool_used` are once all of the latest proposal is in. A commit then need not
+  /// ask the device.
+  vertex_id proposed_size = 0;
+  std::size_t proposed_pool_used = 0;
 };
 
 /// For tests: the maps that the calling thread makes next keep only these bits of each hash.
