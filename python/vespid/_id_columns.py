@@ -39,7 +39,7 @@ def as_column(name: str, values: ArrayInput) -> ArrayInput:
         return values
     # Arrow knows how many strings are missing, where pandas would look at each.
     if isinstance(values, pd.Series) and isinstance(values.array, pd.arrays.ArrowStringArray):
-        values = values.array.__arrow_array__()  # type: ignore[attr-defined]
+        values = values.array.__arrow_array__()
     values = _frames.through_arrow(values)
     _inputs.require_no_gaps(name, values)
     if isinstance(values, Array):

@@ -192,6 +192,23 @@ TEST_F(replay_program_on_cpu, prints_and_saves_while_a_pipe_is_silent) {
   }
 }
 
+// A replay that waited for a full batch would hang here.
+TEST_F(replay_program_on_cpu, closes_batches_by_the_clock_and_resumes_from_its_position) {
+  const std::string line = "- --max-wait 20ms --position offset --checkpoint c --resume --json";
+  test_pipe input;
+  running_program program(command(line), folder, input.read_end());
+  input.send("src,dst,offset\na,b,7\n");
+  EXPECT_EQ(lines_of(program.wait_for_lines(1)).at(1).at("edges"), 1);
+  input.send("b,d,8\n");
+  EXPECT_EQ(lines_of(program.wait_for_lines(2)).at(2).at("edges"), 2);
+  program.send(SIGTERM);
+  EXPECT_EQ(program.finish().signal, SIGTERM);
+
+  EXPECT_EQ(json::parse(run_program({"info", "c", "--json"}, folder, "").out).at("position"), "8");
+  const outcome rest = run_program(command(line), folder, "src,dst,offset\nb,d,8\nd,e,9\n");
+  EXPECT_EQ(lines_of(rest.out).at(3).at("edges"), 3);
+}
+
 TEST_F(replay_program, keeps_the_ids_of_communities_when_it_resumes) {
   const std::string stream = "+ 1 2\n+ 3 4\n+ 5 6\n+ 1 3\n+ 1 4\n+ 2 3\n+ 2 4\n- 5 6\n+ 7 8\n";
   const std::string line = "u --batch 3 --track cluster --verify --checkpoint c --resume -o ";
