@@ -85,9 +85,9 @@ def test_ids_signs_and_columns_of_frames_keep_their_types(tmp_path):
 @pytest.mark.parametrize(
     ("sources", "error", "cause"),
     [
-        ([3, None], ValueError, "missing"),
+        ([3, None], ValueError, "missing values, the first at index 1"),
         ([3.5, 1], TypeError, "integers or names"),
-        ([3, "x"], TypeError, "all integers of 64 bits, or all strings"),
+        ([3, "x"], TypeError, "integers of 64 bits, or all strings"),
         (["3", "4"], ValueError, "both be numbers"),
     ],
 )
@@ -105,10 +105,62 @@ def test_parquet_serves_as_a_stream_and_as_a_start(tmp_path):
     pytest.importorskip("pyarrow")
     vespid.write_graph(vespid.Graph(["x"], ["acc 1"], directed=True), tmp_path / "start.parquet")
     frame = payments(60)
-    frame.to_parquet(tmp_path / "pay.parquet")
-    run = vespid.Replay(tmp_path / "pay.parquet", tmp_path / "start.parquet", duplicates="sum")
+    pd.concat([frame, frame[:2].assign(payer=None)]).to_parquet(tmp_path / "pay", index=False)
+    with pytest.warns(vespid.Notice, match="left out 2"):
+        run = vespid.Replay(tmp_path / "pay", tmp_path / "start.parquet", duplicates="sum")
     pairs = set(zip(frame.payer, frame.payee, strict=True))
     assert [(line["edges"], line["directed"]) for line in run] == [(len(pairs) + 1, True)]
+
+
+def edge(target, **columns):
+    return pd.DataFrame({"src": [1], "dst": [target], **columns})
+
+
+@pytest.mark.filterwarnings("ignore:.*says whether a row inserts")
+@pytest.mark.parametrize(
+    ("first", "second", "cause"),
+    [
+        ({}, {"weight": [2.5]}, "comes with numbers as ids, weights"),
+        ({}, {"op": ["delete"]}, "comes with numbers as ids, signs"),
+        ({"m": np.float32([1])}, {"m": [1234567.89]}, "would change as float32"),
+        ({"m": [1.0]}, {"m": [2**53 + 1]}, "would change as float64"),
+        ({"m": [None]}, {"m": [2.5]}, "would change as category"),
+        ({"m": [1]}, {"m": [np.nan]}, "'m': 'float64'"),
+        ({"m": np.int32([1])}, {"m": [2**40]}, "'m': 'int64'"),
+    ],
+)
+def test_a_later_frame_loses_nothing_to_the_first(first, second, cause):
+    with pytest.raises(ValueError, match=cause):
+        list(vespid.Replay([edge(2, **first), edge(3, **second)], keep=list(first)))
+
+
+def test_a_feed_goes_on_with_the_type_that_its_error_advises(tmp_path):
+    frames = [edge(2, fee=[1]), edge(3, fee=[2.0]), edge(4, fee=[2.5])]
+    options = {"keep": "fee", "batch": 1, "checkpoint": tmp_path / "saved"}
+    with pytest.raises(ValueError, match=r"record 3.*'fee': 'float64'"):
+        list(vespid.Replay(iter(frames), **options))
+    run = vespid.Replay(iter(frames), resume=True, column_types={"fee": "float64"}, **options)
+    assert len(list(run)) == 1
+    assert run.graph.to_pandas().fee.tolist() == [1, 2, 2.5]
+
+
+def test_times_can_be_positions_and_none_may_be_missing(tmp_path):
+    frame = pd.concat([edge(2, time=[5]), edge(3, time=[7])])
+    frame.to_csv(tmp_path / "pay.csv", index=False)
+    for number, stream in enumerate([frame, tmp_path / "pay.csv"]):
+        list(vespid.Replay(stream, position="time", checkpoint=tmp_path / str(number)))
+        assert vespid.saved_position(tmp_path / str(number)) == 7
+    with pytest.raises(ValueError, match="record 2 has no position"):
+        list(vespid.Replay([edge(2, at=["a"]), edge(3, at=[None])], position="at"))
+
+
+def test_texts_and_times_may_be_backed_by_arrow():
+    pytest.importorskip("pyarrow")
+    frame = edge(2, coin=["e"], time=["2024-03-01"]).convert_dtypes(dtype_backend="pyarrow")
+    edges = vespid.from_pandas(frame, "src", "dst", columns=["coin"]).to_pandas()
+    assert (edges.coin[0], edges.time[0]) == ("e", pd.Timestamp("2024-03-01"))
+    run = vespid.Replay(frame, keep="coin", step="1d")
+    assert next(run)["end_of_step"] == pd.Timestamp("2024-03-02").timestamp()
 
 
 def test_frames_are_taken_on_the_callers_thread():

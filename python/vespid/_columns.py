@@ -178,12 +178,14 @@ def _read(name: str, values: ArrayInput) -> _native.Array | pd.Series[Any]:
     if isinstance(values, np.ndarray) and values.dtype.kind == "M":
         values = _times.in_pandas_unit(name, values)
     series = pd.Series(values, dtype=object if values.dtype == object else None)
+    if series.dtype.kind == "U":
+        series = series.astype("string")
     kinds = series.cat.categories if isinstance(series.dtype, pd.CategoricalDtype) else series
     if kinds is not series and len(kinds) == 0:
         return series
     if kinds.dtype.kind == "M":
         return series.astype(kinds.dtype)
-    if kinds.dtype.kind == "O" and not (kinds.dtype == object and _holds_numbers(series)):
+    if kinds.dtype.kind in "OU" and not (kinds.dtype == object and _holds_numbers(series)):
         return series
     if series.hasnans and any(isinstance(item, float) for item in series.tolist()):
         return _inputs.borrow(name, series.to_numpy(object, na_value=np.nan))

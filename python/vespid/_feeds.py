@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import io
 import queue
 import threading
 import weakref
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -25,16 +26,18 @@ class Feed:
     """Each call gives the next frame's records, True if there are none yet, or False at the end."""
 
     def __init__(
-        self, stream: Any, how: _native.ReadOptions, storage: Storage, polls: bool
+        self, stream: Any, how: _native.ReadOptions, storage: Storage, position: str, polls: bool
     ) -> None:
         is_frame = hasattr(stream, "__arrow_c_stream__") and not isinstance(stream, Iterator)
         if is_frame or isinstance(stream, pd.DataFrame):
             stream = [stream]
-        if not isinstance(stream, Iterable):
+        if not isinstance(stream, Iterable) or isinstance(stream, Mapping | io.IOBase):
             raise _checks.wrong_type("stream", stream, "a path, a frame or an iterable of frames")
         self.is_live = not isinstance(stream, Sequence)
         self._frames = _Polled(stream) if polls and self.is_live else iter(stream)
-        self._how, self._storage = how, storage
+        self._how, self._storage, self._position = how, storage, position
+        how.keep = [*how.keep, position] if position else how.keep
+        self._names: list[Any] = []
         self._pending: Any = None
         self._roles: dict[str, Any] = {}
         self._kept: dict[str, Any] = {}
@@ -59,10 +62,14 @@ class Feed:
         roles, kept, _, notices = _native.find_layout(_NAME, names, rows, self._how)
         _files.notify(notices)
         self._kept = {name: frame.names[column] for name, column in kept.items()}
+        if self._position == TIME and "time" in roles:
+            self._kept[TIME] = frame.names[roles["time"]]
         self._roles = {role: frame.names[column] for role, column in roles.items()}
+        self._names = frame.names
 
     def _records(self, frame: Frame) -> _native.Records:
-        if not self._roles:
+        # The library refuses a role that the first frame lacked, and so must be shown it.
+        if frame.names != self._names:
             self._find_roles(frame)
         given = {role: frame[name] for role, name in self._roles.items()}
         weights = _series(given["weight"]) if "weight" in given else None
@@ -98,7 +105,9 @@ def _series(values: Any) -> pd.Series[Any]:
 def _ids(name: str, values: Any) -> _native.IdColumn:
     packed = pack(name, as_column(name, values), by_row=True)
     if packed is None:
-        raise TypeError(f"{name} must hold ids that are all integers of 64 bits, or all strings")
+        raise TypeError(
+            f"{name} must hold ids that are all signed integers of 64 bits, or all strings"
+        )
     return packed.ids
 
 

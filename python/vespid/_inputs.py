@@ -51,7 +51,10 @@ def as_list(name: str, values: object) -> list[Any]:
 def require_no_gaps(name: str, values: ArrayInput) -> None:
     has_gaps = isinstance(values, _FROM_PANDAS) and np.asarray(values.isna()).any()
     if has_gaps or np.ma.is_masked(values) or (is_arrow(values) and values.null_count > 0):
-        raise ValueError(f"{name} has missing values")
+        is_masked = np.ma.is_masked(values)
+        gaps = values.mask if is_masked else values.is_null() if is_arrow(values) else values.isna()
+        row = np.argwhere(np.atleast_1d(gaps))[0][0]
+        raise ValueError(f"{name} has missing values, the first at index {row}")
 
 
 def _from_objects(name: str, objects: NDArray[Any]) -> NDArray[Any]:

@@ -132,11 +132,21 @@ def read(path: str, how: _native.ReadOptions) -> Rows:
             raise ValueError(f"{path}: {problem}") from problem
 
 
-def read_whole(path: str, how: _native.ReadOptions) -> Any:
-    """All its columns, for a replay. `how` takes what the file says where it is silent."""
-    table = _pyarrow()[2].read_table(path)
+def read_whole(path: str, how: _native.ReadOptions) -> tuple[Any, list[str]]:
+    """All its columns for a replay, and notices. `how` takes what the file says of itself."""
+    _, pc, pq = _pyarrow()
+    table = pq.read_table(path)
     _follow_metadata(path, table.schema, how)
-    return table
+    roles = _native.find_layout(path, table.column_names, [], how)[0]
+    ends = _as_ids(table[roles["src"]], table[roles["dst"]], bipartite=False)
+    for role, ids in zip(("src", "dst"), ends, strict=True):
+        table = table.set_column(roles[role], table.column_names[roles[role]], ids)
+    whole = table.filter(pc.and_(*(ids.is_valid() for ids in ends)))
+    return whole, [_left_out(path, gaps)] if (gaps := len(table) - len(whole)) else []
+
+
+def _left_out(path: str, rows: int) -> str:
+    return f"{path}: left out {rows} of its rows, in which an end is missing"
 
 
 def _read(path: str, file: Any, how: _native.ReadOptions) -> Rows:
@@ -171,7 +181,7 @@ def _read(path: str, file: Any, how: _native.ReadOptions) -> Rows:
 
     has_ends = pc.and_(rows.sources.is_valid(), rows.targets.is_valid()).to_numpy()
     if gaps := np.count_nonzero(~has_ends):
-        notices.append(f"{path}: left out {gaps} of its rows, in which an end is missing")
+        notices.append(_left_out(path, int(gaps)))
         rows.keep(np.flatnonzero(has_ends))
     if isolated or how.drop_loops or "sign" in roles:
         rows.list_vertices(isolated)

@@ -114,7 +114,9 @@ class Replay(Iterator[Facts]):
         start = _read_start(graph, how.for_another_file())
         if isinstance(stream, bytes | str | os.PathLike):
             stream = _files.file_name("stream", os.fsdecode(stream))
-            stream = _parquet.read_whole(stream, how) if _parquet.is_parquet(stream) else stream
+            if _parquet.is_parquet(stream):
+                stream, notices = _parquet.read_whole(stream, how)
+                _files.notify(notices)
         settings = _native.ReplayOptions(
             how,
             storage.options(None),
@@ -129,8 +131,7 @@ class Replay(Iterator[Facts]):
         )
         records: str | Feed = stream if isinstance(stream, str) else ""
         if not isinstance(stream, str):
-            how.keep = [*how.keep, position] if position else how.keep
-            records = Feed(stream, how, storage, polls=max_wait is not None)
+            records = Feed(stream, how, storage, position, polls=max_wait is not None)
         is_live = isinstance(records, Feed) and records.is_live
         with naming(NUMBERS if start is None else Texts(start.labels())):
             self._native = _native.Replay(records, is_live, requests, settings, start)

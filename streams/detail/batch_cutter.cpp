@@ -10,6 +10,21 @@
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
+namespace {
+
+message how_to_hold(std::string_view cell, const cell_parser& column) {
+  const column_spec& spec = column.spec();
+  const bool has_dates = spec.type == column_type::date;
+  if (has_dates && column.syntax().dates.parse(cell)) {
+    return compose("the first dates chose the unit {}",
+                   unit_name(spec.unit.value_or(time_unit::ns)));
+  }
+  const char* type = !has_dates && (is_number(cell) || is_missing(cell)) ? "float64" : "category";
+  if (!has_dates && parse_number<std::int64_t>(cell)) type = "int64";
+  return compose("name the type, as in {}", option("column_types", spec.name, type));
+}
+
+}  // namespace
 
 batch_cutter::batch_cutter(const stream_shape& shape, const cutting_rules& rules,
                            vertex_id vertices, std::vector<cell_parser> kept)
@@ -148,8 +163,12 @@ void batch_cutter::take() {
 // Moves on from a record, whether or not it gave an update.
 void batch_cutter::pass() {
   if (const std::optional<std::size_t> cell = shape_.position_cell) {
-    positions_.see(block_.cells[(row_ * block_.cells_per_record()) + *cell], place_,
-                   clock_.latest_ticks());
+    const std::string_view position = block_.cells[(row_ * block_.cells_per_record()) + *cell];
+    if (position.empty()) {
+      throw invalid_input(
+          compose("{}: record {} has no position", shape_.name, place_.records + 1));
+    }
+    positions_.see(position, place_, clock_.latest_ticks());
   }
   // Positions follow the order of first mention, so a new vertex is always the next one.
   for (const vertex_id end : {block_.ends[2 * row_], block_.ends[(2 * row_) + 1]}) {
@@ -174,11 +193,10 @@ std::span<const std::uint64_t> batch_cutter::parse_kept_cells() {
     const std::optional<std::uint64_t> bits = cell_parsers_[k].bits_of(text);
     if (!bits) {
       const column_spec& spec = cell_parsers_[k].spec();
-      throw invalid_input(compose(
-          "{}: record {} has {} in column {}, which is no {} as those before it are; name the "
-          "type, as in {}",
-          shape_.name, place_.records + 1, quote(text), quote(spec.name), type_name(spec.type),
-          option("column_types", spec.name, is_number(text) ? "float64" : "category")));
+      throw invalid_input(
+          compose("{}: record {} has {} in column {}, which is no {} as those before it are; {}",
+                  shape_.name, place_.records + 1, quote(text), quote(spec.name),
+                  type_name(spec.type), how_to_hold(text, cell_parsers_[k])));
     }
     cells_[k] = *bits;
   }

@@ -76,15 +76,16 @@ void batch_reader::start(const reading_start& from) {
   rules_.duplicates = from.duplicates;
   rules_.order = order_for(from.saved_order);
   const bool sorts = rules_.order != record_order::as_given;
-  source_->start({.times = sorts || rules_.batches.step || rules_.batches.window,
-                  .digests = from.keeps_digests,
-                  .has_numeric_start = from.labels.numeric()});
-
+  record_needs needs{.times = sorts || rules_.batches.step || rules_.batches.window,
+                     .digests = from.keeps_digests,
+                     .has_numeric_start = from.labels.numeric()};
   std::vector<cell_parser> kept = shape().kept;
   for (cell_parser& parser : kept) {
     const auto found = std::ranges::find(from.columns, parser.spec().name, &column_spec::name);
     if (found != from.columns.end()) parser = cell_parser(*found, parser.syntax());
+    needs.kept.push_back({.name = parser.spec().name, .type = parser.spec().type});
   }
+  source_->start(needs);
   cutter_.emplace(shape(), rules_, from.labels.size(), std::move(kept));
   numbering_.emplace(from.labels, from.where);
   if (sorts) read_and_sort(from.labels.size());

@@ -129,7 +129,6 @@ class feed_records final : public record_source {
     if (const std::string form = form_of(rows); form != form_) {
       refuse(fmt::format("comes with {}, but the first came with {}", form, form_));
     }
-    std::vector<std::string> cells(cell_columns_.size());
     text_list ends;
     for (std::size_t row = 0; row < rows.sources.size(); ++row, ++records_) {
       add_id(rows.sources, row, 'L', block.ids);
@@ -142,8 +141,10 @@ class feed_records final : public record_source {
       const row_time time = shape_.has_times ? time_at(rows.times, row) : row_time();
       if (!std::isfinite(time.rounded)) refuse("has a time that is missing or infinite");
       if (needs_.times) block.times.push_back(time);
-      for (std::size_t k = 0; k < cells.size(); ++k) {
-        block.cells.push_back(cells[k] = cell_text(rows.columns[cell_columns_[k]], row));
+      for (std::size_t k = 0; k < cell_columns_.size(); ++k) {
+        const edge_column& column = rows.columns[cell_columns_[k]];
+        block.cells.push_back(k < needs_.kept.size() ? cell_as(needs_.kept[k].type, column, row)
+                                                     : cell_text(column, row));
       }
       if (!needs_.digests) continue;
       ends.bytes.clear();
@@ -151,8 +152,26 @@ class feed_records final : public record_source {
       block.ids.copy_as_text(2 * row, ends);
       block.ids.copy_as_text((2 * row) + 1, ends);
       block.digests.push_back(
-          digest_of_record(block.kinds[row], ends[0], ends[1], block.weights[row], time, cells));
+          digest_of_record(block.kinds[row], ends[0], ends[1], block.weights[row], time));
     }
+  }
+
+  // A value of another type than the graph's column has is taken only if it stays the same.
+  [[nodiscard]] std::string cell_as(column_type type, const edge_column& column,
+                                    std::size_t row) const {
+    using enum column_type;
+    std::string text = cell_text(column, row);
+    const column_type given = column.spec.type;
+    if (given == type || text.empty()) return text;
+    if (given != category && given != date && type != category && type != date) {
+      const exact_time value = column[row];
+      if (type != float32 && type != float64) return time_text(value);
+      const double real = type == float32 ? static_cast<float>(value) : static_cast<double>(value);
+      if (real == value) return fmt::format("{}", real);
+    }
+    refuse(compose("has {} in column {}, which would change as {}; name the type, as in {}",
+                   quote(text), quote(column.spec.name), type_name(type),
+                   option("column_types", column.spec.name, std::string(type_name(given)))));
   }
 
   void add_id(const id_column& ids, std::size_t row, char side, id_list& to) const {
@@ -177,8 +196,8 @@ class feed_records final : public record_source {
     options_.bipartite ? to.push_back(side + std::string(text)) : to.push_back(text);
   }
 
-  [[noreturn]] void refuse(std::string_view cause) const {
-    throw invalid_input(fmt::format("record {} of the feed {}", records_ + 1, cause));
+  [[noreturn]] void refuse(const message& cause) const {
+    throw invalid_input(compose("record {} of the feed {}", records_ + 1, cause));
   }
 
   record_feed feed_;

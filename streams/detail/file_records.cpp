@@ -100,10 +100,17 @@ class file_records final : public record_source {
                   const std::string& position, bool only_for_position) {
     std::size_t kept = layout_.kept.size();
     if (!position.empty()) {
+      // The column `time` is never among the kept ones, since it has a role.
+      if (const auto times = column_of(column_role::time, layout_.columns);
+          times && position == time_column) {
+        layout_.kept.push_back({.name = position, .column = *times});
+        only_for_position = false;
+      }
       const auto cell = std::ranges::find(layout_.kept, position, &kept_column::name);
       if (cell == layout_.kept.end()) {
-        throw invalid_input(compose("{}: {} needs a header with a column of that name",
-                                    source_.name(), option("position", position)));
+        throw invalid_input(
+            compose("{}: {} needs a table with such a column, other than the weights",
+                    source_.name(), option("position", position)));
       }
       shape_.position_cell = cell - layout_.kept.begin();
       if (only_for_position) --kept;

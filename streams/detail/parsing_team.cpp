@@ -58,7 +58,7 @@ class parsing_team::parser final : public piece_parser {
     for (const std::string& cell : rows_.kept()) piece_.cells.push_back(cell);
     if (!needs_.digests) return;
     piece_.digests.push_back(digest_of_record(found.kind, found.source, found.target,
-                                              piece_.weights.back(), found.time, rows_.kept()));
+                                              piece_.weights.back(), found.time));
   }
 
   parsing_team& team_;

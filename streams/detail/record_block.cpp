@@ -32,13 +32,12 @@ void record_block::clear() {
 }
 
 digest digest_of_record(update_kind kind, std::string_view source, std::string_view target,
-                        double weight, row_time time, std::span<const std::string> cells) {
+                        double weight, row_time time) {
   digest own{static_cast<std::uint64_t>(kind)};
   own.add_text(source);
   own.add_text(target);
   own.add_number(weight);
   own.add_number(time.rounded);
-  for (const std::string& cell : cells) own.add_text(cell);
   return own;
 }
 

@@ -3,8 +3,6 @@
 
 #include <cstddef>
 #include <optional>
-#include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -45,8 +43,9 @@ struct record_block {
   text_list new_labels;         ///< The ids that no earlier block has, in order of position.
 };
 
-/// What a checkpoint remembers of one record. docs/storage.md defines it.
+/// What a checkpoint remembers of one record. docs/storage.md defines it. Further cells do not
+/// count, since a file and a frame may spell one value differently.
 digest digest_of_record(update_kind kind, std::string_view source, std::string_view target,
-                        double weight, row_time time, std::span<const std::string> cells);
+                        double weight, row_time time);
 
 }  // namespace vespid::detail

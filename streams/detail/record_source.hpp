@@ -45,6 +45,7 @@ struct record_needs {
   bool times = false;
   bool digests = false;
   bool has_numeric_start = true;  ///< Whether the labels that it begins with are all numbers.
+  std::vector<column_spec> kept;  ///< The kept columns as the graph has them, without categories.
 };
 
 /// How long a reader waits for records before it sees whether it should stop.
