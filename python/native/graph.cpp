@@ -102,7 +102,7 @@ changes with_specs(const graph& g, std::vector<column_values> columns, Change ch
       take_type(own, spec);
       if (spec.categories.empty()) continue;
       const std::vector<std::uint32_t> codes = admit_categories(own, spec.categories);
-      std::vector<std::uint32_t> recoded = values.to_vector<std::uint32_t>();
+      std::vector<std::uint32_t> recoded = values.template to_vector<std::uint32_t>();
       for (std::uint32_t& code : recoded) code = code == 0 ? 0 : codes.at(code - 1);
       values = std::move(recoded);
     }

@@ -12,6 +12,12 @@
 namespace vespid::detail {
 namespace {
 
+void require_room(std::size_t updates) {
+  if (updates <= max_batch_size) return;
+  throw invalid_input(
+      fmt::format("a batch holds at most {} updates; take a shorter step", max_batch_size));
+}
+
 message how_to_hold(std::string_view cell, const cell_parser& column) {
   const column_spec& spec = column.spec();
   const bool has_dates = spec.type == column_type::date;
@@ -87,16 +93,17 @@ void batch_cutter::open_step(exact_time first) {
 // Says whether the batch is complete. A step is, only once a record of a later step has come.
 bool batch_cutter::fill() {
   if (!rules_.batches.step) {
-    while (!needs_records() && place_.records < last_record_) take();
+    take(std::min<std::uint64_t>(block_.size() - row_, last_record_ - place_.records));
     return place_.records == last_record_;
   }
-  while (!needs_records()) {
-    const exact_time own_step = clock_.step_of(block_.time(row_));
-    if (own_step > step_) return true;
+  std::size_t end = row_;
+  for (; end < block_.size(); ++end) {
+    const exact_time own_step = clock_.step_of(block_.time(end));
+    if (own_step > step_) break;
     if (own_step < step_) ++place_.late_records;
-    take();
   }
-  return false;
+  take(end - row_);
+  return !needs_records();
 }
 
 ready_batch batch_cutter::close() {
@@ -136,66 +143,94 @@ void batch_cutter::clear_batch() {
   }
 }
 
-void batch_cutter::take() {
-  const std::span<const std::uint64_t> cells = parse_kept_cells();
-  const update_kind kind = block_.kinds[row_];
-  const double weight = block_.weights[row_];
-  const vertex_id u = block_.ends[2 * row_];
-  const vertex_id v = block_.ends[(2 * row_) + 1];
-  const bool inserts = kind == update_kind::insert;
-  if (inserts && u == v && rules_.drop_loops) return pass();
-
-  if (inserts && live_rows_) {
-    const row_values& all = live_rows_->add(edge_key(u, v, rules_.directed), block_.time(row_),
-                                            {weight, {cells.begin(), cells.end()}});
-    push(kind, u, v, all.weight, all.columns);
-    return pass();
+void batch_cutter::take(std::size_t count) {
+  if (rules_.batches.window || rules_.drop_loops || !cell_parsers_.empty()) {
+    for (std::size_t row = row_; row < row_ + count; ++row) add_update(row);
+  } else {
+    add_as_they_are(count);
   }
-  push(kind, u, v, weight, cells);
-  if (rules_.batches.window) {
-    const std::uint64_t edge = edge_key(u, v, rules_.directed);
-    if (live_rows_) live_rows_->erase(edge);
-    if (inserts) window_.touch(edge, block_.time(row_));
-  }
-  pass();
+  pass(count);
 }
 
-// Moves on from a record, whether or not it gave an update.
-void batch_cutter::pass() {
+void batch_cutter::add_as_they_are(std::size_t count) {
+  update_batch& batch = open_.batch;
+  const std::size_t first = batch.kinds.size();
+  require_room(first + count);
+  batch.sources.resize(first + count);
+  batch.targets.resize(first + count);
+  for (std::size_t i = 0; i < count; ++i) {
+    batch.sources[first + i] = block_.ends[2 * (row_ + i)];
+    batch.targets[first + i] = block_.ends[(2 * (row_ + i)) + 1];
+  }
+  batch.weights.insert(batch.weights.end(), &block_.weights[row_], &block_.weights[row_] + count);
+  batch.kinds.insert(batch.kinds.end(), &block_.kinds[row_], &block_.kinds[row_] + count);
+}
+
+void batch_cutter::add_update(std::size_t row) {
+  const std::span<const std::uint64_t> cells = parse_kept_cells(row);
+  const update_kind kind = block_.kinds[row];
+  const vertex_id u = block_.ends[2 * row];
+  const vertex_id v = block_.ends[(2 * row) + 1];
+  const std::uint64_t edge = edge_key(u, v, rules_.directed);
+  const bool inserts = kind == update_kind::insert;
+  if (inserts && u == v && rules_.drop_loops) return;
+  if (inserts && live_rows_) {
+    const row_values& all = live_rows_->add(edge, block_.time(row),
+                                            {block_.weights[row], {cells.begin(), cells.end()}});
+    return push(kind, u, v, all.weight, all.columns);
+  }
+  push(kind, u, v, block_.weights[row], cells);
+  if (live_rows_) live_rows_->erase(edge);
+  if (inserts && rules_.batches.window) window_.touch(edge, block_.time(row));
+}
+
+// Moves on from some records, whether or not they gave updates.
+void batch_cutter::pass(std::size_t count) {
+  // Positions follow the order of first mention, so the new vertices are always the next ones.
+  vertex_id bound = vertices_;
+  for (const vertex_id end : std::span(block_.ends).subspan(2 * row_, 2 * count)) {
+    bound = std::max(bound, end + 1);
+  }
+  for (; vertices_ < bound; ++vertices_) {
+    open_.new_labels.push_back(block_.new_labels[labels_taken_++]);
+  }
+  if (shape_.position_cell || !block_.times.empty() || !block_.digests.empty()) {
+    for (std::size_t row = row_; row < row_ + count; ++row) move_place_past(row);
+  } else {
+    place_.records += count;
+  }
+  if (block_.cut_off_row >= row_ && block_.cut_off_row < row_ + count) {
+    open_.has_cut_off_line = true;
+  }
+  open_.share_read = block_.share_read;
+  row_ += count;
+}
+
+void batch_cutter::move_place_past(std::size_t row) {
   if (const std::optional<std::size_t> cell = shape_.position_cell) {
-    const std::string_view position = block_.cells[(row_ * block_.cells_per_record()) + *cell];
+    const std::string_view position = block_.cells[(row * block_.cells_per_record()) + *cell];
     if (position.empty()) {
       throw invalid_input(
           compose("{}: record {} has no position", shape_.name, place_.records + 1));
     }
     positions_.see(position, place_, clock_.latest_ticks());
   }
-  // Positions follow the order of first mention, so a new vertex is always the next one.
-  for (const vertex_id end : {block_.ends[2 * row_], block_.ends[(2 * row_) + 1]}) {
-    if (end < vertices_) continue;
-    open_.new_labels.push_back(block_.new_labels[labels_taken_++]);
-    ++vertices_;
-  }
   ++place_.records;
-  if (!block_.times.empty()) clock_.pass(block_.time(row_));
-  if (block_.cut_off_row == row_) open_.has_cut_off_line = true;
-  if (!block_.digests.empty()) {
-    place_.of_records.add_word(block_.digests[row_].value);
-    if (std::has_single_bit(place_.records)) place_.milestones.push_back(place_.of_records);
-  }
-  open_.share_read = block_.share_read;
-  ++row_;
+  if (!block_.times.empty()) clock_.pass(block_.time(row));
+  if (block_.digests.empty()) return;
+  place_.of_records.add_word(block_.digests[row].value);
+  if (std::has_single_bit(place_.records)) place_.milestones.push_back(place_.of_records);
 }
 
-std::span<const std::uint64_t> batch_cutter::parse_kept_cells() {
+std::span<const std::uint64_t> batch_cutter::parse_kept_cells(std::size_t row) {
   for (std::size_t k = 0; k < cell_parsers_.size(); ++k) {
-    const std::string_view text = block_.cells[(row_ * block_.cells_per_record()) + k];
+    const std::string_view text = block_.cells[(row * block_.cells_per_record()) + k];
     const std::optional<std::uint64_t> bits = cell_parsers_[k].bits_of(text);
     if (!bits) {
       const column_spec& spec = cell_parsers_[k].spec();
       throw invalid_input(
           compose("{}: record {} has {} in column {}, which is no {} as those before it are; {}",
-                  shape_.name, place_.records + 1, quote(text), quote(spec.name),
+                  shape_.name, place_.records + (row - row_) + 1, quote(text), quote(spec.name),
                   type_name(spec.type), how_to_hold(text, cell_parsers_[k])));
     }
     cells_[k] = *bits;
@@ -206,10 +241,7 @@ std::span<const std::uint64_t> batch_cutter::parse_kept_cells() {
 void batch_cutter::push(update_kind kind, vertex_id u, vertex_id v, double weight,
                         std::span<const std::uint64_t> cells) {
   update_batch& batch = open_.batch;
-  if (batch.kinds.size() == max_batch_size) {
-    throw invalid_input(
-        fmt::format("a batch holds at most {} updates; take a shorter step", max_batch_size));
-  }
+  require_room(batch.kinds.size() + 1);
   batch.sources.push_back(u);
   batch.targets.push_back(v);
   batch.weights.push_back(weight);
@@ -253,7 +285,7 @@ void batch_cutter::skip() {
   clock_.start_at(block_.time(row_));
   const bool matters = rules_.batches.window && (block_.kinds[row_] == update_kind::erase ||
                                                  !has_expired(block_.time(row_)));
-  matters ? take() : pass();
+  matters ? take(1) : pass(1);
   if (place_.records % expired_together == 0) drop_skipped();
 }
 

@@ -69,9 +69,12 @@ class batch_cutter {
   void open();
   void open_step(exact_time first);
   bool fill();
-  void take();
-  void pass();
-  std::span<const std::uint64_t> parse_kept_cells();
+  void take(std::size_t count);
+  void add_as_they_are(std::size_t count);
+  void add_update(std::size_t row);
+  void pass(std::size_t count);
+  void move_place_past(std::size_t row);
+  std::span<const std::uint64_t> parse_kept_cells(std::size_t row);
   void push(update_kind kind, vertex_id u, vertex_id v, double weight,
             std::span<const std::uint64_t> cells = {});
   void expire();

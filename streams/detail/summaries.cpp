@@ -10,6 +10,18 @@
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
+
+/// The ids that may be leaders.
+struct leader_candidates {
+  graph_ref graph;
+  bool takes_all;
+  std::size_t ids;
+
+  [[nodiscard]] VESPID_DEVICE bool contains(vertex_id v) const {
+    return takes_all || graph.contains(v);
+  }
+};
+
 namespace {
 
 constexpr double infinite = std::numeric_limits<double>::infinity();
@@ -43,18 +55,8 @@ struct fixed_sum {
   }
 };
 
-struct candidates {
-  graph_ref graph;
-  bool takes_all;
-  std::size_t ids;
-
-  [[nodiscard]] VESPID_DEVICE bool contains(vertex_id v) const {
-    return takes_all || graph.contains(v);
-  }
-};
-
 // A score that at least `count` vertices have or beat: one of the best of so many stretches.
-double score_to_beat(const candidates& graph, const double* score, std::size_t count) {
+double score_to_beat(const leader_candidates& graph, const double* score, std::size_t count) {
   constexpr std::size_t stretch = 512;
   const std::size_t ids = graph.ids;
   const std::size_t stretches = divide_up(ids, stretch);
@@ -137,8 +139,8 @@ template <device_kind Kind>
 std::vector<scored_vertex> summaries<Kind>::leaders(std::span<const double> score,
                                                     std::size_t count, const graph* g) {
   if (count == 0) return {};
-  const candidates graph{g != nullptr ? g->ref() : graph_ref(graph_view()), g == nullptr,
-                         score.size()};
+  const leader_candidates graph{g != nullptr ? g->ref() : graph_ref(graph_view()), g == nullptr,
+                                score.size()};
   const double* const of = score.data();
   const double least = score_to_beat(graph, of, count);
   return select<scored_vertex>(

@@ -127,12 +127,13 @@ checkpoint read_opening(byte_source& source) {
   in.check(counts.order <= static_cast<word>(record_order::by_time) &&
                counts.rule <= stored_choice<on_duplicate>(on_duplicate::least),
            "its settings make no sense");
-  bookmark mark{.place = {.batch = counts.batch,
-                          .records = counts.records,
-                          .late_records = counts.late_records,
-                          .order = static_cast<record_order>(counts.order),
-                          .of_records = counts.of_records,
-                          .milestones = in.read<std::vector<digest>>()},
+  stream_place place{.batch = counts.batch,
+                     .records = counts.records,
+                     .late_records = counts.late_records,
+                     .order = static_cast<record_order>(counts.order),
+                     .of_records = counts.of_records,
+                     .milestones = in.read<std::vector<digest>>()};
+  bookmark mark{.place = std::move(place),
                 .batches = counts.batches,
                 .updates = counts.updates,
                 .of_start = counts.of_start,
