@@ -10,6 +10,7 @@
 
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/merging.hpp>
+#include <vespid/datasets/detail/text/fields.hpp>
 #include <vespid/datasets/detail/text/utf8.hpp>
 #include <vespid/datasets/output_file.hpp>
 #include <vespid/parallel/compose.hpp>

@@ -146,7 +146,7 @@ void make_gml_keys(graph_output& out, written_attributes& all, std::set<std::str
   for (written_attribute& next : all) {
     std::string key = next.name;
     std::ranges::replace_if(key, [](char c) { return !is_letter(c) && !is_digit(c); }, '_');
-    if (!key.empty() && !is_letter(key[0])) key.insert(0, "x");
+    if (!key.empty() && !is_letter(key[0])) key.insert(key.begin(), 'x');
     if (key != next.name)
       out.note(fmt::format("the attribute {} is named {}", quote(next.name), key));
     next.name = key;
