@@ -5,7 +5,6 @@ import json
 import uuid
 import warnings
 
-import duckdb
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -127,6 +126,7 @@ def test_rows_with_a_missing_end_are_left_out(tmp_path):
 
 def test_uuids_become_strings_and_other_bytes_are_refused(tmp_path):
     ids = uuid.UUID(int=2**127), uuid.UUID(int=5)
+    duckdb = pytest.importorskip("duckdb")
     duckdb.sql(f"select '{ids[0]}'::uuid src, '{ids[1]}'::uuid dst").to_parquet(f"{tmp_path}/g")
     assert vespid.read_graph(tmp_path / "g").has_edge(*map(str, ids))
     pq.write_table(pa.table({"src": [b"\xff"], "dst": [b"a"]}), tmp_path / "g")
