@@ -4,13 +4,14 @@ vespid_layer(algorithms USES graph
     detail/incremental/follower.cpp detail/mining/point_set.cpp
     mining/gaussian_mixture.cpp mining/kmeans.cpp mining/pca.cpp mining/spectral.cpp
   KERNELS
-   
     detail/checks.cpp detail/derived_graph.cpp detail/list_set.cpp
     detail/mining/normalized_adjacency.cpp detail/mining/table_passes.cpp
     incremental/bfs.cpp incremental/components.cpp incremental/shortest_paths.cpp
     betweenness.cpp bfs.cpp components.cpp cores.cpp jaccard.cpp katz.cpp label_propagation.cpp
     leiden.cpp modularity.cpp multiply.cpp pagerank.cpp shortest_paths.cpp strong_components.cpp
-    random_walks.cpp sample_neighbors.cpp triangles.cpp truss.cpp
+    random_walks.cpp sample_negatives.cpp sample_neighbors.cpp triangles.cpp truss.cpp
+    temporal/paths.cpp temporal/recent_events.cpp temporal/sample_events.cpp temporal/walks.cpp
+    temporal/detail/time_limits.cpp
     incremental/communities.cpp incremental/pagerank.cpp incremental/triangles.cpp)
 
 # Eigen is only headers, and one source includes them: users of the library do not need it.

@@ -3,12 +3,12 @@ find_package(nlohmann_json 3.9 REQUIRED)
 
 add_library(vespid_commands OBJECT
   betweenness.cpp convert.cpp generate.cpp info.cpp jaccard.cpp katz.cpp mine.cpp modularity.cpp
-  multiply.cpp propagate.cpp replay.cpp tracked.cpp truss.cpp
+  multiply.cpp propagate.cpp reach.cpp replay.cpp tracked.cpp truss.cpp
   support/analysis.cpp support/parse_arguments.cpp support/program.cpp support/replay_usage.cpp
   support/report.cpp support/result.cpp support/settings.cpp support/stop_signals.cpp
   support/tracker_commands.cpp support/wording.cpp
   verify/edge_model.cpp verify/mining.cpp verify/partitions.cpp verify/plain_graph.cpp
-  verify/tracked_results.cpp)
+  verify/temporal_paths.cpp verify/tracked_results.cpp verify/window_model.cpp)
 target_link_libraries(vespid_commands
   PUBLIC vespid::vespid vespid_flags
   PRIVATE cxxopts::cxxopts nlohmann_json::nlohmann_json)

@@ -20,6 +20,7 @@ command propagate_command();
 command modularity_command();
 command jaccard_command();
 command multiply_command();
+command reach_command();
 command replay_command();
 command convert_command();
 command generate_command();

@@ -1,3 +1,4 @@
+#include <cctype>
 #include <filesystem>
 
 #include "commands.hpp"
@@ -8,11 +9,16 @@
 namespace vespid::app {
 namespace {
 
-void run_convert(const arguments& given, graph_backend& backend) {
+// Here --to is either OUT's format or the end of a range, and a time never starts with a letter.
+void run_convert(arguments given, graph_backend& backend) {
   const std::string& file = given.operands[1];
+  const std::string to = given.text("to").value_or("");
+  const bool ends_range = !to.empty() && std::isalpha(static_cast<unsigned char>(to[0])) == 0;
+  if (ends_range) given.texts.erase("to");
   const std::optional<file_format> format = output_format(given, "to", file);
   if (!format) throw bad_option("the name '" + file + "' suggests no format; --to gives one");
-  const read_options reading = read_options_from(given);
+  read_options reading = read_options_from(given);
+  reading.to = ends_range ? to : "";
   graph_options_from(given);
   std::error_code absent;
   if (file != "-" && std::filesystem::equivalent(given.operands[0], file, absent)) {
@@ -40,8 +46,7 @@ void run_convert(const arguments& given, graph_backend& backend) {
 }  // namespace
 
 command convert_command() {
-  const option_group own{
-      "Writing", {{"to", "NAME", "The format of OUT (default: as its name says)"}, json_option}};
+  const option_group own{"Writing", {json_option}};
   return {
       .name = "convert",
       .operands = {"IN", "OUT"},
@@ -55,7 +60,11 @@ command convert_command() {
       .examples =
           "  vespid convert friendster.txt.gz friendster.vespid\n"
           "  vespid convert roads.gr roads.graph --undirected --drop-loops\n",
-      .groups = {own, reading_options(), machine_options()},
+      .groups = {own,
+                 reworded(reading_options(), "to",
+                          "The format of OUT (default: as its name says); or a time, for only the "
+                          "rows before it"),
+                 machine_options()},
       .run = run_convert};
 }
 

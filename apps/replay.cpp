@@ -16,6 +16,7 @@
 #include "support/tracker_commands.hpp"
 #include "verify/edge_model.hpp"
 #include "verify/tracked_results.hpp"
+#include "verify/window_model.hpp"
 
 namespace vespid::app {
 namespace {
@@ -57,7 +58,8 @@ replay_options replay_options_from(const arguments& given, graph_backend& backen
                                      .step = given.duration("step"),
                                      .window = given.duration("window"),
                                      .max_wait = clock_time(given, "max_wait"),
-                                     .position = given.text("position").value_or("")},
+                                     .position = given.text("position").value_or(""),
+                                     .origin = given.text("origin").value_or("")},
                          .building = graph_options_from(given),
                          .checkpoint = given.text("checkpoint").value_or(""),
                          .checkpoint_interval = clock_time(given, "checkpoint_every"),
@@ -94,7 +96,11 @@ class printed_replay {
     if (stream_.resumed()) {
       print_notice(fmt::format("resuming after batch {}", stream_.totals().last_batch));
     }
-    if (given.has("verify")) model_.emplace(backend.copy_out({}).edges);
+    if (!given.has("verify")) return;
+    model_.emplace(backend.copy_out({}).edges);
+    if (const event_graph* events = stream_.events()) {
+      window_.emplace(export_events(*events), backend.copy_out({}).edges);
+    }
   }
 
   void play() {
@@ -135,7 +141,12 @@ class printed_replay {
   }
 
   void verify(edge_model& model, const replay_step& step) {
-    model.apply(step.batch);
+    if (window_) {
+      model = edge_model(window_->rows_after(step.batch));
+      window_->confirm_vertices(backend_);
+    } else {
+      model.apply(step.batch);
+    }
     const edge_list edges = model.confirmed_edges(backend_);
     if (step.idle) return;
     for (const auto& [name, options] : requests_) {
@@ -187,6 +198,7 @@ class printed_replay {
   tracked_replay run_;
   const replay& stream_ = run_.stream();
   std::optional<edge_model> model_;
+  std::optional<window_model> window_;
 
   status_line status_;
   bool shares_terminal_ = ::isatty(STDOUT_FILENO) != 0;
@@ -232,7 +244,8 @@ command replay_command() {
        {"graph_member", "NAME", "Which file of it to read, if it is an archive"},
        {"batch", "N", "Updates in a batch (default: 10000)"},
        {"step", "T", "Go in order of time, with T of it in a batch: a number, or such as 7d"},
-       {"window", "T", "Erase the edges last seen more than T before a batch's end"},
+       {"origin", "TIME", "A time at which a step begins, or midnight (default: the earliest)"},
+       {"window", "T", "Keep only the records of the last T before a batch's end"},
        {"max_wait", "T",
         "Close a batch once its first record has waited T seconds, or such as 250ms"},
        {"track", "NAMES", track_help}}};

@@ -54,10 +54,9 @@ std::string output_of(const std::string& command) {
   return text;
 }
 
-// Without `edges`, the window's are not checked: it ends with a step, and not with the last
-// payment.
+// `counts` is what the last line must say of the graph.
 void add_replay(const std::string& name, std::optional<double> must, id_form form,
-                const std::string& options, const std::string& edges) {
+                const std::string& options, const std::string& counts) {
   add_case("replay/" + name, must, [=](outcome& result) {
     const fs::path file = fs::temp_directory_path() / fmt::format("vespid-bench-{}", ::getpid());
     write_payments(file, form);
@@ -69,19 +68,21 @@ void add_replay(const std::string& name, std::optional<double> must, id_form for
         median_of_rounds([&](int) { return host_ms([&] { printed = output_of(command); }); });
     fs::remove(file);
     const std::size_t last = printed.rfind("{\"batch\"");
-    result.expect(last != std::string::npos &&
-                      printed.find("\"vertices\":2049572,\"edges\":" + edges, last) != printed.npos,
+    result.expect(last != std::string::npos && printed.find(counts, last) != printed.npos,
                   "it does not end with pay21's accounts and pairs");
   });
 }
 
 void add_all() {
   const std::string window = "--step 1h --window 7d";
-  add_replay("numbers", 1000, id_form::account, "", "6577568,");
-  add_replay("int64", std::nullopt, id_form::int64, "", "6577568,");
-  add_replay("names", 1200, id_form::name, "", "6577568,");
-  add_replay("numbers/window", 1300, id_form::account, window, "");
-  add_replay("names/window", 1500, id_form::name, window, "");
+  const std::string whole = R"("vertices":2049572,"edges":6577568,)";
+  // The last step ends after the last payment, so this is not quite pay21's last window.
+  const std::string last_week = R"("vertices":@V@,"edges":@E@,)";
+  add_replay("numbers", 1000, id_form::account, "", whole);
+  add_replay("int64", std::nullopt, id_form::int64, "", whole);
+  add_replay("names", 1200, id_form::name, "", whole);
+  add_replay("numbers/window", 1300, id_form::account, window, last_week);
+  add_replay("names/window", 1500, id_form::name, window, last_week);
 }
 
 const family replays(add_all);

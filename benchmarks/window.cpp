@@ -119,11 +119,11 @@ window_figures slide(const workload& load) {
       "the oldest edge has the wrong time");
   std::ranges::sort(full_ms);
   figures.batch.figure = full_ms[full_ms.size() / 2];
-  figures.batch.note =
-      "mean " + decimal(std::reduce(full_ms.begin(), full_ms.end()) / std::ssize(full_ms)) +
-      ", longest " + decimal(full_ms.back()) + "; " + std::to_string(g.num_arcs()) +
-      " arcs, queue " + std::to_string((window.memory().scratch - g.memory().scratch) / 1'000'000) +
-      " MB";
+  figures.batch.note = "mean " +
+                       decimal(std::reduce(full_ms.begin(), full_ms.end()) / std::ssize(full_ms)) +
+                       ", longest " + decimal(full_ms.back()) + "; " +
+                       std::to_string(g.num_arcs()) + " arcs, events " +
+                       std::to_string((window.memory().held - g.memory().held) / 1'000'000) + " MB";
   return figures;
 }
 

@@ -44,7 +44,7 @@ vespid_layer(datasets USES algorithms
           detail/edge_arrays.cpp detail/large_arrays.cpp detail/last_updates.cpp
           edge_column.cpp output_file.cpp read_options.cpp detail/merging.cpp
           detail/columns/cells.cpp detail/columns/column_builder.cpp detail/columns/times.cpp
-          detail/text/dates.cpp
+          detail/text/dates.cpp detail/time_range.cpp event_data.cpp
           detail/io/byte_source.cpp detail/io/foreign_formats.cpp detail/io/member_choice.cpp
           detail/labels/label_interner.cpp detail/labels/label_order.cpp
           detail/text/parse_in_parallel.cpp detail/text/row.cpp detail/text/text_file.cpp

@@ -8,17 +8,11 @@
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/merging.hpp>
 #include <vespid/datasets/detail/text/fields.hpp>
+#include <vespid/graph/events/detail/store.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid {
 namespace {
-
-std::vector<vertex_id> erased_vertices(const graph& g, const edge_list& edges) {
-  if (g.num_vertices() == g.id_bound()) return {};
-  std::vector<vertex_id> candidates = detail::isolated_vertices(edges);
-  std::erase_if(candidates, [&](vertex_id v) { return g.has_vertex(v); });
-  return candidates;
-}
 
 edge_column export_column(const graph& g, const column_spec& spec) {
   edge_column column = edge_column::empty_of(spec);
@@ -54,8 +48,10 @@ graph build_graph(const graph_data& data, graph_options options) {
 
 graph detail::build_by_rule(const graph_data& data, graph_options options,
                             std::optional<on_duplicate> rule) {
-  edge_batch batch{
-      .sources = data.edges.sources, .targets = data.edges.targets, .duplicates = rule};
+  edge_batch batch{.sources = data.edges.sources,
+                   .targets = data.edges.targets,
+                   .kinds = data.kinds,
+                   .duplicates = rule};
   if (options.weights != weight_type::none) batch.weights = data.edges.weights;
   add_columns(data, batch, options);
   options.directed = options.directed.value_or(data.edges.directed);
@@ -91,11 +87,14 @@ graph_data export_graph(const graph& g, vertex_labels labels) {
   detail::visit_array(arcs.weights, [&](const auto& all) { data.edges.weights = all.to_host(); });
   for (const column_spec& spec : g.columns()) {
     edge_column column = export_column(g, spec);
-    const bool is_times =
-        spec.name == time_column && !column.empty() && detail::holds_times(column);
+    // Among whole numbers too, no_date marks the edges of a window that belong to no event.
+    const auto* wholes = std::get_if<std::vector<std::int64_t>>(&column.values);
+    const bool is_times = spec.name == time_column && !column.empty() &&
+                          detail::holds_times(column) &&
+                          (wholes == nullptr || std::ranges::count(*wholes, no_date) == 0);
     (is_times ? data.times : data.columns.emplace_back()) = std::move(column);
   }
-  data.erased = erased_vertices(g, data.edges);
+  data.erased = detail::events::access::absent_vertices(g);
   if (!g.directed()) detail::keep_edges_if(data, std::less_equal<>());
   return data;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +14,8 @@
 
 namespace vespid {
 
+struct event_data;
+
 struct graph_data {
   /// An edge that the file repeats is repeated here, and `edges.duplicates` says what that means.
   edge_list edges;
@@ -20,6 +23,10 @@ struct graph_data {
   edge_column times;     ///< None, or a number or a date for each edge.
   std::vector<edge_column> columns;
   std::vector<vertex_id> erased;  ///< Ids that are no longer vertices, ascending.
+  /// Empty, or what each row does. Only read_events gives rows that erase.
+  std::vector<update_kind> kinds;
+  /// If the edges are an event graph's pairs: its events. See event_data.hpp.
+  std::shared_ptr<const event_data> events;
 
   // How it was read. Writing ignores these.
   file_format format = file_format::edges;

@@ -52,11 +52,32 @@ vertex_id ascending_texts::find(std::string_view label) const {
 }
 
 void label_access::append(vertex_labels& labels, const text_list& fresh) {
+  for (std::size_t i = 0; !labels.renamed_.empty() && i < fresh.size(); ++i)
+    append(labels, fresh[i]);
+  if (!labels.renamed_.empty()) return;
   labels.require_room(fresh.size());
   labels.added_.append(fresh);
   for (std::size_t i = 0; labels.numeric_ && i < fresh.size(); ++i) {
     labels.numeric_ = is_integer(fresh[i]);
   }
+}
+
+void label_access::append(vertex_labels& labels, std::string_view fresh) {
+  labels.require_room(1);
+  if (labels.renamed_.empty()) {
+    labels.added_.append(fresh);
+    labels.numeric_ = labels.numeric_ && is_integer(fresh);
+    return;
+  }
+  // The table may still hold this label for a renamed vertex, so it gets a text that no label has.
+  labels.added_.append('\0' + std::to_string(labels.size()));
+  rename(labels, labels.size() - 1, fresh);
+}
+
+void label_access::rename(vertex_labels& labels, vertex_id v, std::string_view fresh) {
+  labels.renamed_.set(v, fresh);
+  labels.numeric_ = labels.numeric_ && is_integer(fresh);
+  if (labels.numbers_) std::erase(*labels.numbers_, v);
 }
 
 }  // namespace detail
@@ -79,16 +100,21 @@ void vertex_labels::set_numbers(std::vector<vertex_id> vertices) {
 }
 
 std::string vertex_labels::operator[](vertex_id v) const {
+  if (renamed_.has(v)) return renamed_[v];
   if (v < base_size_) return std::visit([v](const auto& form) { return form.label(v); }, base_);
   if (v >= size()) throw invalid_input(fmt::format("vertex {} has no label", v));
   return std::string(added_.texts()[v - base_size_]);
 }
 
 std::optional<vertex_id> vertex_labels::find(std::string_view label) const {
-  const vertex_id v = std::visit([label](const auto& form) { return form.find(label); }, base_);
-  if (v != no_vertex) return v;
-  const vertex_id added = added_.find(label, detail::label_table::hash_of(label));
-  return added == no_vertex ? std::nullopt : std::optional(base_size_ + added);
+  if (const vertex_id v = renamed_.find(label); v != no_vertex) return v;
+  vertex_id v = std::visit([label](const auto& form) { return form.find(label); }, base_);
+  if (v == no_vertex) {
+    const vertex_id added = added_.find(label, detail::label_table::hash_of(label));
+    if (added == no_vertex) return std::nullopt;
+    v = base_size_ + added;
+  }
+  return renamed_.has(v) ? std::nullopt : std::optional(v);
 }
 
 vertex_id vertex_labels::add(std::string_view label) {
@@ -98,10 +124,8 @@ vertex_id vertex_labels::add(std::string_view label) {
     throw invalid_input(
         fmt::format("a label has 1 to {} bytes, and none of them is zero", detail::longest_label));
   }
-  require_room(1);
-  const vertex_id added = added_.add(label, detail::label_table::hash_of(label));
-  numeric_ = numeric_ && detail::is_integer(label);
-  return base_size_ + added;
+  detail::label_access::append(*this, label);
+  return size() - 1;
 }
 
 void vertex_labels::require_room(std::size_t more) const {
@@ -111,7 +135,7 @@ void vertex_labels::require_room(std::size_t more) const {
 }
 
 bool vertex_labels::precedes(vertex_id a, vertex_id b) const {
-  const bool in_order = numeric_ && std::max(a, b) < base_size_;
+  const bool in_order = numeric_ && std::max(a, b) < base_size_ && renamed_.empty();
   return in_order ? a < b : detail::label_precedes((*this)[a], (*this)[b], numeric_);
 }
 

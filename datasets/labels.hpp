@@ -10,6 +10,7 @@
 
 #include <vespid/datasets/detail/labels/label_base.hpp>
 #include <vespid/datasets/detail/labels/label_table.hpp>
+#include <vespid/datasets/detail/labels/renamed_labels.hpp>
 #include <vespid/graph/types.hpp>
 
 namespace vespid {
@@ -56,7 +57,8 @@ class vertex_labels {
 
   detail::label_base base_;
   vertex_id base_size_ = 0;
-  detail::label_table added_;  // The vertices after those of base_.
+  detail::label_table added_;       // The vertices after those of base_.
+  detail::renamed_labels renamed_;  // These take the place of what the two above have.
   bool numeric_ = true;
   std::optional<std::vector<vertex_id>> numbers_;
 };
@@ -69,11 +71,15 @@ struct label_access {
   /// Gives the next vertices these labels, which must be valid, distinct and new. It only copies
   /// them: they are hashed by the next `find` or `add`, if one ever comes.
   static void append(vertex_labels& labels, const text_list& fresh);
+  static void append(vertex_labels& labels, std::string_view fresh);
+  /// Gives a vertex another label, which must be valid and new.
+  static void rename(vertex_labels& labels, vertex_id v, std::string_view fresh);
 
   /// Null unless all labels have this form.
   template <class Form>
   static const Form* as(const vertex_labels& labels) {
-    return labels.size() == labels.base_size_ ? std::get_if<Form>(&labels.base_) : nullptr;
+    const bool is_all_base = labels.size() == labels.base_size_ && labels.renamed_.empty();
+    return is_all_base ? std::get_if<Form>(&labels.base_) : nullptr;
   }
 };
 

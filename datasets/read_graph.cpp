@@ -7,6 +7,10 @@
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/formats/detect.hpp>
 #include <vespid/datasets/detail/formats/formats.hpp>
+#include <vespid/datasets/detail/formats/shares.hpp>
+#include <vespid/datasets/detail/last_updates.hpp>
+#include <vespid/datasets/detail/time_range.hpp>
+#include <vespid/datasets/event_data.hpp>
 #include <vespid/parallel/compose.hpp>
 
 namespace vespid {
@@ -61,6 +65,20 @@ void apply_time_options(const read_options& options, edge_column& times) {
   if (!times.spec.unit) times.spec.unit = options.time_unit;
 }
 
+// Saved edges are what their events come to under the saved rule and direction.
+void follow_options_for_events(graph_data& data, const read_options& options) {
+  const on_duplicate saved = data.events->state.duplicates;
+  const bool changes_edges = options.duplicates.value_or(saved) != saved ||
+                             options.directed.value_or(data.edges.directed) != data.edges.directed;
+  const bool changes_rows = options.unweighted || options.drop_loops;
+  const bool has_untimed_edges = data.times.size() < data.edges.sources.size();
+  if (!changes_edges && !changes_rows) return;
+  if (options.keeps_erasures || (changes_edges && !has_untimed_edges && options.share.count == 1)) {
+    data = detail::rows_of_events(data);
+  }
+  data.events.reset();
+}
+
 // Refuses an option that the format cannot follow, so that none is silently ignored.
 void require_what_was_asked(const detail::byte_source& source, const read_options& options,
                             const graph_data& data) {
@@ -104,18 +122,32 @@ graph_data read_graph(const std::filesystem::path& file, const read_options& opt
 }
 
 graph_data detail::read_graph(byte_source& source, const read_options& options) {
+  // All readers of a range must drop the same vertices, so each needs all of its rows.
+  if (options.has_range() && options.share.count > 1) {
+    read_options whole = options;
+    whole.share = {};
+    graph_data data = read_graph(source, whole);
+    keep_edges_if(data, [&](vertex_id u, vertex_id v) { return keeps(options.share, u, v); });
+    return data;
+  }
   const bool native =
       options.format ? options.format == file_format::vespid : detail::is_native(source);
   graph_data data = native ? detail::read_native(source, options) : read_text(source, options);
 
   data.edges.num_vertices = data.labels.size();
+  if (data.events && !options.has_range()) follow_options_for_events(data, options);
+  apply_time_options(options, data.times);
+  require_what_was_asked(source, options, data);
+  if (options.has_range()) keep_time_range(data, options, source.name());
   data.edges.directed = options.directed.value_or(data.edges.directed);
   if (options.unweighted) data.edges.weights = {};
   // A format's rule is about its weights: rows without any are counted only on request.
   if (!has_weights(data.edges)) data.edges.duplicates.reset();
   if (options.duplicates) data.edges.duplicates = options.duplicates;
-  apply_time_options(options, data.times);
-  require_what_was_asked(source, options, data);
+  if (!data.kinds.empty() && !options.keeps_erasures) {
+    keep_lasting_insertions(
+        data, options.duplicates.value_or(data.edges.duplicates.value_or(on_duplicate::replace)));
+  }
   if (options.drop_loops) detail::keep_edges_if(data, std::not_equal_to<>());
   return data;
 }

@@ -71,14 +71,21 @@ struct read_options {
   std::optional<vespid::time_unit> time_unit;  ///< What times that are plain numbers count.
   std::string time_format;                     ///< A pattern for strptime, which may also have %f.
   bool directed_unless_stated = false;         ///< For a file that says nothing of directions.
-  /// Where an update_reader looks its ids up. The result is the same on any.
+  /// Where an update_reader looks its ids up, sorts and keeps its window. The result is the same on
+  /// any.
   vespid::device device = vespid::device::cpu();
+  /// Only the rows of the range of time [from, to), and their vertices. Each is a date, a number in
+  /// the times' own unit, or empty.
+  std::string from;
+  std::string to;
+  bool keeps_erasures = false;  ///< As read_events does.
 
   /// Sets `columns` from such as {"src", "dst", "_", "time"}, or `named_columns` from such as
   /// {"src=payer", "dst=payee"}. Throws invalid_input if they are neither.
   void set_columns(std::span<const std::string> items);
   /// Without what describes one file alone: its format, its columns and how they are written.
   [[nodiscard]] read_options for_another_file() const;
+  [[nodiscard]] bool has_range() const { return !from.empty() || !to.empty(); }
   /// Whether they say anything of a table's columns.
   [[nodiscard]] bool mention_columns() const {
     return !columns.empty() || !named_columns.empty() || !keep.empty();

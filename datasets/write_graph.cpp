@@ -98,6 +98,7 @@ void check_attributes(file_format format, const graph_output& out, const graph_d
 
 void note_losses(file_format format, graph_output& out, const graph_data& data) {
   if (format == file_format::vespid) return;
+  if (data.events) out.note("only each pair's edge is written; a .vespid file keeps the events");
   const bool keeps_columns = format == file_format::edges || has_attributes(format);
   if (!data.times.empty() && !keeps_columns) {
     out.note("the edges' times are lost; an edge list or a .vespid file keeps them");

@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <memory>
 #include <utility>
+#include <vector>
 
+#include <vespid/graph/column_array.hpp>
 #include <vespid/graph/types.hpp>
 #include <vespid/parallel/device_array.hpp>
 
@@ -16,6 +18,22 @@ class graph;
 struct edge_pairs {
   device_array<vertex_id> sources;
   device_array<vertex_id> targets;
+};
+
+/// The values of some edges. Where an edge is absent it has the weight NaN, and no_date or zero
+/// bytes in its columns.
+struct edge_values {
+  device_array<double> weights;       ///< Empty if the graph has none.
+  std::vector<column_array> columns;  ///< In the graph's order.
+};
+
+/// Every edge that a batch touched, in order of source and then target.
+struct change_table {
+  device_array<vertex_id> sources;
+  device_array<vertex_id> targets;
+  device_array<change_kind> kinds;
+  edge_values before;
+  edge_values after;
 };
 
 namespace detail {
@@ -56,6 +74,8 @@ class changes {
   [[nodiscard]] edge_pairs inserted_edges() const;
   [[nodiscard]] edge_pairs erased_edges() const;
   [[nodiscard]] edge_pairs changed_edges() const;
+  /// All three kinds, with their old and new values. A table without rows may have no columns.
+  [[nodiscard]] change_table table() const;
 
  private:
   friend class graph;

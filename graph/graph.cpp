@@ -41,6 +41,7 @@ changes apply_batch(detail::graph_engine& engine, const edge_batch& batch, updat
     detail::batch_view view = stage_batch(copies, engine.shape(), batch, 0, count);
     view.only_kind = only_kind;
     view.id_limit = id_limit;
+    view.logs_values = true;
     return engine.apply(view);
   });
 }
@@ -92,7 +93,7 @@ device_array<std::uint64_t> export_arcs(const graph& g, const detail::arc_output
   return dispatch(g.device(), nullptr, [&](auto on) { return run_export(on, g.ref(), outputs); });
 }
 
-edge_pairs list_changes(const detail::change_log* log, detail::change_kind kind) {
+edge_pairs list_changes(const detail::change_log* log, change_kind kind) {
   if (log == nullptr) return {};
   return dispatch(log->keys.device(), nullptr,
                   [&](auto on) { return run_list_changes(on, *log, kind); });
@@ -114,6 +115,14 @@ detail::graph_shape detail::shape_of(const graph_options& options) {
 const detail::graph_shape& detail::graph_access::shape(const graph& g) {
   return g.engine_->shape();
 }
+
+detail::graph_engine& detail::graph_access::engine(graph& g) { return *g.engine_; }
+
+std::uint64_t detail::graph_access::vertex_edits(const graph& g) {
+  return g.engine_->counts().vertex_edits;
+}
+
+detail::pinned_vertices& detail::graph_access::pins(const graph& g) { return *g.pins_; }
 
 std::span<column_spec> detail::graph_access::columns(graph& g) { return g.engine_->columns(); }
 
@@ -139,18 +148,21 @@ changes detail::graph_access::apply(graph& g, const edge_batch& batch, update_ki
 }
 
 edge_pairs changes::inserted_edges() const {
-  return list_changes(log_.get(), detail::change_kind::inserted);
+  return list_changes(log_.get(), change_kind::inserted);
 }
-edge_pairs changes::erased_edges() const {
-  return list_changes(log_.get(), detail::change_kind::erased);
-}
-edge_pairs changes::changed_edges() const {
-  return list_changes(log_.get(), detail::change_kind::changed);
+edge_pairs changes::erased_edges() const { return list_changes(log_.get(), change_kind::erased); }
+edge_pairs changes::changed_edges() const { return list_changes(log_.get(), change_kind::changed); }
+
+change_table changes::table() const {
+  if (log_ == nullptr) return {};
+  return dispatch(log_->keys.device(), nullptr,
+                  [&](auto on) { return run_tabulate_changes(on, *log_); });
 }
 
 graph::graph(const graph_options& options)
     : engine_(dispatch(options.device, nullptr,
                        [&](auto on) { return make_engine(on, detail::shape_of(options)); })),
+      pins_(std::make_unique<detail::pinned_vertices>()),
       version_{.graph = ++graphs_made} {
   add_vertices(options.num_vertices);
 }
@@ -180,7 +192,9 @@ graph::graph(const edge_batch& edges, const graph_options& options, stream work)
 }
 
 graph::graph(const graph& original, std::unique_ptr<detail::graph_engine> frozen)
-    : engine_(std::move(frozen)), version_(original.version_) {}
+    : engine_(std::move(frozen)),
+      pins_(std::make_unique<detail::pinned_vertices>()),
+      version_(original.version_) {}
 
 graph::graph(graph&&) noexcept = default;
 graph& graph::operator=(graph&&) noexcept = default;

@@ -24,7 +24,8 @@
 namespace vespid {
 namespace detail {
 class graph_engine;
-}
+class pinned_vertices;
+}  // namespace detail
 
 struct graph_options {
   std::optional<bool> directed;  ///< Unset: as the edge list says, else undirected.
@@ -166,6 +167,7 @@ class graph {
                      void* values) const;
 
   std::unique_ptr<detail::graph_engine> engine_;
+  std::unique_ptr<detail::pinned_vertices> pins_;
   detail::graph_version version_;
 };
 

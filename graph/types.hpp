@@ -23,4 +23,7 @@ enum class on_duplicate : std::uint8_t {
 
 enum class update_kind : std::uint8_t { erase, insert };
 
+/// What a batch did to an edge. A `changed` edge stayed, with other values.
+enum class change_kind : std::uint8_t { none, inserted, erased, changed };
+
 }  // namespace vespid

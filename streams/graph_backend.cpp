@@ -45,6 +45,7 @@ message graph_backend::build_merging(graph_data& data, const graph_options& opti
 }
 
 const graph& graph_backend::local() const {
+  if (events_) return events_->graph();
   if (!graph_) throw invalid_input("this needs a graph whose edges are all in one process");
   return *graph_;
 }
@@ -58,7 +59,7 @@ graph_state graph_backend::state() const {
           .directed = g.directed(),
           .weights = g.weights(),
           .where = g.device(),
-          .memory_bytes = g.memory().held};
+          .memory_bytes = (events_ ? events_->memory() : g.memory()).held};
 }
 
 facts graph_backend::describe() const {

@@ -5,7 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -14,6 +16,7 @@
 #include <vespid/algorithms/pagerank.hpp>
 #include <vespid/algorithms/shortest_paths.hpp>
 #include <vespid/datasets/graph_data.hpp>
+#include <vespid/graph/events/event_graph.hpp>
 #include <vespid/streams/facts.hpp>
 #include <vespid/streams/update_reader.hpp>
 
@@ -55,21 +58,31 @@ class graph_backend {
   /// rule, it is given the one that suits `weights`. Returns a notice if rows were merged.
   message build_merging(graph_data& data, const graph_options& options, weight_meaning weights);
 
+  /// Whether build() keeps the edges in this process.
+  [[nodiscard]] virtual bool builds_here() const { return true; }
+  /// Gives up the graph that was built.
+  graph release() { return *std::exchange(graph_, std::nullopt); }
+  /// In place of build(): the graph is these events' graph of pairs, which their owner changes.
+  void stand_on(std::shared_ptr<const event_graph> events) { events_ = std::move(events); }
+
   // All that follow need the graph to have been built.
 
   /// Throws invalid_input unless the edges are in this process.
   [[nodiscard]] const graph& local() const;
-  [[nodiscard]] bool is_local() const { return graph_.has_value(); }
+  [[nodiscard]] bool is_local() const { return graph_ || events_; }
   [[nodiscard]] virtual graph_state state() const;
   [[nodiscard]] virtual bool has_vertex(vertex_id v) const { return local().has_vertex(v); }
   /// `vertices`, `edges`, `directed` and `device`, and `ranks` if it has any.
   [[nodiscard]] facts describe() const;
 
   virtual changes apply(const update_batch& batch) { return batch.apply_to(graph_.value()); }
+  virtual void erase_vertices(std::span<const vertex_id> vertices) {
+    graph_.value().erase_vertices(vertices);
+  }
   virtual graph_data copy_out(vertex_labels labels) {
     return export_graph(local(), std::move(labels));
   }
-  virtual void validate() { local().validate(); }
+  virtual void validate() { events_ ? events_->validate() : local().validate(); }
 
   virtual device_array<std::uint32_t> degrees() { return local().degrees(); }
   virtual bfs_result bfs(vertex_id source, const bfs_options& options) {
@@ -86,6 +99,7 @@ class graph_backend {
 
  private:
   std::optional<graph> graph_;
+  std::shared_ptr<const event_graph> events_;
 };
 
 }  // namespace vespid

@@ -9,6 +9,7 @@
 #include <vespid/datasets/detail/merging.hpp>
 #include <vespid/parallel/compose.hpp>
 #include <vespid/streams/detail/read_ahead.hpp>
+#include <vespid/streams/detail/replay_window.hpp>
 #include <vespid/streams/detail/resuming.hpp>
 
 namespace vespid {
@@ -39,7 +40,7 @@ class replay::state {
         std::move(from.graph).value_or(graph_data{.edges = {.directed = reader_.directed()}});
     give_first_notices(start);
     const graph_options building = settle_building(start);
-    build(start, building);
+    build(start, building, from.start_vertices);
     start_reading(building);
     last_saved_ = clock::now();
   }
@@ -68,10 +69,11 @@ class replay::state {
 
   detail::checkpoint as_checkpoint() {
     if (options_.notes) mark_.notes = options_.notes();
-    return {.mark = mark_,
-            .graph = backend_.copy_out(labels_),
-            .before_last_line = before_last_line_,
-            .stream_size = stream_size_};
+    return {
+        .mark = mark_,
+        .graph = window_ ? export_events(window_->events(), labels_) : backend_.copy_out(labels_),
+        .before_last_line = before_last_line_,
+        .stream_size = stream_size_};
   }
 
   void give_first_notices(const graph_data& start) {
@@ -118,7 +120,7 @@ class replay::state {
   // A kept column has the type that it has in the start, or in the options, or else in the stream.
   void add_kept_columns(graph_data& start, graph_options& building) const {
     // The times of a saved graph are one of its columns.
-    if (start.format == file_format::vespid && !start.times.empty()) {
+    if (start.format == file_format::vespid && !start.times.empty() && !options_.batches.window) {
       start.columns.push_back(std::exchange(start.times, {}));
     }
     for (const detail::cell_parser& kept : reader_.shape().kept) {
@@ -132,6 +134,7 @@ class replay::state {
         if (saved.spec.name != spec.name) continue;
         widen(saved, kept.spec());
         spec = saved.spec;
+        if (start.events) retype_events(start, spec);
       }
       building.columns.push_back(std::move(spec));
     }
@@ -144,11 +147,33 @@ class replay::state {
     if (auto wider = detail::retyped(saved, kept)) saved = std::move(*wider);
   }
 
-  void build(graph_data& start, const graph_options& building) {
+  static void retype_events(graph_data& start, const column_spec& spec) {
+    const auto& columns = start.events->rows.columns;
+    const auto found = std::ranges::find(columns, spec.name, [](auto& c) { return c.spec.name; });
+    if (found == columns.end() || found->spec.type == spec.type) return;
+    std::optional<edge_column> wider = detail::retyped(*found, spec);
+    if (!wider)
+      throw invalid_input(compose("the saved values of column {} do not fit {}",
+                                  detail::quote(spec.name), type_name(spec.type)));
+    auto events = std::make_shared<event_data>(*start.events);
+    events->rows.columns[found - columns.begin()] = *std::move(wider);
+    start.events = std::move(events);
+  }
+
+  void build(graph_data& start, const graph_options& building, vertex_id start_vertices) {
     if (!resumed_ && options_.reading.duplicates) {
       start.edges.duplicates = options_.reading.duplicates;
     }
-    message merged = backend_.build_merging(start, building, options_.weights);
+    message merged;
+    if (options_.batches.window) {
+      if (!resumed_) start.events.reset();
+      lacks_events_ = resumed_ && !start.events;
+      window_.emplace(backend_, labels_);
+      merged = window_->build(reader_.shape(), options_, rule_, start, building,
+                              resumed_ ? start_vertices : labels_.size());
+    } else {
+      merged = backend_.build_merging(start, building, options_.weights);
+    }
     if (!resumed_ && !merged.empty()) notices_.push_back(std::move(merged));
   }
 
@@ -159,13 +184,23 @@ class replay::state {
                    .columns = building.columns,
                    .duplicates = rule_,
                    .keeps_digests = !options_.checkpoint.empty(),
-                   .saved_order = has_records ? std::optional(mark_.place.order) : std::nullopt});
-    if (resumed_) reader_.skip_to(mark_.place, options_.checkpoint.string());
+                   .saved_order = has_records ? std::optional(mark_.place.order) : std::nullopt,
+                   .may_forget_ids = window_.has_value()});
+    if (resumed_) skip_to_mark();
     mark_.place.order = reader_.place().order;
     latest_time_ = reader_.latest_time();
     for (message& notice : reader_.take_notices()) notices_.push_back(std::move(notice));
     options_.reading.progress = nullptr;
     ahead_ = std::make_unique<detail::read_ahead>(reader_);
+  }
+
+  // A checkpoint of version 1 has no events, so its window takes the past records again.
+  void skip_to_mark() {
+    reader_.skip_to(mark_.place, options_.checkpoint.string(), lacks_events_,
+                    [this](detail::ready_batch past) {
+                      if (window_)
+                        lacks_events_ ? void(window_->apply(past)) : window_->place(past);
+                    });
   }
 
   // False if it was told to stop. Saving happens here, when the caller is done with a batch.
@@ -182,22 +217,34 @@ class replay::state {
   std::optional<replay_step> apply_next(clock::time_point asked) {
     replay_step step;
     const vertex_id vertices = backend_.state().vertices;
+    std::optional<update_batch> expiry;
     try {
-      const detail::ready_batch* next = ahead_->front();
+      detail::ready_batch* next = ahead_->front();
       if (next == nullptr) return std::nullopt;
-      if (next->has_cut_off_line) save_before_last_line();
+      if (window_) expiry = window_->step_before(*next, mark_.place.batch);
+      if (next->has_cut_off_line && !expiry) save_before_last_line();
       const clock::time_point began = clock::now();
-      step.made = backend_.apply(next->batch);
+      step.made = !window_ ? backend_.apply(next->batch)
+                  : expiry ? window_->apply(*expiry, *next)
+                           : window_->apply(*next);
       step.wait_time = began - asked;
       step.update_time = clock::now() - began;
     } catch (const error&) {
       if (mark_.place.records > 0) save();
       throw;
     }
-    count_repeats(*ahead_->front(), step.made);
-    const bool changed = step.made.inserted() + step.made.erased() + step.made.changed() > 0;
-    step.idle = options_.batches.step && !changed && backend_.state().vertices == vertices;
-    move_on(ahead_->pop(), step);
+    const changes& made = step.made;
+    if (!expiry) count_repeats(ahead_->front()->batch, made);
+    step.idle =
+        options_.batches.step && (window_ ? window_->was_idle(made)
+                                          : made.inserted() + made.erased() + made.changed() == 0 &&
+                                                backend_.state().vertices == vertices);
+    if (expiry) {
+      step.batch = *std::move(expiry);
+      count(step);
+    } else {
+      move_on(ahead_->pop(), step);
+    }
     return step;
   }
 
@@ -210,20 +257,20 @@ class replay::state {
     before_last_line_ = std::make_shared<detail::checkpoint>(as_checkpoint());
   }
 
-  // Without signs, every erasure takes an edge away, and every row that adds none is a repeat.
-  void count_repeats(const detail::ready_batch& applied, const changes& made) {
+  // Without signs, every row that adds no edge is a repeat, unless it has expired at once.
+  void count_repeats(const update_batch& applied, const changes& made) {
     if (mark_.rule_is_fixed) return;
-    const std::vector<update_kind>& kinds = applied.batch.kinds;
-    const auto erasures = static_cast<std::uint64_t>(std::ranges::count(kinds, update_kind::erase));
-    const std::uint64_t rows = kinds.size() - erasures - applied.restated;
-    const std::uint64_t repeats = rows + made.erased() - erasures - made.inserted();
+    const auto has_expired = [&](exact_time time) { return time < applied.window_start; };
+    const std::uint64_t repeats =
+        applied.kinds.size() - made.inserted() -
+        static_cast<std::uint64_t>(std::ranges::count_if(applied.times, has_expired));
     if (repeats == 0) return;
     if (!mark_.rule) {
       past_saving_ = true;
       throw invalid_input(compose(
           "batch {} repeats a pair, and the weights are both lengths and strengths to what is "
           "tracked; say how rows become one edge, with {}, least, replace or keep",
-          applied.batch.number, option("duplicates", "sum")));
+          applied.number, option("duplicates", "sum")));
     }
     if (mark_.repeats == 0) {
       notices_.push_back("rows that repeat a pair are merged" +
@@ -232,16 +279,25 @@ class replay::state {
     mark_.repeats += repeats;
   }
 
-  void move_on(detail::ready_batch applied, replay_step& step) {
-    detail::add_labels(labels_, applied.new_labels, reader_.shape());
-    const bool completes_last = applied.place.batch == mark_.place.batch;
+  void count(const replay_step& step) {
+    const bool completes_last = step.batch.number == mark_.place.batch;
     if (!step.idle && !completes_last) ++mark_.batches;
-    mark_.updates += applied.batch.kinds.size();
-    mark_.place = std::move(applied.place);
+    const std::vector<update_kind>& kinds = step.batch.kinds;
+    const auto erasures =
+        static_cast<std::uint64_t>(window_ ? std::ranges::count(kinds, update_kind::erase) : 0);
+    mark_.updates +=
+        kinds.size() + (window_ ? std::max(step.made.erased(), erasures) - erasures : 0);
+    mark_.place.batch = step.batch.number;
     saved_ = false;
+  }
+
+  void move_on(detail::ready_batch applied, replay_step& step) {
+    if (!window_) detail::add_labels(labels_, applied.new_labels, reader_.shape());
+    step.batch = std::move(applied.batch);
+    count(step);
+    mark_.place = std::move(applied.place);
     past_saving_ = applied.has_cut_off_line && stream_size_ == 0;
     latest_time_ = applied.latest_time;
-    step.batch = std::move(applied.batch);
     step.share_read = applied.share_read;
   }
 
@@ -257,6 +313,8 @@ class replay::state {
   bool has_unread_columns_ = false;
   std::vector<message> notices_;
   vertex_labels labels_;
+  std::optional<detail::replay_window> window_;
+  bool lacks_events_ = false;
   on_duplicate rule_ = on_duplicate::replace;
   std::shared_ptr<const detail::checkpoint> before_last_line_;
   exact_time latest_time_ = 0;
@@ -282,6 +340,14 @@ void replay::save() { state_->save(); }
 const graph& replay::current() const { return state_->backend_.local(); }
 graph_backend& replay::backend() noexcept { return state_->backend_; }
 const vertex_labels& replay::labels() const noexcept { return state_->labels_; }
+const event_graph* replay::events() const noexcept {
+  return state_->window_ ? &state_->window_->events() : nullptr;
+}
+std::pair<std::uint64_t, std::span<const vertex_id>> replay::renamed() const noexcept {
+  if (!state_->window_) return {};
+  const detail::reused_positions& positions = state_->window_->positions();
+  return {positions.rounds(), positions.renamed()};
+}
 bool replay::resumed() const noexcept { return state_->resumed_; }
 const replay_notes& replay::saved_notes() const noexcept { return state_->saved_notes_; }
 bool replay::has_unread_columns() const noexcept { return state_->has_unread_columns_; }

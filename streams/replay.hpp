@@ -13,7 +13,9 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <vespid/datasets/graph_data.hpp>
@@ -57,7 +59,7 @@ struct replay_options {
 
 /// One batch, applied.
 struct replay_step {
-  update_batch batch;
+  update_batch batch;  ///< Its records. What a window lets expire is in `made`.
   changes made;
   /// A step of time that changed no edge and added no vertex. Incremental objects still need it.
   bool idle = false;
@@ -70,7 +72,7 @@ struct replay_step {
 struct replay_totals {
   std::uint64_t last_batch = 0;  ///< Its number.
   std::uint64_t batches = 0;     ///< Idle ones do not count.
-  std::uint64_t updates = 0;     ///< With the erasures of a window.
+  std::uint64_t updates = 0;     ///< The records, and the edges that a window erased.
   std::uint64_t late_records = 0;
 };
 
@@ -96,7 +98,13 @@ class replay {
   // These are as of the last batch given, and stay at their addresses.
   [[nodiscard]] const graph& current() const;
   [[nodiscard]] graph_backend& backend() noexcept;
+  /// With a window, a new vertex may take the position of one that has expired.
   [[nodiscard]] const vertex_labels& labels() const noexcept;
+  /// The window's events, whose graph of pairs is current(). Null without a window.
+  [[nodiscard]] const event_graph* events() const noexcept;
+  /// For a caller that keeps a copy of the labels: how often positions have been set free, and
+  /// those that have got another label since the last time.
+  [[nodiscard]] std::pair<std::uint64_t, std::span<const vertex_id>> renamed() const noexcept;
 
   [[nodiscard]] replay_totals totals() const noexcept;
   /// Of the records so far. Nothing without a step or a window, or before the first batch.

@@ -25,7 +25,9 @@
 namespace vespid {
 namespace detail {
 class batch_reader;
-}
+class stream_window;
+struct ready_batch;
+}  // namespace detail
 
 /// Each array has an entry for each update.
 struct update_batch {
@@ -40,7 +42,13 @@ struct update_batch {
   on_duplicate duplicates = on_duplicate::replace;
   /// The kept ones. Their specs list only the categories that are new in this batch.
   std::vector<edge_column> columns;
+  /// The records' times, in a replay with a window, and the earliest time that the window keeps.
+  /// Dates count nanoseconds.
+  std::vector<exact_time> times;
+  std::optional<exact_time> window_start;
 
+  /// Gives `g` the batch's new categories, and returns its columns.
+  std::vector<column_span> spans_for(graph& g) const;
   /// Also adds the vertices that no insertion brings. A graph without weights ignores the batch's.
   changes apply_to(graph& g, stream work = {}) const;
 };
@@ -49,10 +57,12 @@ struct update_batch {
 /// both times and signs. A pipe cannot be sorted: there a late record joins the current batch.
 struct batching_options {
   std::size_t size = 10'000;  ///< Records in a batch, unless there is a step.
-  /// Batch k + 1 holds the times in [t0 + k * step, t0 + (k + 1) * step), t0 being the earliest.
+  /// Batch k + 1 holds the times in [t0 + k * step, t0 + (k + 1) * step), t0 being the earliest, or
+  /// as `origin` says.
   std::optional<time_length> step;
-  /// A batch also erases the edges whose latest time is before its end minus this. Without a step,
-  /// its end is the latest time so far. Rows that old also leave their edge's sum.
+  /// After a batch, the edges are those of the records from its end minus this on. Without a step,
+  /// its end is the latest time so far. An update_reader's batch then has one update for each edge
+  /// that changes.
   std::optional<time_length> window;
   /// Closes a batch once its first record has waited this long, by the clock. The rest of a step
   /// then comes under the same number.
@@ -60,6 +70,8 @@ struct batching_options {
   /// The column that holds the caller's own position of each record, such as a queue's offset. The
   /// stream is then taken as it comes, and can be resumed from saved_position().
   std::string position;
+  /// A date or a number at which a step begins, or "midnight", in UTC. Empty: the earliest time.
+  std::string origin;
 };
 
 /// A file, where "-" is standard input, or a feed.
@@ -101,8 +113,15 @@ class update_reader {
   [[nodiscard]] const std::vector<message>& notices() const noexcept;
 
  private:
+  void start(vertex_labels& labels);
+  std::optional<update_batch> next_batch(vertex_labels& labels);
+
   std::unique_ptr<detail::batch_reader> reader_;
+  batching_options batches_;
   device where_;
+  std::unique_ptr<detail::ready_batch> next_;
+  std::unique_ptr<detail::stream_window> window_;
+  std::uint64_t last_batch_ = 0;
   bool has_started_ = false;
   std::exception_ptr failure_;
   std::vector<column_spec> columns_;

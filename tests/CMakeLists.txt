@@ -25,7 +25,7 @@ target_link_libraries(vespid_test_setup INTERFACE vespid_flags GTest::gtest GTes
 # Test code is mostly assertions, which are slow to optimise and gain nothing from it.
 target_compile_options(vespid_test_setup INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 
-add_library(vespid_public_tests OBJECT ${public_tests} support/corpus.cpp support/graph_model.cpp
+add_library(vespid_public_tests OBJECT ${public_tests} support/corpus.cpp support/event_model.cpp support/graph_model.cpp
   support/graph_stream.cpp support/sample_graphs.cpp)
 target_link_libraries(vespid_public_tests PRIVATE vespid_test_setup)
 vespid_precompile(vespid_public_tests random gmock/gmock.h)

@@ -15,6 +15,7 @@
 #include <vespid/algorithms/detail/incremental/pagerank/push.hpp>
 #include <vespid/algorithms/detail/incremental/vertex_arrays.hpp>
 #include <vespid/algorithms/multiply.hpp>
+#include <vespid/graph/detail/graph_access.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
 
 namespace vespid::detail {
@@ -53,6 +54,12 @@ class rank_follower final : public result_follower<pagerank_result> {
       : result_follower(g), options_(options) {
     check_walk(g, options);
     personalization_ = {g.device(), options.personalization};
+    std::vector<vertex_id> favoured;
+    for (vertex_id v = 0; const double share : personalization_.to_host()) {
+      if (share > 0) favoured.push_back(v);
+      ++v;
+    }
+    pin_ = graph_access::pins(g).add(std::move(favoured));
     recompute();
     options_.start = {};
   }
@@ -180,6 +187,7 @@ class rank_follower final : public result_follower<pagerank_result> {
 
   pagerank_options options_;
   device_array<double> personalization_;
+  pinned_vertices::pin pin_;
   double personalization_total_ = 1;
   double even_jump_ = 0;
 

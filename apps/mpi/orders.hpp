@@ -34,6 +34,8 @@ inline read_options shared_reading(detail::network& net, read_options options) {
   options.columns = array_from_first(net, options.columns);
   options.member = array_from_first(net, options.member);
   options.time_format = array_from_first(net, options.time_format);
+  options.from = array_from_first(net, options.from);
+  options.to = array_from_first(net, options.to);
   using enum column_role;
   for (const column_role role : {source, target, weight, time, sign}) {
     if (!from_first(net, options.named_columns.contains(role))) continue;

@@ -23,6 +23,7 @@ enum class sharded_backend::call : std::uint8_t {
   read,
   build,
   apply,
+  erase_vertices,
   copy_out,
   degrees,
   validate,
@@ -103,6 +104,8 @@ void sharded_backend::join(call which) {
       return;
     case call::apply:
       return void(apply({}));
+    case call::erase_vertices:
+      return erase_vertices({});
     case call::copy_out:
       return void(copy_out({}));
     case call::degrees:
@@ -197,6 +200,10 @@ changes sharded_backend::apply(const update_batch& batch) {
     count_memory();
     return all;
   });
+}
+
+void sharded_backend::erase_vertices(std::span<const vertex_id> vertices) {
+  announced(call::erase_vertices, [&] { shards_->erase_vertices(vertices); });
 }
 
 void sharded_backend::count_memory() { memory_bytes_ = net_.sum(shards_->memory().held); }

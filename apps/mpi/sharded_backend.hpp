@@ -29,11 +29,13 @@ class sharded_backend final : public graph_backend {
   std::uint64_t count_rows(const graph_data& /*data*/) override { return rows_read_; }
   file_survey survey(const graph_data& /*data*/) override { return survey_; }
   void build(const graph_data& start, const graph_options& options) override;
+  [[nodiscard]] bool builds_here() const override { return false; }
 
   [[nodiscard]] graph_state state() const override;
   [[nodiscard]] bool has_vertex(vertex_id v) const override { return shards_->has_vertex(v); }
 
   changes apply(const update_batch& batch) override;
+  void erase_vertices(std::span<const vertex_id> vertices) override;
   graph_data copy_out(vertex_labels labels) override;
   void validate() override;
 

@@ -68,6 +68,8 @@ option_group reading_options() {
        {"bipartite", "", "The two ends have separate ids, such as users' and items'"},
        {"time_unit", "UNIT", "What times that are plain numbers count: d, h, m, s, ms, us or ns"},
        {"time_format", "PATTERN", "How dates are written, as strptime has it, such as %d/%m/%Y"},
+       {"from", "TIME", "Only the rows from this time on: a date, or a number in the times' unit"},
+       {"to", "TIME", "Only the rows before this time"},
        {"duplicates", "RULE",
         "How rows that repeat a pair become one edge: sum, least, replace or keep (default: the "
         "least of lengths, and else the sum)"},
@@ -128,6 +130,8 @@ read_options read_options_from(const arguments& given) {
                        .unweighted = given.has("unweighted"),
                        .drop_loops = given.has("drop_loops")};
   if (given.has("directed") || given.has("undirected")) options.directed = given.has("directed");
+  options.from = given.text("from").value_or("");
+  options.to = given.text("to").value_or("");
   options.member = given.text("member").value_or("");
   options.max_isolated = given.whole_number("max_isolated").value_or(options.max_isolated);
   options.directed_unless_stated = given.has("strong");

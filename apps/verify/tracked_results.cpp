@@ -21,9 +21,18 @@ vertex_id count_in(const tracked_result& found, std::string_view key) {
   return static_cast<vertex_id>(found.detail<std::uint64_t>(key));
 }
 
+// A source that has yet to come, or has expired, must reach nothing.
+template <class T>
+bool lacks_source(const tracked_result& found, std::string_view column, T unreached_value) {
+  if (found.graph.backend.has_vertex(count_in(found, "source"))) return false;
+  const std::vector<T> values = found.table.on_host<T>(column);
+  confirm(std::ranges::count(values, unreached_value) == std::ssize(values), "reached vertices");
+  return true;
+}
+
 void verify_bfs(const tracked_result& found) {
   const vertex_id source = count_in(found, "source");
-  if (source == no_vertex) return;
+  if (lacks_source(found, "depth", unreached)) return;
   const std::uint64_t max_depth = found.options.whole_number("max_depth").value_or(unreached);
   const plain_graph arcs = arcs_of(found.edges);
   std::vector<std::uint32_t> depth(arcs.size(), unreached);
@@ -56,7 +65,7 @@ std::vector<double> dijkstra(const plain_graph& arcs, vertex_id source) {
 
 void verify_sssp(const tracked_result& found) {
   const vertex_id source = count_in(found, "source");
-  if (source == no_vertex) return;
+  if (lacks_source(found, "distance", std::numeric_limits<double>::infinity())) return;
   const plain_graph arcs = arcs_of(found.edges);
   const auto distance = found.table.on_host<double>("distance");
   confirm(distance == dijkstra(arcs, source), "distances");

@@ -7,6 +7,7 @@
 
 #include <vespid/datasets/detail/for_each_part.hpp>
 #include <vespid/datasets/detail/parallel_sort.hpp>
+#include <vespid/datasets/event_data.hpp>
 
 namespace vespid::detail {
 namespace {
@@ -99,7 +100,7 @@ incidence::incidence(const edge_list& list) : starts(std::size_t{list.num_vertic
   for_each_end([&](vertex_id v, std::size_t edge) { edges[--starts[v]] = edge; });
 }
 
-std::string flaw_in(const graph_data& data) {
+std::string flaw_in_rows(const graph_data& data, vertex_id vertices) {
   const edge_list& edges = data.edges;
   bool lengths_agree = true;
   bool has_nan = false;
@@ -111,6 +112,7 @@ std::string flaw_in(const graph_data& data) {
     has_nan = has_nan || std::ranges::any_of(values, [](auto value) { return std::isnan(value); });
   };
   check_length(edges.targets);
+  if (!data.kinds.empty()) check_length(data.kinds);
   visit_array(edges.weights, check_numbers);
   if (!data.times.empty()) visit_array(data.times.values, check_numbers);
   for (const edge_column& column : data.columns) {
@@ -120,16 +122,27 @@ std::string flaw_in(const graph_data& data) {
   if (!data.times.empty() && !holds_times(data.times)) return "the times are no numbers or dates";
   if (!lengths_agree) return "the edges' arrays differ in length";
   if (has_nan) return "a weight or a time is NaN";
-  if (data.labels.size() != edges.num_vertices) return "there is not one label for each vertex";
+  if (std::ranges::any_of(data.kinds,
+                          [](update_kind kind) { return kind > update_kind::insert; })) {
+    return "a row neither inserts nor erases";
+  }
 
   for (const auto* ids : {&edges.sources, &edges.targets, &data.erased}) {
     vertex_id greatest = 0;
     for (const vertex_id v : *ids) greatest = std::max(greatest, v);
-    if (!ids->empty() && greatest >= edges.num_vertices) return "a vertex id is out of range";
+    if (!ids->empty() && greatest >= vertices) return "a vertex id is out of range";
   }
   const bool ascending =
       std::ranges::adjacent_find(data.erased, std::greater_equal<>()) == data.erased.end();
   return ascending ? "" : "the erased vertices are not in ascending order";
+}
+
+std::string flaw_in(const graph_data& data) {
+  const vertex_id vertices = data.edges.num_vertices;
+  if (std::string flaw = flaw_in_rows(data, vertices); !flaw.empty()) return flaw;
+  if (data.labels.size() != vertices) return "there is not one label for each vertex";
+  if (std::ranges::count(data.kinds, update_kind::erase) > 0) return "some rows erase their edges";
+  return data.events ? flaw_in_events(data) : "";
 }
 
 std::vector<vertex_id> isolated_vertices(const edge_list& edges) {

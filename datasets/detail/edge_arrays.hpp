@@ -51,11 +51,13 @@ void visit_array(Variant& array, Visit visit) {
       array);
 }
 
-/// Calls visit(vector) on each array that has an entry for each edge, and on the empty times.
+/// Calls visit(vector) on each array that has an entry for each edge, and on the empty times and
+/// kinds.
 template <class Data, class Visit>
 void for_each_edge_array(Data& data, Visit visit) {
   visit(data.edges.sources);
   visit(data.edges.targets);
+  visit(data.kinds);
   visit_array(data.edges.weights, visit);
   visit_array(data.times.values, visit);
   for (auto& column : data.columns) visit_array(column.values, visit);
@@ -147,6 +149,8 @@ bool holds_times(const edge_column& column);
 bool is_as_its_spec_says(const edge_column& column);
 /// The first rule of graph_data that is broken, in words; empty if there is none.
 std::string flaw_in(const graph_data& data);
+/// The same for its rows alone, in a graph of so many vertices.
+std::string flaw_in_rows(const graph_data& data, vertex_id vertices);
 
 /// The vertices that no edge names.
 std::vector<vertex_id> isolated_vertices(const edge_list& edges);

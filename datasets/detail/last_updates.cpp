@@ -155,8 +155,7 @@ edge_choice insertions_since_erasure(const edge_list& updates, std::span<const u
 
 // Updates of one time keep their order.
 template <class Time>
-void sort_by_time(const std::vector<Time>& times, graph_data& updates,
-                  std::vector<update_kind>& kinds) {
+void sort_by_time(const std::vector<Time>& times, graph_data& updates) {
   if (std::ranges::is_sorted(times)) return;
   std::vector<std::pair<Time, std::size_t>> order(times.size());
   for (std::size_t i = 0; i < order.size(); ++i) order[i] = {times[i], i};
@@ -166,15 +165,13 @@ void sort_by_time(const std::vector<Time>& times, graph_data& updates,
     for (std::size_t i = 0; i < values.size(); ++i) values[i] = before[order[i].second];
   };
   for_each_edge_array(updates, reorder);
-  reorder(kinds);
 }
 
 }  // namespace
 
-void keep_lasting_insertions(graph_data& updates, std::vector<update_kind> kinds,
-                             on_duplicate rule) {
-  visit_array(updates.times.values,
-              [&](const auto& times) { sort_by_time(times, updates, kinds); });
+void keep_lasting_insertions(graph_data& updates, on_duplicate rule) {
+  visit_array(updates.times.values, [&](const auto& times) { sort_by_time(times, updates); });
+  const std::vector<update_kind> kinds = std::exchange(updates.kinds, {});
   keep_edges(updates, rule == on_duplicate::replace
                           ? last_insertions(updates.edges, kinds)
                           : insertions_since_erasure(updates.edges, kinds));

@@ -10,7 +10,6 @@ namespace vespid::detail {
 
 /// Keeps the insertions that no later update undoes, by time if there are times. Under any rule but
 /// `replace`, an edge keeps all of its insertions since its last erasure.
-void keep_lasting_insertions(graph_data& updates, std::vector<update_kind> kinds,
-                             on_duplicate rule);
+void keep_lasting_insertions(graph_data& updates, on_duplicate rule);
 
 }  // namespace vespid::detail

@@ -41,6 +41,11 @@ struct batch_view {
   /// The types of the values as they were given.
   column_type column_types[max_value_columns] = {};
   latest_column latest;
+  vertex_id least_id_bound = 0;  ///< The batch raises the graph's id bound to at least this.
+  bool revives_vertices = true;  ///< Whether inserting an edge brings its erased ends back.
+  bool logs_values = false;      ///< Whether the change log gets the old and the new values.
+  /// A promise that lists grow and shrink only at their ends, so that no arc moves within its list.
+  bool shifts_no_arc = false;
 
   [[nodiscard]] VESPID_HOST_DEVICE bool inserts(std::size_t update) const {
     return (kinds == nullptr ? only_kind : kinds[update]) != update_kind::erase;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <vespid/graph/detail/rows.hpp>
 #include <vespid/graph/types.hpp>
 #include <vespid/parallel/detail/portability.hpp>
 #include <vespid/parallel/device_array.hpp>
@@ -24,13 +25,14 @@ VESPID_HOST_DEVICE inline vertex_id source_of(arc_key key) {
 }
 VESPID_HOST_DEVICE inline vertex_id target_of(arc_key key) { return static_cast<vertex_id>(key); }
 
-enum class change_kind : std::uint8_t { none, inserted, erased, changed };
-
 struct change_log {
   device_array<arc_key> keys;
   device_array<change_kind> kinds;
   std::size_t count = 0;  ///< The number of changes. The arrays may be longer.
   bool directed = false;  ///< An undirected graph's log has both arcs of each edge.
+  /// For each change and each value of `layout`, the old bits and then the new.
+  device_array<std::uint64_t> values;
+  value_layout layout;
 };
 
 }  // namespace vespid::detail

@@ -50,7 +50,7 @@ class engine final : public graph_engine {
     memory_usage usage{.used = stores().size() *
                                (counts_.id_bound * sizeof(row_record) + counts_.arcs * arc_bytes),
                        .held = shared_->held_bytes()};
-    if (const auto unweighted = unweighted_.lock()) usage.held += unweighted->held_bytes();
+    if (const auto former = former_.lock()) usage.held += former->held_bytes();
     usage.scratch = driver_.scratch_bytes();
     return usage;
   }
@@ -72,8 +72,17 @@ class engine final : public graph_engine {
 
   std::span<column_spec> columns() override { return shape_.columns; }
 
+  void replace_columns(std::vector<column_spec> columns) override {
+    graph_shape next = shape_;
+    next.columns = std::move(columns);
+    start_again(std::move(next), [] {});
+  }
+
   changes apply(const batch_view& batch) override {
-    if (batch.count == 0) return {};
+    if (batch.count == 0) {
+      cover_vertices(batch.least_id_bound);
+      return {};
+    }
     const weight_type first = first_weights(batch.given_weights, batch.duplicates);
     changes made =
         shape_.gains_weights(first) ? apply_first_weights(batch, first) : apply_to_stores(batch);
@@ -121,10 +130,27 @@ class engine final : public graph_engine {
     changes result = apply({.count = count,
                             .sources = sources.data(),
                             .targets = targets.data(),
-                            .only_kind = update_kind::erase});
+                            .only_kind = update_kind::erase,
+                            .logs_values = true});
     erased_ = std::move(erased);
-    counts_.erased_vertices = count_members(erased_);
+    count_erased(count_members(erased_));
     return result;
+  }
+
+  std::uint32_t* erased_bits(vertex_id bound) override {
+    if (bound > erased_.bound) {
+      erased_ = widened(erased_, bound + std::min(bound / 8, no_vertex - bound));
+    }
+    return erased_.words.data();
+  }
+
+  void count_erased(vertex_id count) override {
+    counts_.erased_vertices = count;
+    ++counts_.vertex_edits;
+  }
+
+  void share_budget(std::function<std::size_t()> held_by_all) override {
+    held_by_all_ = std::move(held_by_all);
   }
 
   void compact() override {
@@ -148,7 +174,9 @@ class engine final : public graph_engine {
     return index == 0 ? graph_ref(view()) : graph_ref(view()).reversed();
   }
 
-  [[nodiscard]] memory_budget budget() const { return {shape_.max_memory, memory().held}; }
+  [[nodiscard]] memory_budget budget() const {
+    return {shape_.max_memory, held_by_all_ ? held_by_all_() : memory().held};
+  }
 
   void cover_rows(vertex_id bound) {
     for (row_store& store : stores()) store.cover_rows(bound, budget());
@@ -205,19 +233,28 @@ class engine final : public graph_engine {
           "the batch has weights or counts its rows, but the graph's edges have none; set "
           "graph_options::weights");
     }
-    const std::shared_ptr<shared_stores> unweighted = shared_;
+    graph_shape weighted = shape_;
+    weighted.weights = first;
+    changes made;
+    start_again(std::move(weighted), [&] { made = apply_to_stores(batch); });
+    return made;
+  }
+
+  /// Gives a graph without edges new stores, and calls `then`. If that throws, the old ones stay.
+  template <class Then>
+  void start_again(graph_shape shape, Then then) {
+    const std::shared_ptr<shared_stores> old = shared_;
+    const std::weak_ptr<shared_stores> older = former_;
+    std::swap(shape_, shape);
     try {
-      shape_.weights = first;
       shared_ = empty_stores();
-      if (const auto guard = unweighted->lock(); unweighted->has_snapshots()) {
-        unweighted_ = unweighted;
-      }
+      if (const auto guard = old->lock(); old->has_snapshots()) former_ = old;
       cover_vertices(counts_.id_bound);
-      return apply_to_stores(batch);
+      then();
     } catch (...) {
-      shape_.weights = weight_type::none;
-      shared_ = unweighted;
-      unweighted_.reset();
+      shape_ = std::move(shape);
+      shared_ = old;
+      former_ = older;
       throw;
     }
   }
@@ -225,8 +262,10 @@ class engine final : public graph_engine {
   changes apply_to_stores(const batch_view& batch) {
     const auto guard = shared_->lock();
     batch_status status{};
-    shrink_if_refused(
-        [&] { status = drive(batch, std::nullopt, batch_driver::stop_after::merge); });
+    shrink_if_refused([&] {
+      cover_rows(batch.least_id_bound);
+      status = drive(batch, std::nullopt, batch_driver::stop_after::merge);
+    });
     const auto [arcs, loops] = status.stores[0];
     const auto edges = [&](std::uint64_t arc_count, std::uint64_t loop_count) {
       return shape_.directed ? arc_count : (arc_count + loop_count) / 2;
@@ -244,11 +283,12 @@ class engine final : public graph_engine {
 
   std::shared_ptr<change_log> record(const batch_view& batch, const batch_status& status) {
     const auto [arcs, loops] = status.stores[0];
-    counts_.id_bound = std::max(counts_.id_bound, status.id_bound);
+    counts_.id_bound = std::max({counts_.id_bound, status.id_bound, batch.least_id_bound});
     counts_.arcs = counts_.arcs + arcs.inserted - arcs.erased;
     counts_.loops = counts_.loops + loops.inserted - loops.erased;
-    if (counts_.erased_vertices > 0) {
-      counts_.erased_vertices -= revive_vertices(erased_, batch, &driver_.counters()->revived);
+    if (counts_.erased_vertices > 0 && batch.revives_vertices) {
+      const vertex_id revived = revive_vertices(erased_, batch, &driver_.counters()->revived);
+      if (revived > 0) count_erased(counts_.erased_vertices - revived);
     }
 
     std::shared_ptr<change_log> log = driver_.take_log();
@@ -261,8 +301,9 @@ class engine final : public graph_engine {
   graph_shape shape_;
   graph_counts counts_;
   std::shared_ptr<shared_stores> shared_;
-  std::weak_ptr<shared_stores> unweighted_;  ///< What snapshots keep from before the first weights.
+  std::weak_ptr<shared_stores> former_;  ///< What snapshots keep from before start_again.
   vertex_set erased_;
+  std::function<std::size_t()> held_by_all_;
   turnover turnover_;  ///< Counted since the lists were last laid out.
   batch_driver driver_;
 };

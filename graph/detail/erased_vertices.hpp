@@ -9,6 +9,7 @@
 #include <vespid/graph/changes.hpp>
 #include <vespid/graph/detail/batch_view.hpp>
 #include <vespid/graph/detail/for_each_arc.hpp>
+#include <vespid/graph/detail/vertex_set.hpp>
 #include <vespid/graph/errors.hpp>
 #include <vespid/parallel/detail/lane_subset.hpp>
 #include <vespid/parallel/error.hpp>
@@ -16,17 +17,19 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-struct vertex_set {
-  device_array<std::uint32_t> words;
-  vertex_id bound = 0;
-
-  [[nodiscard]] vertex_set_view view() const { return {words.data(), bound}; }
-};
-
 inline vertex_id count_members(const vertex_set& set) {
   return reduce(set.words.size(), vertex_id{0},
                 [word = set.words.data()]
                 VESPID_DEVICE(std::size_t i) { return count_bits(word[i]); });
+}
+
+/// A copy of `set` with room for at least the vertices below `bound`.
+inline vertex_set widened(const vertex_set& set, vertex_id bound) {
+  bound = maximum{}(bound, set.bound);
+  vertex_set wider{make_zeros<std::uint32_t>(divide_up(bound, 32U)), bound};
+  runtime_of(this_device())
+      .copy(wider.words.data(), set.words.data(), set.words.size() * sizeof(std::uint32_t));
+  return wider;
 }
 
 /// The union of `set` and `vertices`. Throws invalid_input if one of `vertices` is not below
@@ -38,9 +41,8 @@ inline vertex_set with_vertices(const vertex_set& set, std::span<const vertex_id
       vertices.size(), vertex_id{0}, [=] VESPID_DEVICE(std::size_t i) { return vertex[i]; },
       maximum{});
   if (greatest >= bound) refuse_to_erase(greatest, bound);
-  vertex_set larger{make_zeros<std::uint32_t>(divide_up(bound, 32U)), bound};
+  vertex_set larger = widened(set, bound);
   std::uint32_t* const words = larger.words.data();
-  runtime_of(this_device()).copy(words, set.words.data(), set.words.size() * sizeof *words);
   for_each(vertices.size(), [=] VESPID_DEVICE(std::size_t i) {
     atomic_or(words[vertex[i] / 32], 1U << vertex[i] % 32);
   });

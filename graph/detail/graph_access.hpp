@@ -2,6 +2,7 @@
 #pragma once
 
 #include <vespid/graph/detail/change_log.hpp>
+#include <vespid/graph/detail/pinned_vertices.hpp>
 #include <vespid/graph/graph.hpp>
 
 namespace vespid::detail {
@@ -16,6 +17,10 @@ struct graph_access {
   static const change_log* log(const changes& made) { return made.log_.get(); }
 
   static const graph_shape& shape(const graph& g);
+  static graph_engine& engine(graph& g);
+  /// See graph_counts::vertex_edits.
+  static std::uint64_t vertex_edits(const graph& g);
+  static pinned_vertices& pins(const graph& g);
   /// See graph_engine::columns.
   static std::span<column_spec> columns(graph& g);
   /// Gives the batch's one column its values and their type. The batch must have every edge. The

@@ -52,6 +52,7 @@ struct graph_counts {
   vertex_id erased_vertices = 0;
   std::uint64_t arcs = 0;
   std::uint64_t loops = 0;
+  std::uint64_t vertex_edits = 0;  ///< Rises whenever a vertex is erased or comes back.
 };
 
 /// The engine's device must be current during each call, and spans must be in that device's memory.
@@ -70,6 +71,8 @@ class graph_engine {
   /// The columns' specs, for changes that no stored value depends on: categories, and the type of
   /// an untyped column.
   virtual std::span<column_spec> columns() = 0;
+  /// Gives a graph without edges other columns, which have been checked.
+  virtual void replace_columns(std::vector<column_spec> columns) = 0;
   virtual changes apply(const batch_view& batch) = 0;
   /// For one of several graphs that change together. Plans the batch, whose insertions' sources are
   /// below `id_bound`, and calls `agree`. If `agree` throws nothing has changed; else nothing can
@@ -80,6 +83,13 @@ class graph_engine {
   /// Makes every id below `bound` exist, unless it has been erased.
   virtual void cover_vertices(vertex_id bound) = 0;
   virtual changes erase_vertices(std::span<const vertex_id> vertices) = 0;
+  /// For an owner that decides which vertices exist: a bit for each id below `bound`, set if the
+  /// vertex is erased. The call changes nothing. An owner that then flips bits, for isolated
+  /// vertices only, says how many are set with count_erased.
+  virtual std::uint32_t* erased_bits(vertex_id bound) = 0;
+  virtual void count_erased(vertex_id count) = 0;
+  /// For one of several stores under one memory limit: held_by_all() is what they hold together.
+  virtual void share_budget(std::function<std::size_t()> held_by_all) = 0;
   virtual void compact() = 0;
   virtual void release_scratch() noexcept = 0;
 };

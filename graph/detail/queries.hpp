@@ -40,4 +40,7 @@ device_array<std::uint8_t> run_has_edges(backend<Kind>, const graph_ref& graph,
 template <device_kind Kind>
 edge_pairs run_list_changes(backend<Kind>, const change_log& log, change_kind kind);
 
+template <device_kind Kind>
+change_table run_tabulate_changes(backend<Kind>, const change_log& log);
+
 }  // namespace vespid::detail

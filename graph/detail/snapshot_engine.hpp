@@ -43,6 +43,7 @@ class snapshot_engine final : public graph_engine {
   }
 
   std::span<column_spec> columns() override { refuse(); }
+  void replace_columns(std::vector<column_spec> /*columns*/) override { refuse(); }
   changes apply(const batch_view& /*batch*/) override { refuse(); }
   std::shared_ptr<change_log> apply_if_agreed(const batch_view& /*batch*/, vertex_id /*id_bound*/,
                                               const std::function<void()>& /*agree*/) override {
@@ -50,6 +51,9 @@ class snapshot_engine final : public graph_engine {
   }
   void cover_vertices(vertex_id /*bound*/) override { refuse(); }
   changes erase_vertices(std::span<const vertex_id> /*vertices*/) override { refuse(); }
+  std::uint32_t* erased_bits(vertex_id /*bound*/) override { refuse(); }
+  void count_erased(vertex_id /*count*/) override { refuse(); }
+  void share_budget(std::function<std::size_t()> /*held_by_all*/) override { refuse(); }
   void compact() override { refuse(); }
   void release_scratch() noexcept override {}
 

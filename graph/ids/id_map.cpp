@@ -25,6 +25,21 @@ std::uint64_t next_proposal_ticket() {
 id_map::id_map(id_kind kind, vespid::device where)
     : store_(std::make_unique<mapping::store>(kind, where)) {}
 
+id_map id_map::placed(id_kind kind, vespid::device where, const id_column& ids,
+                      std::span<const vertex_id> positions, vertex_id bound,
+                      std::span<const vertex_id> free) {
+  id_map map(kind, where);
+  map.commit(map.propose(ids, id_order::first_seen));
+  if (map.size() != ids.size() || ids.size() != positions.size() || bound > absent) {
+    throw invalid_input("the ids must be distinct, and each needs a position below 2^31 - 1");
+  }
+  detail::dispatch(where, nullptr, [&](auto on) {
+    detail::staging copies(where);
+    mapping::run_place(on, *map.store_, copies.bring(positions), copies.bring(free), bound);
+  });
+  return map;
+}
+
 id_map::id_map(id_map&&) noexcept = default;
 id_map& id_map::operator=(id_map&&) noexcept = default;
 id_map::~id_map() = default;
@@ -32,6 +47,13 @@ id_map::~id_map() = default;
 id_kind id_map::kind() const noexcept { return store_->kind; }
 device id_map::device() const noexcept { return store_->where; }
 vertex_id id_map::size() const noexcept { return store_->size; }
+
+vertex_id id_map::bound() const noexcept { return store_->bound(); }
+
+device_array<vertex_id> id_map::taken_positions() const {
+  return detail::dispatch(device(), nullptr,
+                          [&](auto on) { return mapping::run_positions(on, *store_); });
+}
 
 device_array<vertex_id> id_map::find(const id_column& ids, stream work) const {
   const std::scoped_lock lock(store_->mutex);

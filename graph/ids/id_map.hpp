@@ -62,6 +62,14 @@ class id_map {
 
   explicit id_map(id_kind kind, vespid::device where = vespid::device::automatic());
 
+  /// A map in which each of the distinct `ids` has its entry of `positions`. New ids take the
+  /// positions in `free` first, in that order, and then those from `bound` on. All given positions
+  /// are distinct and below `bound`. A map only grows, so this is the way to forget ids: whoever
+  /// holds the old map goes on seeing the old names.
+  static id_map placed(id_kind kind, vespid::device where, const id_column& ids,
+                       std::span<const vertex_id> positions, vertex_id bound,
+                       std::span<const vertex_id> free = {});
+
   /// A map that has been moved from may only be assigned to or destroyed.
   id_map(id_map&&) noexcept;
   id_map& operator=(id_map&&) noexcept;
@@ -70,11 +78,16 @@ class id_map {
   [[nodiscard]] id_kind kind() const noexcept;
   [[nodiscard]] vespid::device device() const noexcept;
   [[nodiscard]] vertex_id size() const noexcept;
+  /// One past the greatest position. It is size(), unless the map was `placed` with gaps.
+  [[nodiscard]] vertex_id bound() const noexcept;
+  /// The positions that have an id.
+  [[nodiscard]] device_array<vertex_id> taken_positions() const;
 
   /// The position of each id, or `absent`.
   [[nodiscard]] device_array<vertex_id> find(const id_column& ids, stream work = {}) const;
 
-  /// The id at each position. All must be below size().
+  /// The id at each position. All must be below bound(). A position without an id gives 0, or an
+  /// empty text.
   [[nodiscard]] id_array ids_at(std::span<const vertex_id> positions, stream work = {}) const;
 
   /// Plans positions for the ends of a batch's edges. Only rows that insert bring new ids; an id

@@ -34,6 +34,16 @@ VESPID_HOST_DEVICE constexpr Index partition_point(Index begin, Index end, Predi
   return begin;
 }
 
+/// partition_point for an answer that is likely to be near `begin`.
+template <class Index, class Predicate>
+VESPID_HOST_DEVICE constexpr Index gallop(Index begin, Index end, Predicate holds) {
+  for (Index step = 1; step <= end - begin; step *= 2) {
+    if (!holds(begin + step - 1)) return partition_point(begin, Index(begin + step - 1), holds);
+    begin += step;
+  }
+  return partition_point(begin, end, holds);
+}
+
 /// std::bit_cast, for any CUDA toolkit. Doubles that are not negative sort as their bits do.
 template <class To, class From>
 VESPID_HOST_DEVICE To same_bits(From value) {

@@ -1,4 +1,4 @@
-// Algorithms, fresh and incremental, sampling and mining. A result becomes a tuple of its fields.
+// Algorithms, fresh and incremental, and mining. A result becomes a tuple of its fields.
 
 #include <vespid/algorithms/incremental/bfs.hpp>
 #include <vespid/algorithms/incremental/communities.hpp>
@@ -6,8 +6,6 @@
 #include <vespid/algorithms/incremental/pagerank.hpp>
 #include <vespid/algorithms/incremental/shortest_paths.hpp>
 #include <vespid/algorithms/incremental/triangles.hpp>
-#include <vespid/algorithms/random_walks.hpp>
-#include <vespid/algorithms/sample_neighbors.hpp>
 #include <vespid/vespid.hpp>
 
 #include "bindings.hpp"
@@ -180,56 +178,6 @@ void bind_incremental(nb::module_& module) {
   bind_live<live::communities, leiden_options, array>(module, "LiveCommunities", community_fields);
 }
 
-time_span times_of(const array& times) {
-  switch (times.type()) {
-    case element::int32:
-      return times.as<std::int32_t>();
-    case element::int64:
-      return times.as<std::int64_t>();
-    case element::uint32:
-      return times.as<std::uint32_t>();
-    case element::uint64:
-      return times.as<std::uint64_t>();
-    case element::float32:
-      return times.as<float>();
-    default:
-      return times.as<double>();
-  }
-}
-
-auto sample(const graph& g, const array& seeds, std::vector<std::uint32_t> fanouts,
-            neighbor_choice choice, bool with_replacement, bool incoming, bool disjoint,
-            const std::optional<array>& before, std::string time_column,
-            std::vector<std::string> columns, std::uint64_t seed) {
-  neighbor_sample r = sample_neighbors(
-      g, seeds.ids(),
-      {std::move(fanouts), choice, with_replacement, incoming, disjoint,
-       before ? times_of(*before) : time_span(), std::move(time_column), std::move(columns), seed});
-  std::vector<std::tuple<array, array, array, std::vector<array>>> hops;
-  for (sampled_hop& hop : r.hops) {
-    std::vector<array> bytes;
-    bytes.reserve(hop.columns.size());
-    for (auto& column : hop.columns) bytes.push_back(taken(column));
-    hops.emplace_back(taken(hop.centers), taken(hop.neighbors), taken(hop.weights), bytes);
-  }
-  return std::tuple(taken(r.vertices), r.vertices_within, taken(r.seed_of), hops);
-}
-
-void bind_sampling(binder def) {
-  nb::enum_<neighbor_choice>(def.module, "NeighborChoice")
-      .value("uniform", neighbor_choice::uniform)
-      .value("weighted", neighbor_choice::weighted)
-      .value("latest", neighbor_choice::latest);
-  def("sample_neighbors", &sample, "graph"_a, "seeds"_a, "fanouts"_a, "choice"_a,
-      "with_replacement"_a, "incoming"_a, "disjoint"_a, "before"_a.none(), "time_column"_a,
-      "columns"_a, "seed"_a);
-  def("random_walks", [](const graph& g, const array& starts, std::uint32_t steps, bool use_weights,
-                         double p, double q, std::uint64_t seed) {
-    const array walks = random_walks(g, starts.ids(), {steps, use_weights, p, q, seed});
-    return walks.seen_as(element::int32, std::size_t{steps} + 1);
-  });
-}
-
 table_view table_of(const array& points) { return {points.as<float>(), points.view().columns}; }
 
 void bind_mining(binder def) {
@@ -270,8 +218,8 @@ void bind_mining(binder def) {
 
 void bind_algorithms(nb::module_& module) {
   bind_options(module);
-  for (const auto bind : {bind_paths, bind_centralities, bind_cohesion, bind_communities,
-                          bind_sampling, bind_mining}) {
+  for (const auto bind :
+       {bind_paths, bind_centralities, bind_cohesion, bind_communities, bind_mining}) {
     bind({module});
   }
   bind_incremental(module);

@@ -43,6 +43,8 @@ void bind_errors(nb::module_& module);
 void bind_arrays(nb::module_& module);
 void bind_columns(nb::module_& module);
 void bind_graph(nb::module_& module);
+void bind_events(nb::module_& module);
+void bind_temporal(nb::module_& module);
 void bind_ids(nb::module_& module);
 void bind_algorithms(nb::module_& module);
 void bind_datasets(nb::module_& module);

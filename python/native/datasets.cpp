@@ -10,6 +10,8 @@
 #include <vespid/datasets/detail/tables/table_head.hpp>
 #include <vespid/datasets/detail/tables/typed_table.hpp>
 #include <vespid/datasets/detail/text/values.hpp>
+#include <vespid/datasets/detail/time_range.hpp>
+#include <vespid/datasets/event_data.hpp>
 #include <vespid/datasets/generate.hpp>
 #include <vespid/datasets/output_file.hpp>
 #include <vespid/datasets/read_graph.hpp>
@@ -17,6 +19,7 @@
 #include <vespid/datasets/write_graph.hpp>
 
 #include "bindings.hpp"
+#include "times.hpp"
 
 namespace vespid::python {
 namespace {
@@ -70,6 +73,8 @@ void bind_read_options(nb::module_& module) {
       .def_rw("header", &read_options::header)
       .def_rw("bipartite", &read_options::bipartite)
       .def_rw("duplicates", &read_options::duplicates)
+      .def_rw("start", &read_options::from)
+      .def_rw("end", &read_options::to)
       .def_rw("time_unit", &read_options::time_unit)
       .def_rw("time_format", &read_options::time_format);
 }
@@ -107,8 +112,21 @@ void bind_files(nb::module_& module) {
            })
       .def(
           "merged", [](const graph_data& data) { return merge_repeats(data).data; }, without_gil)
-      .def("build", &build_graph, without_gil);
+      .def("build", &build_graph, without_gil)
+      .def(
+          "build_events",
+          [](const graph_data& data, std::optional<time_length> window,
+             std::optional<on_duplicate> duplicates, const graph_options& options) {
+            return build_events(data,
+                                {.window = window, .duplicates = duplicates, .graph = options});
+          },
+          "window"_a.none(), "duplicates"_a.none(), "options"_a, without_gil);
 
+  module.def("read_events", &read_events, without_gil);
+  module.def("export_events", [](const event_graph& g, vertex_labels labels) {
+    const nb::gil_scoped_release release;
+    return export_events(g, std::move(labels));
+  });
   module.def("read_graph", &read_graph, without_gil);
   module.def("export_graph", [](const graph& g, vertex_labels labels) {
     const nb::gil_scoped_release release;
@@ -168,6 +186,10 @@ auto layout_for(const path& name, std::vector<std::string> column_names,
 void bind_typed_tables(nb::module_& module) {
   module.attr("deciding_rows") = detail::deciding_rows;
   module.def("find_layout", &layout_for);
+  module.def("time_range", [](const column_spec& times, const read_options& options) {
+    const detail::time_range range(options, detail::time_scale::of(times, options));
+    return std::pair(as_number(range.from), as_number(range.to));
+  });
   module.def("sign_inserts", [](const path& name, const std::string& sign) {
     const detail::text_origin origin{.name = name};
     return detail::kind_from({"", 0, origin}, sign) == update_kind::insert;

@@ -260,7 +260,19 @@ void bind_ids(nb::module_& module) {
 
   nb::class_<id_map>(module, "IdMap")
       .def(nb::init<id_kind, device>())
-      .def("__len__", &id_map::size)
+      .def_static(
+          "placed",
+          [](device where, const held_ids& ids, const array& positions, vertex_id bound,
+             const array& free) {
+            return id_map::placed(ids.column().kind(), where, ids.column(), positions.ids(), bound,
+                                  free.ids());
+          },
+          without_gil)
+      .def("__len__", &id_map::bound)
+      .def_prop_ro("size", &id_map::size)
+      .def(
+          "taken_positions", [](const id_map& map) { return array(map.taken_positions()); },
+          without_gil)
       .def_prop_ro("kind", &id_map::kind)
       .def(
           "find",

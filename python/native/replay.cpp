@@ -177,18 +177,19 @@ void bind_replay_options(nb::module_& module) {
           [](replay_options* self, const read_options& reading, const graph_options& building,
              std::optional<std::size_t> size, std::optional<time_length> step,
              std::optional<time_length> window, std::optional<time_length> max_wait,
-             const std::string& position, const path& checkpoint, std::optional<double> interval,
-             bool resume) {
+             const std::string& position, const std::string& origin, const path& checkpoint,
+             std::optional<double> interval, bool resume) {
             new (self) replay_options{.reading = reading,
                                       .batches = {size.value_or(batching_options().size), step,
-                                                  window, as_seconds(max_wait), position},
+                                                  window, as_seconds(max_wait), position, origin},
                                       .building = building,
                                       .checkpoint = checkpoint,
                                       .checkpoint_interval = as_seconds(interval),
                                       .resume = resume};
           },
           "reading"_a, "building"_a, "size"_a.none(), "step"_a.none(), "window"_a.none(),
-          "max_wait"_a.none(), "position"_a, "checkpoint"_a, "interval"_a.none(), "resume"_a);
+          "max_wait"_a.none(), "position"_a, "origin"_a, "checkpoint"_a, "interval"_a.none(),
+          "resume"_a);
 }
 
 }  // namespace
@@ -210,6 +211,11 @@ void bind_replay(nb::module_& module) {
       .def("take_notices", [](player& self) { return worded(self.run().take_notices()); })
       .def_prop_ro("graph",
                    [](player& self) -> const graph& { return self.run().stream().current(); })
+      .def_prop_ro(
+          "events", [](player& self) { return self.run().stream().events(); },
+          nb::sig("def events(self, /) -> Events | None"))
+      .def_prop_ro("renaming_rounds",
+                   [](player& self) { return self.run().stream().renamed().first; })
       .def_prop_ro("resumed", [](player& self) { return self.run().stream().resumed(); })
       .def_prop_ro("totals",
                    [](player& self) {
@@ -218,12 +224,17 @@ void bind_replay(nb::module_& module) {
                    })
       // The replay's own labels grow without the GIL, so Python reads a copy that it keeps up.
       .def("labels", [](player& self) { return self.run().stream().labels(); })
-      .def("extend", [](player& self, vertex_labels& copy) {
+      // `known` of this round's renamings are in the copy already. Returns how many are then.
+      .def("extend", [](player& self, vertex_labels& copy, std::size_t known) {
         const vertex_labels& labels = self.run().stream().labels();
+        const std::span<const vertex_id> renamed = self.run().stream().renamed().second;
+        for (const vertex_id v : renamed.subspan(known))
+          detail::label_access::rename(copy, v, labels[v]);
         detail::text_list fresh;
         for (vertex_id v = copy.size(); v < labels.size(); ++v) fresh.push_back(labels[v]);
         detail::label_access::append(copy, fresh);
         if (copy.numeric() && !labels.numeric()) copy.set_numbers({});
+        return renamed.size();
       });
 }
 

@@ -207,7 +207,7 @@ def test_a_feed_resumes_from_its_own_position(tmp_path, window):
         found.extend(vespid.Replay(breaking(), **options))
     options["resume"] = True
     offset = vespid.saved_position(tmp_path / "saved")
-    assert offset == 333 if window is None else 230 < offset < 320
+    assert offset == 333
     with pytest.raises(ValueError, match=f"must go on from the position '{offset}'"):
         vespid.Replay(parts(frame[frame.offset > offset], 40), **options)
     found.extend(vespid.Replay(parts(frame[frame.offset >= offset], 40), **options))

@@ -45,8 +45,13 @@ from ._communities import (
     modularity,
     spectral_clustering,
 )
-from ._files import Notice, read_edges, read_graph, read_table, write_graph
-from ._graph import Changes, Graph, SlidingWindow
+from ._changes import Changes
+from ._checks import Notice
+from ._events import Appended, EventGraph, SlidingWindow
+from ._history import Events, EventView
+from ._temporal import RecentEvents, TemporalPaths, TemporalWalks, earliest_arrival, latest_departure, recent_events, temporal_walks
+from ._files import read_edges, read_events, read_graph, read_table, write_graph
+from ._graph import Graph
 from ._mining import KMeansResult, Mixture, MixtureResult, PcaResult, gaussian_mixture, kmeans, pca
 from ._native import DeviceError
 from ._paths import (
@@ -59,13 +64,26 @@ from ._paths import (
     strong_components,
 )
 from ._replay import Replay, ReplayTotals, saved_position
-from ._sampling import Hop, Sample, random_walks, sample_neighbors
+from ._sampling import Hop, Sample, random_walks, sample_negatives, sample_neighbors
 from ._sources import from_networkx, from_pandas, from_scipy, generate
 from ._view import Csr, GraphView, MemoryUsage
 
 __version__ = _native.version
 __all__ = [
     "Array",
+    "Appended",
+    "EventGraph",
+    "EventView",
+    "Events",
+    "RecentEvents",
+    "TemporalPaths",
+    "TemporalWalks",
+    "earliest_arrival",
+    "latest_departure",
+    "recent_events",
+    "temporal_walks",
+    "read_events",
+    "sample_negatives",
     "BetweennessResult",
     "BfsResult",
     "Changes",
@@ -145,10 +163,11 @@ def set_cpu_threads(count: int) -> None:
 
 if TYPE_CHECKING:
     from . import plot as plot
+    from . import torch as torch
 else:
 
     def __getattr__(name: str) -> ModuleType:
-        # matplotlib is optional, and slow to import.
-        if name == "plot":
-            return importlib.import_module(".plot", __name__)
+        # matplotlib and PyTorch are optional, and slow to import.
+        if name in ("plot", "torch"):
+            return importlib.import_module(f".{name}", __name__)
         raise AttributeError(f"module 'vespid' has no attribute {name!r}")

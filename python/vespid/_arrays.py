@@ -15,11 +15,15 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import DTypeLike, NDArray
 
 from . import _checks, _inputs, _native
-from ._ids import NUMBERS, Ids, borrow_positions
+from ._ids import ABSENT, NUMBERS, Ids, borrow_positions
 
 #: Picks some of an array's rows.
 Rows = NDArray[np.bool_] | slice
 _ALL = slice(None)
+
+
+def _are_vertices(positions: NDArray[Any]) -> NDArray[np.bool_]:
+    return (positions >= 0) & (positions != ABSENT)
 
 
 class Array(NDArrayOperatorsMixin):
@@ -78,7 +82,7 @@ class Array(NDArrayOperatorsMixin):
         values = self._on_host[rows].reshape(-1)
         if self._names is NUMBERS:
             return pa.array(values)
-        present = values >= 0
+        present = _are_vertices(values)
         if present.all():
             return self._names.arrow_at(borrow_positions(values))
         ids = self._names.arrow_at(borrow_positions(values[present]))
@@ -91,7 +95,7 @@ class Array(NDArrayOperatorsMixin):
     def _named(self, values: NDArray[Any]) -> NDArray[Any]:
         if self._names is NUMBERS:
             return values
-        present = values >= 0
+        present = _are_vertices(values)
         ids = self._names.take(values[present])
         if present.all():
             return ids.reshape(values.shape)
@@ -100,7 +104,7 @@ class Array(NDArrayOperatorsMixin):
         return named
 
     def _series(self, name: str) -> pd.Series[Any]:
-        has_names = self._names is not NUMBERS and (self._on_host >= 0).all()
+        has_names = self._names is not NUMBERS and _are_vertices(self._on_host).all()
         values = self._names.pandas_at(self._native) if has_names else self.to_numpy()
         return pd.Series(values, name=name)
 

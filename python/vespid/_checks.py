@@ -22,6 +22,10 @@ _Choice = TypeVar("_Choice", bound=Enum)
 _Kind = TypeVar("_Kind")
 
 
+class Notice(UserWarning):
+    """Something that a user should know about how data was read, written or applied."""
+
+
 def wrong_type(name: str, value: object, expected: str) -> TypeError:
     return TypeError(f"{name} must be {expected}, not {type(value).__name__}")
 

@@ -111,7 +111,7 @@ def as_times(name: str, values: ArrayInput) -> ArrayInput:
 
 
 def encode_times(spec: ColumnSpec, name: str, values: ArrayInput, *, is_first: bool) -> Encoded:
-    """For a window, whose first times choose among dates, whole numbers and reals.
+    """For events, whose first times choose among dates, whole numbers and reals.
 
     Times that are not whole go to the library as reals, and it decides whether to take them.
     """
@@ -151,6 +151,30 @@ def encode_bounds(spec: ColumnSpec, name: str, values: ArrayInput) -> _native.Ar
     in_utc = given if given.tz is None else given.tz_convert(None)
     is_finer = spec.unit is not None and TimeUnit[given.unit].value > spec.unit.value
     return encode(spec, in_utc.ceil(spec.unit.name) if spec.unit and is_finer else in_utc, name)[1]
+
+
+def require_same_kind(spec: ColumnSpec, name: str, times: ArrayInput) -> None:
+    """Numbers and dates meet only where the numbers' unit has been given."""
+    given = _read(name, times)
+    if len(given) == 0:
+        return
+    if spec.type is ColumnType.date and isinstance(given, _native.Array):
+        raise ValueError(f"{name} has numbers, but the graph's times are dates")
+    if spec.type is not ColumnType.date and spec.unit is None and isinstance(given, pd.Series):
+        raise ValueError(f"{name} has dates, but the graph's times are numbers without a time_unit")
+
+
+def encode_limits(spec: ColumnSpec, name: str, times: ArrayInput, now: float | None) -> _native.Array:
+    """Times that events' are compared with. Among numbers without a unit, a date counts seconds."""
+    given = _read(name, times)
+    if spec.type is ColumnType.date:
+        require_same_kind(spec, name, times)
+        return encode_bounds(spec, name, times)
+    if isinstance(given, pd.Series) and spec.unit is None and abs(now or 0) > _native.most_seconds:
+        raise ValueError(f"{name} has dates, but the graph's times are not seconds; give time_unit")
+    numbers = _numbers(name, spec, given)
+    is_real = numbers.element.name.startswith("float")
+    return _native.convert(numbers, Element.float64 if is_real else Element.int64, name)
 
 
 def _read(name: str, values: ArrayInput) -> _native.Array | pd.Series[Any]:
@@ -250,9 +274,9 @@ def _numbers(name: str, spec: ColumnSpec, given: _native.Array | pd.Series[Any])
     return _inputs.borrow(name, _times.as_numbers(name, found, spec.unit or TimeUnit.s))
 
 
-def decode(spec: ColumnSpec, stored: _native.Array) -> Array:
-    """A column's values, from an array of any type that has their bytes."""
-    native = stored.seen_as(element_of(spec))
+def decode(spec: ColumnSpec, stored: _native.Array, row: int | None = None) -> Array:
+    """A column's values, from an array of any type that has their bytes. `row` makes a matrix."""
+    native = stored.seen_as(element_of(spec), row)
     is_plain = spec.type not in (ColumnType.date, ColumnType.category)
     return Array(native) if is_plain else ColumnArray(native, spec)
 
@@ -274,6 +298,9 @@ class ColumnArray(Array):
     def tolist(self) -> list[Any]:
         """The values as Python objects."""
         is_date = self._spec.type is ColumnType.date
+        if is_date and self._native.columns is not None:
+            dates = ColumnArray(self._native.seen_as(Element.int64), self._spec).tolist()
+            return list(np.array(dates, object).reshape(self.shape).tolist())
         return self.to_pandas().tolist() if is_date else super().tolist()
 
     def __getitem__(self, index: Any) -> Any:
@@ -287,7 +314,7 @@ class ColumnArray(Array):
     def _arrow(self, rows: Rows) -> Any:
         import pyarrow as pa
 
-        values = self._on_host[rows]
+        values = self._on_host[rows].reshape(-1)
         if self._spec.type is ColumnType.category:
             texts = pa.array(self._spec.categories, pa.large_string())
             return pa.DictionaryArray.from_arrays(values - 1, texts, mask=values == 0)

@@ -1,4 +1,4 @@
-"""What `copy` and `pickle` keep of a graph or a window: its edges by position, and its ids.
+"""What `copy` and `pickle` keep of a graph: its edges by position, and its ids.
 
 Results need only that the library's own arrays, columns and devices can be pickled.
 """
@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _checks, _columns, _inputs, _native
-from ._columns import TIME, Encoded
+from ._columns import Encoded
 from ._ids import Ids, borrow_positions
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ def _spec(fields: tuple[Any, ...], categories: list[str]) -> _native.ColumnSpec:
 
 copyreg.pickle(_native.Device, lambda device: (_checks.device_or_any, (device.name,)))
 copyreg.pickle(_native.Array, lambda array: (_array, (_inputs.to_numpy(array), array.device)))
+copyreg.pickle(_native.EventState, lambda state: (_native.EventState, state.fields()))
 copyreg.pickle(_native.IdColumn, lambda ids: (_native.IdColumn, (ids.values, ids.bytes)))
 copyreg.pickle(
     _native.ColumnSpec,
@@ -92,25 +93,27 @@ def restore(saved: SavedGraph) -> tuple[_native.Graph, Ids]:
     return native, saved.ids()
 
 
-def restore_window(
-    saved: SavedGraph, length: _native.TimeLength, now: float | None, times_are_open: bool
-) -> tuple[_native.Window, Ids]:
-    """Gives a new window the edges as its first batch.
+def restore_events(
+    pairs: SavedGraph, state: _native.EventState, events: tuple[Any, ...], declared: _native.Array
+) -> tuple[_native.Events, Ids]:
+    """`events` are the fields of all live ones, in order of number."""
+    native, ids = restore(pairs)
+    numbers, sources, targets, times, weights, kinds, columns = events
+    specs = {spec.name: spec for spec, _ in pairs.columns}
 
-    `times_are_open` says that nobody chose the type of the times, so whole ones may yet turn real.
-    """
-    columns = {spec.name: (spec, values) for spec, values in saved.columns}
-    specs = {name: spec for name, (spec, _) in columns.items()}
-    time_spec, times = columns.pop(TIME)
-    if times_are_open:
-        specs[TIME] = _native.ColumnSpec(TIME, _native.ColumnType.untyped, time_spec.unit)
-    window = _native.Window(length, _options(saved, list(specs.values())))
-    if now is not None:
-        edges = _edges(saved, list(columns.values()), _native.OnDuplicate.replace)
-        window.apply(edges, (time_spec, times))
-        window.advance_to((time_spec, _inputs.borrow("now", [now])))
-    window.erase_vertices(borrow_positions(saved.erased))
-    return window, saved.ids()
+    def typed(name: str, bits: _native.Array) -> _native.Array:
+        return bits.seen_as(_columns.element_of(specs[name]))
+
+    rows = _native.Batch(
+        _native.Ends(sources, targets, True),
+        weights if len(weights) > 0 else None,
+        [(specs[name], typed(name, bits)) for name, bits in columns],
+        kinds if len(kinds) > 0 else None,
+        None,
+        False,
+    )
+    when = typed(_columns.TIME, times)
+    return _native.Events.adopt(native, state, rows, when, numbers, declared), ids
 
 
 def _edges(saved: SavedGraph, columns: list[Encoded], rule: _native.OnDuplicate) -> _native.Batch:

@@ -50,6 +50,11 @@ class Texts(HostIds):
     def __len__(self) -> int:
         return len(self.labels)
 
+    def note_renaming(self) -> None:
+        """The labels' owner has given some positions other labels."""
+        with self._catching_up:
+            self._map = IdMap(self._kind(), self._device)
+
     def _kind(self) -> IdKind:
         return IdKind.number if self.labels.numeric else IdKind.text
 

@@ -11,9 +11,13 @@ import pandas as pd
 
 from . import _attributes, _checks, _columns, _inputs, _native, _parquet, _times
 from ._arrays import Array, Edges
-from ._file_ids import ids_of_file
+from ._events import EventGraph
+from ._file_ids import Texts, ids_of_file
+from ._history import EventView
+from ._id_map import Mapped
 from ._graph import Graph, OnDuplicate, Storage, StorageOptions, duplicates_rule
 from ._ids import NUMBERS
+from ._checks import Notice
 from ._native import Element
 from ._view import GraphView, naming, reading, with_origin
 
@@ -38,10 +42,6 @@ Format: TypeAlias = Literal[
 ]
 
 
-class Notice(UserWarning):
-    """Something that a user should know about how a file was read or written."""
-
-
 class ReadOptions(TypedDict, total=False):
     """How a file is read. `read_graph` describes each."""
 
@@ -55,6 +55,8 @@ class ReadOptions(TypedDict, total=False):
     bipartite: bool
     time_unit: _times.Unit | None
     time_format: str | None
+    start: _times.Time | None
+    end: _times.Time | None
     duplicates: OnDuplicate | None
     unweighted: bool
     drop_loops: bool
@@ -94,6 +96,8 @@ def read_options(
     bipartite: bool = False,
     time_unit: _times.Unit | None = None,
     time_format: str | None = None,
+    start: _times.Time | None = None,
+    end: _times.Time | None = None,
     duplicates: OnDuplicate | None = None,
     unweighted: bool = False,
     drop_loops: bool = False,
@@ -114,6 +118,7 @@ def read_options(
     options.time_unit = _times.optional_unit("time_unit", time_unit)
     if time_format is not None:
         options.time_format = _checks.instance("time_format", time_format, str)
+    options.start, options.end = _times.as_text("start", start), _times.as_text("end", end)
     options.duplicates = duplicates_rule(duplicates)
     options.unweighted = _checks.flag("unweighted", unweighted)
     options.drop_loops = _checks.flag("drop_loops", drop_loops)
@@ -163,6 +168,7 @@ def read_graph(path: FilePath, *, numbered: bool = False, **options: Unpack[File
         bipartite: Keeps the two ends' ids apart, as ``"L1"`` and ``"R1"``.
         time_unit: What times that are plain numbers count.
         time_format: How dates are written, as `datetime.strptime` has it.
+        start, end: Only the rows of the range of time [start, end), and their vertices.
         duplicates: How rows that repeat a pair become one edge; see `Graph`. None is as the format
             says. Where it says nothing, a pair that repeats with weights is an error.
         unweighted, drop_loops: Leave out weights, or loops.
@@ -188,6 +194,27 @@ def read_graph(path: FilePath, *, numbered: bool = False, **options: Unpack[File
     with naming(ids):
         native = data.build(storage.options(None))
     return Graph._around(native, NUMBERS if is_numbered else ids)
+
+
+def read_events(
+    path: FilePath, *, window: _times.Length | None = None, **options: Unpack[FileOptions]
+) -> EventGraph:
+    """An event for each row of a file with times, with the options of `read_graph`.
+
+    An event graph that `write_graph` saved as ``.vespid`` comes back whole, with its window.
+    """
+    how, storage = split(options)
+    if _is_parquet(path, options):
+        rows = _parquet.read(file_name("path", path), how, as_events=True)
+        notify(rows.notices)
+        return rows.build_events(window, storage)
+    data = _native.read_events(file_name("path", path), how)
+    notify(data.notices)
+    labels = Texts(data.labels(), how.device)
+    ids = Mapped(how.device, labels.first(len(labels)))
+    length = None if window is None else _times.length("window", window)
+    with naming(ids):
+        return EventGraph._around(data.build_events(length, how.duplicates, storage.options(None)), ids)
 
 
 def read_edges(path: FilePath, **options: Unpack[FileOptions]) -> pd.DataFrame:
@@ -222,7 +249,10 @@ def read_edges(path: FilePath, **options: Unpack[FileOptions]) -> pd.DataFrame:
 
 def export(graph: GraphView) -> _native.GraphData:
     with reading(graph) as native:
-        return _native.export_graph(native, graph._ids.to_text(native.id_bound))
+        labels = graph._ids.to_text(native.id_bound)
+        if isinstance(graph, EventView):
+            return _native.export_events(graph._events, labels)
+        return _native.export_graph(native, labels)
 
 
 def write_graph(

@@ -1,4 +1,4 @@
-"""Graphs that change: by batches, and by the passing of time."""
+"""Graphs that change by batches."""
 
 from __future__ import annotations
 
@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _checks, _columns, _copies, _inputs, _native, _times
-from ._arrays import Array, Edges
+from ._arrays import Array
+from ._changes import Changes
 from ._columns import TIME, ColumnTypeLike, Encoded
 from ._id_map import Mapped
 from ._ids import ABSENT, NUMBERS, Ids, OwnIds, Pair, Proposal, require_lengths
@@ -85,85 +86,6 @@ def duplicates_rule(duplicates: OnDuplicate | None) -> _native.OnDuplicate | Non
     return _checks.choice("duplicates", duplicates, _native.OnDuplicate)
 
 
-class Changes:
-    """The net effect of one batch, which is what an incremental algorithm takes.
-
-    An edge that a batch inserts and then erases does not appear. An undirected edge appears once.
-    """
-
-    def __init__(self, native: _native.Changes, ids: Ids) -> None:
-        self._native = native
-        self._ids = ids
-
-    @property
-    def inserted(self) -> int:
-        """How many edges are new."""
-        return self._native.inserted
-
-    @property
-    def erased(self) -> int:
-        """How many edges are gone."""
-        return self._native.erased
-
-    @property
-    def changed(self) -> int:
-        """How many edges stayed, with another weight or other column values."""
-        return self._native.changed
-
-    def inserted_edges(self) -> Edges:
-        """The new edges, on the device."""
-        return self._edges(self._native.inserted_edges())
-
-    def erased_edges(self) -> Edges:
-        """The edges that are gone, on the device."""
-        return self._edges(self._native.erased_edges())
-
-    def changed_edges(self) -> Edges:
-        """The edges that have new values, on the device."""
-        return self._edges(self._native.changed_edges())
-
-    def _edges(self, pair: Pair) -> Edges:
-        return Edges(Array(pair[0], self._ids), Array(pair[1], self._ids))
-
-    def __copy__(self) -> Changes:
-        return self  # It never changes.
-
-    def __deepcopy__(self, memo: object) -> Changes:
-        return self
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        lists = self.inserted_edges(), self.erased_edges(), self.changed_edges()
-        ends = [(edges.sources.to_numpy(), edges.targets.to_numpy()) for edges in lists]
-        return _ListedChanges, (ends, self._ids is NUMBERS)
-
-    def __repr__(self) -> str:
-        return f"Changes(inserted={self.inserted}, erased={self.erased}, changed={self.changed})"
-
-
-class _ListedChanges(Changes):
-    """From a pickle. They belong to no graph, so no incremental object takes them."""
-
-    def __init__(self, ends: list[tuple[ArrayInput, ArrayInput]], numbered: bool) -> None:
-        ids = NUMBERS if numbered else Mapped(_native.Device.cpu())
-        if isinstance(ids, OwnIds):
-            ids.enlist("ids", np.concatenate([end for pair in ends for end in pair]))
-        super().__init__(_native.Changes(), ids)
-        self._lists = [self._edges(ids.pairs(*pair)) for pair in ends]
-
-    inserted = property(lambda self: len(self._lists[0]))
-    erased = property(lambda self: len(self._lists[1]))
-    changed = property(lambda self: len(self._lists[2]))
-
-    def inserted_edges(self) -> Edges:
-        return self._lists[0]
-
-    def erased_edges(self) -> Edges:
-        return self._lists[1]
-
-    def changed_edges(self) -> Edges:
-        return self._lists[2]
-
-
 def _weights(values: ArrayInput, stored: Element | None) -> _native.Array:
     given = _inputs.borrow("weights", values)
     keeps_single = given.element is Element.float32 or stored is Element.float32
@@ -177,23 +99,25 @@ def _calls_for_numbers(first: ArrayInput) -> bool:
 
 
 class _Changing(GraphView):
-    """What a graph and a window share: vertices, and ids that grow only when a batch succeeds."""
+    """What graphs and event graphs share: vertices, and ids that grow only when a batch succeeds."""
 
-    _owner: _native.Graph | _native.Window
+    _owner: _native.Graph | _native.Window | _native.Events
     #: Whether the first vertices may still make it a numbered graph.
     _undecided = False
 
     def add_vertices(self, vertices: int | ArrayInput) -> None:
         """Adds vertices without edges: so many to a numbered graph, and else those with these ids.
 
-        Ids that the graph has had before are passed over. Only an edge brings an erased one back.
+        In a `Graph`, ids that it has had before are passed over, and only an edge brings an erased
+        one back. Among events the vertices are *declared*, and stay when their events have gone.
         """
         with self._lock:
+            self._prepare_ids()
             is_count = isinstance(vertices, int | np.integer)
             ids = NUMBERS if self._undecided and is_count else self._ids
             if isinstance(ids, OwnIds):
                 new = ids.propose({"vertices": vertices}, sort=False)
-                self._grow(ids, new, lambda: self._owner.add_vertices(new.count))
+                self._grow(ids, new, lambda: self._add_named(new))
             else:
                 room = ABSENT - self._native.id_bound
                 self._owner.add_vertices(_checks.whole("the number of vertices", vertices, room))
@@ -203,7 +127,7 @@ class _Changing(GraphView):
         """Erases the vertices and their edges. Algorithms pass them over from then on."""
         with reading(self):
             made = self._owner.erase_vertices(self._positions("vertices", vertices))
-            return Changes(made, self._ids)
+            return Changes(made, self._ids, self._native)
 
     def compact(self) -> None:
         """Lays the lists out afresh with the least room, and gives the rest back to the device."""
@@ -215,47 +139,48 @@ class _Changing(GraphView):
         with self._lock:
             return MemoryUsage(*self._owner.memory())
 
-    def _apply(
+    def _prepare_ids(self) -> None:
+        """Is called before new ids are proposed."""
+
+    def _add_named(self, new: Proposal) -> None:
+        self._owner.add_vertices(new.count)
+
+    def _batch(
         self,
-        sources: ArrayInput,
-        targets: ArrayInput,
+        ends: _native.Ends,
         weights: ArrayInput | None,
-        columns: Mapping[str, ArrayInput] | None,
-        insert: ArrayInput | None,
-        duplicates: OnDuplicate,
+        columns: list[Encoded],
+        kinds: _native.Array | None,
+        duplicates: OnDuplicate | None,
         drop_loops: bool,
-        times: Encoded | None = None,
-    ) -> Changes:
-        with self._lock:
-            ids = NUMBERS if self._undecided and _calls_for_numbers(sources) else self._ids
-            kinds = None if insert is None else _inputs.exactly("insert", insert, Element.bool)
-            ends, new = _plan(ids, sources, targets, kinds)
-            stored = self._stored_weights() if weights is not None or duplicates == "sum" else None
-            batch = _native.Batch(
-                ends,
-                None if weights is None else _weights(weights, stored),
-                [] if columns is None else self._encode(columns),
-                kinds,
-                duplicates_rule(duplicates),
-                _checks.flag("drop_loops", drop_loops),
-            )
+    ) -> _native.Batch:
+        stored = self._stored_weights() if weights is not None or duplicates == "sum" else None
+        return _native.Batch(
+            ends,
+            None if weights is None else _weights(weights, stored),
+            columns,
+            kinds,
+            duplicates_rule(duplicates),
+            _checks.flag("drop_loops", drop_loops),
+        )
 
-            def change() -> _native.Changes:
-                if isinstance(self._owner, _native.Graph):
-                    return self._owner.apply(batch)
-                assert times is not None
-                return self._owner.apply(batch, times)
+    def _ids_for(self, sources: ArrayInput) -> Ids:
+        self._prepare_ids()
+        return NUMBERS if self._undecided and _calls_for_numbers(sources) else self._ids
 
-            return Changes(self._grow(ids, new, change), self._ids)
+    def _ids_taken(self, new: Proposal, bound: int) -> int:
+        """How many of the new ids a change has brought, to a graph whose id bound was `bound`."""
+        return self._native.id_bound - bound
 
     def _grow(self, ids: Ids, new: Proposal | None, change: Callable[[], _Made]) -> _Made:
         """Makes a change to the graph, and keeps the ids of the vertices that it adds."""
-        bound = self._native.id_bound
+        native = self._native
+        before = native.id_bound, native.batches, native.num_vertices
 
         def keep_ids() -> None:
             if new is not None:
-                new.commit(self._native.id_bound - bound)
-            if self._native.id_bound > bound:
+                new.commit(self._ids_taken(new, before[0]))
+            if native.id_bound > before[0]:
                 self._ids, self._undecided = ids, False
 
         try:
@@ -263,7 +188,7 @@ class _Changing(GraphView):
             keep_ids()
         except BaseException:
             # Ctrl-C can arrive once the batch is in, so the graph says whether it is.
-            if self._native.id_bound > bound:
+            if (native.id_bound, native.batches, native.num_vertices) != before:
                 keep_ids()
             raise
         return made
@@ -283,7 +208,7 @@ class _Changing(GraphView):
         return None
 
 
-def _plan(
+def plan_ends(
     ids: Ids, sources: ArrayInput, targets: ArrayInput, kinds: _native.Array | None
 ) -> tuple[_native.Ends, Proposal | None]:
     """The ends of a batch's edges, and the ids that it brings."""
@@ -326,6 +251,8 @@ class Graph(_Changing):
     """
 
     _owner: _native.Graph
+    #: Whether its ids are still those of the event graph that it was cut from.
+    _borrows_ids = False
 
     def __init__(
         self,
@@ -368,7 +295,7 @@ class Graph(_Changing):
             count = _checks.whole("vertices, in a numbered graph,", vertices, ABSENT)
         if sources is None:
             sources = targets = []
-        ends, new = _plan(ids, sources, targets, None)
+        ends, new = plan_ends(ids, sources, targets, None)
         if isinstance(ids, OwnIds) and new is not None:
             new.commit(new.count)
             count = len(ids)
@@ -388,6 +315,7 @@ class Graph(_Changing):
 
     def __getstate__(self) -> Any:
         with self._lock:
+            self._prepare_ids()
             return super().__getstate__(), self._undecided
 
     def __setstate__(self, state: Any) -> None:
@@ -427,7 +355,7 @@ class Graph(_Changing):
         """Erases the edge of each pair, if there is one. The vertices stay."""
         with self._lock:
             ids, sources, targets = self._with_ids(sources, targets)
-            return Changes(self._owner.erase_edges(ids.ends(sources, targets)), self._ids)
+            return Changes(self._owner.erase_edges(ids.ends(sources, targets)), self._ids, self._native)
 
     def apply(
         self,
@@ -443,111 +371,27 @@ class Graph(_Changing):
         """A batch of both kinds: inserts the pairs where `insert` is true, and erases the rest."""
         return self._apply(sources, targets, weights, columns, insert, duplicates, drop_loops)
 
+    def _prepare_ids(self) -> None:
+        if self._borrows_ids and isinstance(self._ids, OwnIds):
+            present = _inputs.to_numpy(self._native.presence())
+            self._ids = Mapped.keeping(self._ids, self._native.device, present, reuse=False)
+        self._borrows_ids = False
 
-class SlidingWindow(_Changing):
-    """A graph of recent edges: each batch also erases those whose latest time has grown too old.
-
-    Vertices stay. The column ``time`` holds each edge's latest time. Times are whole numbers,
-    reals or dates, which may be ISO 8601 texts. Where numbers and dates meet, a number counts
-    `time_unit` since 1970.
-
-    Args:
-        length: How long an edge stays: a timedelta, a text such as ``"7d"``, or a plain number,
-            which counts what the times count, or seconds if they are dates.
-        time_unit: What times count that are numbers. None is seconds if `length` has a unit, and
-            then a time past 10^11 raises ValueError.
-        directed, numbered, in_edges, weight_type, column_types, max_memory, device: As for `Graph`.
-    """
-
-    _owner: _native.Window
-
-    def __init__(
-        self,
-        length: _times.Length,
-        *,
-        time_unit: _times.Unit | None = None,
-        directed: bool = False,
-        numbered: bool | None = None,
-        in_edges: bool = False,
-        weight_type: DTypeLike | None = None,
-        column_types: Mapping[str, ColumnTypeLike] | None = None,
-        max_memory: int | None = None,
-        device: str = "auto",
-    ) -> None:
-        storage = Storage(
-            in_edges=in_edges,
-            weight_type=weight_type,
-            column_types=column_types,
-            max_memory=max_memory,
-            device=device,
-        )
-        ids = NUMBERS if _checks.optional_flag("numbered", numbered) else Mapped(storage.device)
-        if (unit := _times.optional_unit("time_unit", time_unit)) is not None:
-            times = storage.columns.setdefault(TIME, _native.ColumnSpec(TIME, ColumnType.untyped))
-            if times.type is ColumnType.date:
-                raise ValueError("time_unit is for numbers, but column_types makes the times dates")
-            times.unit = unit
-        self._owner = _native.Window(_times.length("length", length), storage.options(directed))
-        super().__init__(self._owner.graph, ids)
-        self._settings = length, _columns.find(self._native, TIME).type is ColumnType.untyped
-        self._undecided = numbered is None
-
-    @property
-    def length(self) -> float:
-        """How long an edge stays, in the unit of the times, or in seconds if they are dates."""
-        with self._lock:
-            return self._owner.length
-
-    @property
-    def now(self) -> float | None:
-        """The latest time that the window has been given, if any. It never goes back.
-
-        A date comes as seconds since 1970.
-        """
-        with self._lock:
-            now, spec = self._owner.now, _columns.find(self._native, TIME)
-        if now is None or spec.unit is None or spec.type is not ColumnType.date:
-            return now
-        return now / (10**9 // _native.nanoseconds_in(spec.unit))
-
-    def apply(
+    def _apply(
         self,
         sources: ArrayInput,
         targets: ArrayInput,
-        weights: ArrayInput | None = None,
-        *,
-        times: ArrayInput,
-        insert: ArrayInput | None = None,
-        columns: Mapping[str, ArrayInput] | None = None,
-        duplicates: Literal["replace", "sum"] = "replace",
-        drop_loops: bool = False,
+        weights: ArrayInput | None,
+        columns: Mapping[str, ArrayInput] | None,
+        insert: ArrayInput | None,
+        duplicates: OnDuplicate,
+        drop_loops: bool,
     ) -> Changes:
-        """Makes the updates, moves on to the latest of `times`, and erases what is then too old.
-
-        Without `insert` all are insertions. The other arguments are those of `Graph.apply`.
-        """
         with self._lock:
-            encoded = self._encode_times("times", times)
-            return self._apply(
-                sources, targets, weights, columns, insert, duplicates, drop_loops, encoded
-            )
-
-    def advance_to(self, time: float | date | np.datetime64 | str) -> Changes:
-        """Lets time pass without updates."""
-        with self._lock:
-            return Changes(self._owner.advance_to(self._encode_times("time", [time])), self._ids)
-
-    def __getstate__(self) -> Any:
-        with self._lock:
-            return super().__getstate__(), self._owner.now, self._settings, self._undecided
-
-    def __setstate__(self, state: Any) -> None:
-        saved, now, self._settings, self._undecided = state
-        length, times_are_open = self._settings
-        exact_length = _times.length("length", length)
-        self._owner, ids = _copies.restore_window(saved, exact_length, now, times_are_open)
-        GraphView.__init__(self, self._owner.graph, ids)
-
-    def _encode_times(self, name: str, times: ArrayInput) -> Encoded:
-        spec = _columns.find(self._native, TIME)
-        return _columns.encode_times(spec, name, times, is_first=self._owner.now is None)
+            ids = self._ids_for(sources)
+            kinds = None if insert is None else _inputs.exactly("insert", insert, Element.bool)
+            ends, new = plan_ends(ids, sources, targets, kinds)
+            encoded = [] if columns is None else self._encode(columns)
+            batch = self._batch(ends, weights, encoded, kinds, duplicates, drop_loops)
+            made = self._grow(ids, new, lambda: self._owner.apply(batch))
+            return Changes(made, self._ids, self._native)

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _inputs, _native
+from . import _native
 from ._id_columns import Packed, as_column, pack
-from ._ids import ABSENT, Ids, Objects, OwnIds, Proposal, labels_of, position_range, require_lengths
-from ._inputs import ArrayInput
+from ._ids import ABSENT, Ids, borrow_positions, Objects, OwnIds, Proposal, labels_of, position_range, require_lengths
+from ._inputs import ArrayInput, to_numpy
 from ._native import IdKind, IdMap
 
 
@@ -35,8 +35,44 @@ class Mapped(OwnIds):
         else:
             self._table = Objects(ids)
 
+    @classmethod
+    def keeping(
+        cls, old: OwnIds, device: _native.Device, kept: NDArray[np.bool_], *, reuse: bool
+    ) -> Mapped:
+        """Only the ids at the `kept` positions. With `reuse`, new ids take the other positions."""
+        positions = np.flatnonzero(kept)
+        free = np.flatnonzero(~kept) if reuse else positions[:0]
+        ids, placed = old.some(positions), cls(device)
+        if isinstance(ids, list):
+            placed._table = Objects.placed(ids, positions.tolist(), len(kept), free.tolist())
+        else:
+            taken, spare = borrow_positions(positions), borrow_positions(free)
+            placed._table = IdMap.placed(device, ids, taken, len(kept), spare)
+        return placed
+
     def __len__(self) -> int:
         return len(self._table)
+
+    @property
+    def unnamed(self) -> int:
+        table = self._table
+        return table.unnamed if isinstance(table, Objects) else len(table) - table.size
+
+    def _without_gaps(self, count: int) -> list[Any]:
+        """The first ids, with a stand-in that no other position has where there is none."""
+        table = self._table
+        taken = table.taken() if isinstance(table, Objects) else to_numpy(table.taken_positions())
+        ids = self.take(np.arange(count))
+        has_numbers, items = ids.dtype.kind == "i", ids.tolist()
+        for position in np.setdiff1d(np.arange(count), taken).tolist():
+            items[position] = position - 2**63 if has_numbers else f"\x7f{position}"
+        return list(items)
+
+    def first(self, count: int) -> _native.IdColumn | list[Any]:
+        if self.unnamed == 0:
+            return super().first(count)
+        items = self._without_gaps(count)
+        return _native.pack_ids(items) or items
 
     def _find(self, items: list[Any]) -> Iterable[int]:
         table = self._table
@@ -45,7 +81,7 @@ class Mapped(OwnIds):
         keys = list(map(_equal_text if table.kind is IdKind.text else _equal_number, items))
         packed = _native.pack_ids([key for key in keys if key is not None])
         assert packed is not None
-        found = iter(_inputs.to_numpy(table.find(packed)).tolist())
+        found = iter(to_numpy(table.find(packed)).tolist())
         return [ABSENT if key is None else next(found) for key in keys]
 
     def positions(self, name: str, values: ArrayInput, *, known: bool = False) -> _native.Array:
@@ -77,7 +113,7 @@ class Mapped(OwnIds):
             id_kinds.add(table.kind)
 
         if len(packed) < len(tried) or len(id_kinds) > 1:
-            table = Objects(self.take(np.arange(len(self))).tolist())
+            table = Objects(self._without_gaps(len(self)))
             planned = table.propose(columns, kinds, sort=sort)
         else:
             if isinstance(table, Objects) or len(table) == 0:
@@ -99,7 +135,7 @@ class Mapped(OwnIds):
         return (table if isinstance(table, Objects) else self).take(positions)
 
     def to_text(self, count: int) -> _native.Labels:
-        table = self._table
+        table = Objects(self._without_gaps(count)) if self.unnamed else self._table
         if isinstance(table, Objects):
             return table.to_text(count)
         integers: list[int] | None = None if table.kind is IdKind.number else []

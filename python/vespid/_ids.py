@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Sized
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from functools import partial
 from itertools import repeat
@@ -219,6 +220,11 @@ class OwnIds(Ids):
         Only the rows that `kinds` marks as insertions bring new ids.
         """
 
+    @property
+    def unnamed(self) -> int:
+        """How many positions below ``len(self)`` have no id."""
+        return 0
+
     @abstractmethod
     def _find(self, items: list[Any]) -> Iterable[int]: ...
 
@@ -238,8 +244,11 @@ class OwnIds(Ids):
         return np.fromiter(packed.texts(), object, len(positions))
 
     def first(self, count: int) -> _native.IdColumn | list[Any]:
-        packed = self.packed_at(position_range(0, count))
-        return self.take(np.arange(count)).tolist() if packed is None else packed
+        return self.some(np.arange(count))
+
+    def some(self, positions: NDArray[Any]) -> _native.IdColumn | list[Any]:
+        packed = self.packed_at(borrow_positions(positions))
+        return self.take(positions).tolist() if packed is None else packed
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.saved(len(self)), ()
@@ -287,6 +296,9 @@ class HostIds(OwnIds):
         positions = [borrow_positions(each) for each in found]
         return Proposal(positions, len(new), lambda count: self.add(new[:count]))
 
+    def _next_positions(self) -> Iterator[int]:
+        return itertools.count(len(self))
+
     def _number(
         self, columns: list[Column], adding: NDArray[np.bool_] | None, sort: bool
     ) -> tuple[list[NDArray[np.int32]], list[Any]]:
@@ -303,7 +315,7 @@ class HostIds(OwnIds):
         if sort:
             with contextlib.suppress(TypeError):
                 new = sorted(new)
-        place = {item: position for position, item in enumerate(new, len(self))}
+        place = dict(zip(new, self._next_positions(), strict=False))
         planned = {item: place[form] for item, form in stored.items()}
         for column, positions in zip(columns, found, strict=True):
             fresh = np.fromiter(map(planned.get, column.items, repeat(ABSENT)), np.int32)
@@ -317,17 +329,40 @@ class Objects(HostIds):
     def __init__(self, items: Iterable[Any] = ()) -> None:
         self._items: list[Any] = []
         self._positions: dict[Any, int] = {}
+        self._free: list[int] = []  # Descending.
         self._all_int64 = True
         self.add(items)
+
+    @classmethod
+    def placed(cls, items: list[Any], positions: list[int], bound: int, free: list[int]) -> Objects:
+        """As `IdMap.placed`."""
+        table = cls(items)
+        table._items = [0] * bound
+        for item, position in zip(items, positions, strict=True):
+            table._items[position], table._positions[item] = item, position
+        table._free = free[::-1]
+        return table
 
     def __len__(self) -> int:
         return len(self._items)
 
+    @property
+    def unnamed(self) -> int:
+        return len(self._items) - len(self._positions)
+
+    def taken(self) -> NDArray[Any]:
+        return np.fromiter(self._positions.values(), np.int32, len(self._positions))
+
+    def _next_positions(self) -> Iterator[int]:
+        return itertools.chain(reversed(self._free), super()._next_positions())
+
     def add(self, new: Iterable[Any]) -> None:
         for item in new:
             self._all_int64 &= type(item) is int and -(2**63) <= item < 2**63
-            if self._positions.setdefault(item, len(self._items)) == len(self._items):
-                self._items.append(item)
+            position = self._free[-1] if self._free else len(self._items)
+            if self._positions.setdefault(item, position) == position:
+                self._items[position : position + 1] = [item]
+                del self._free[-1:]
 
     def _find(self, items: list[Any]) -> Iterable[int]:
         return map(self._positions.get, items, repeat(ABSENT))

@@ -16,9 +16,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from . import _columns, _inputs, _native
+from . import _columns, _inputs, _native, _times
 from ._arrays import Array
 from ._columns import TIME
+from ._events import EventGraph
 from ._graph import Graph, Storage
 from ._view import GraphView, with_origin
 
@@ -57,11 +58,23 @@ class Rows:
     notices: list[str]
     vertices: Any | None = None
     """All of them in order, if some may have no edge."""
+    inserts: NDArray[np.bool_] | None = None
+    """Set while rows that erase are among them."""
 
     def keep(self, rows: NDArray[Any]) -> None:
         self.sources, self.targets = self.sources.take(rows), self.targets.take(rows)
         self.weights = None if self.weights is None else self.weights.take(rows)
         self.columns = {name: column.take(rows) for name, column in self.columns.items()}
+        self.inserts = None if self.inserts is None else self.inserts[rows]
+
+    def keep_range(self, path: str) -> None:
+        """Keeps the rows from the options' start up to their end."""
+        if TIME not in self.columns:
+            raise ValueError(f"{path}: a range needs times, and no column is known to hold them")
+        spec, encoded = _columns.encode_new(TIME, self.columns[TIME])
+        first, last = _native.time_range(spec, self.how)
+        times = _inputs.to_numpy(encoded)
+        self.keep(np.flatnonzero((times >= first) & (times < last)))
 
     def list_vertices(self, isolated: list[Any]) -> None:
         pa, _, _ = _pyarrow()
@@ -70,6 +83,7 @@ class Rows:
 
     def follow_signs(self, inserts: NDArray[np.bool_], by_time: bool) -> None:
         """Keeps the insertions that no later row erases or replaces."""
+        self.inserts = None
         _, pc, _ = _pyarrow()
         rows = np.arange(len(inserts))
         order = pc.sort_indices(self.columns[TIME]).to_numpy() if by_time else rows
@@ -105,6 +119,32 @@ class Rows:
             device=storage.device.name,
         )
 
+    def build_events(self, window: _times.Length | None, storage: Storage) -> EventGraph:
+        if TIME not in self.columns:
+            raise ValueError("events need times, and no column of the file is known to hold them")
+        rule: Any = None if self.inserts is None else "replace"
+        unit: Any = self.how.time_unit and self.how.time_unit.name
+        events = EventGraph(
+            window,
+            directed=bool(self.how.directed),
+            numbered=False,
+            duplicates=rule if self.how.duplicates is None else self.how.duplicates.name,  # type: ignore[arg-type]
+            time_unit=unit,
+            in_edges=storage.in_edges,
+            weight_type=None if storage.weights is None else storage.weights.name,
+            column_types=storage.columns,
+            max_memory=storage.max_memory,
+            device=storage.device.name,
+        )
+        columns = dict(self.columns)
+        times = columns.pop(TIME)
+        has_gaps = self.weights is not None and self.inserts is not None
+        weights = self.weights.fill_null(1) if self.weights and has_gaps else self.weights
+        events.append(
+            self.sources, self.targets, weights, times=times, columns=columns, insert=self.inserts
+        )
+        return events
+
     def to_pandas(self, storage: Storage) -> pd.DataFrame:
         parts = [
             self.sources.to_pandas().rename("source"),
@@ -118,14 +158,14 @@ class Rows:
         return with_origin(pd.concat(parts, axis=1), bool(self.how.directed), self.columns)
 
 
-def read(path: str, how: _native.ReadOptions) -> Rows:
+def read(path: str, how: _native.ReadOptions, *, as_events: bool = False) -> Rows:
     """Reads only the columns that have a role or are kept, and the first rows of those of texts."""
     pa, _, pq = _pyarrow()
     if how.member or how.separator or how.header is False:
         raise ValueError(f"{path}: member, separator and header=False are not for a Parquet file")
     with open(path, "rb") as file:
         try:
-            return _read(path, pq.ParquetFile(file, buffer_size=2**16, pre_buffer=False), how)
+            return _read(path, pq.ParquetFile(file, buffer_size=2**16, pre_buffer=False), how, as_events)
         except (pa.ArrowException, OSError) as problem:
             if isinstance(problem, MemoryError) or getattr(problem, "errno", None):
                 raise
@@ -149,7 +189,7 @@ def _left_out(path: str, rows: int) -> str:
     return f"{path}: left out {rows} of its rows, in which an end is missing"
 
 
-def _read(path: str, file: Any, how: _native.ReadOptions) -> Rows:
+def _read(path: str, file: Any, how: _native.ReadOptions, as_events: bool) -> Rows:
     _, pc, _ = _pyarrow()
     names = file.schema_arrow.names
     isolated = _follow_metadata(path, file.schema_arrow, how)
@@ -183,10 +223,15 @@ def _read(path: str, file: Any, how: _native.ReadOptions) -> Rows:
     if gaps := np.count_nonzero(~has_ends):
         notices.append(_left_out(path, int(gaps)))
         rows.keep(np.flatnonzero(has_ends))
+    if "sign" in roles:
+        rows.inserts = _inserts(path, column(roles["sign"]).filter(has_ends))
+    if how.start or how.end:
+        rows.keep_range(path)
+        isolated = []
     if isolated or how.drop_loops or "sign" in roles:
         rows.list_vertices(isolated)
-    if "sign" in roles:
-        rows.follow_signs(_inserts(path, column(roles["sign"]).filter(has_ends)), "time" in roles)
+    if rows.inserts is not None and not as_events:
+        rows.follow_signs(rows.inserts, "time" in roles)
     if how.drop_loops:
         rows.keep(np.flatnonzero(pc.not_equal(rows.sources, rows.targets).to_numpy()))
     return rows

@@ -20,7 +20,9 @@ from ._communities import LeidenResult
 from ._feeds import Feed
 from ._file_ids import Texts
 from ._files import FileOptions, FilePath
-from ._graph import Changes, Storage
+from ._graph import Storage
+from ._changes import Changes
+from ._history import EventView
 from ._ids import NUMBERS
 from ._paths import BfsResult, ComponentsResult, PathsResult
 from ._view import GraphView, naming, reading
@@ -66,7 +68,9 @@ class Replay(Iterator[Facts]):
         batch: Records in a batch; 10,000 by default.
         step: Go in order of time, with so much of it in a batch: a number in the times' own
             unit, a timedelta, or such as ``"7d"``.
-        window: Erase the edges that were last seen more than this before a batch's end.
+        origin: A time at which a step begins, or ``"midnight"``, in UTC. None is the earliest time.
+        window: Keep only the records of so long before a batch's end. `graph` is then an
+            `EventView`.
         max_wait: Close a batch once its first record has waited so many seconds, or a timedelta, or
             such as ``"250ms"``. Frames are then taken from their iterable on another thread.
         track: Any of bfs, sssp, components, pagerank, triangles, cores and cluster. A dict gives
@@ -94,6 +98,7 @@ class Replay(Iterator[Facts]):
         *,
         batch: int | None = None,
         step: float | timedelta | str | None = None,
+        origin: _times.Time | None = None,
         window: float | timedelta | str | None = None,
         max_wait: float | timedelta | str | None = None,
         track: str | Iterable[str] | Mapping[str, Mapping[str, Any]] = (),
@@ -125,6 +130,7 @@ class Replay(Iterator[Facts]):
             None if window is None else _times.length("window", window),
             None if max_wait is None else _times.length("max_wait", max_wait),
             position := _checks.instance("position", position or "", str),
+            _times.as_text("origin", origin),
             "" if checkpoint is None else _files.file_name("checkpoint", checkpoint),
             _checks.optional_duration("checkpoint_interval", checkpoint_interval),
             _checks.flag("resume", resume),
@@ -136,7 +142,11 @@ class Replay(Iterator[Facts]):
         with naming(NUMBERS if start is None else Texts(start.labels())):
             self._native = _native.Replay(records, is_live, requests, settings, start)
         self._ids = Texts(self._native.labels(), storage.device)
-        self.graph = GraphView(self._native.graph, self._ids)
+        self._renaming = self._native.renaming_rounds, 0
+        events = self._native.events
+        self.graph: GraphView = (
+            GraphView(self._native.graph, self._ids) if events is None else EventView(events, self._ids)
+        )
         self.changes: Changes | None = None
         self._tracked = set(_checks.names("track", track))
         _files.notify(self._native.take_notices())
@@ -175,7 +185,7 @@ class Replay(Iterator[Facts]):
         with reading(self.graph):
             try:
                 while (step := self._advance()) is not None:
-                    self.changes = Changes(step[0], self._ids)
+                    self.changes = Changes(step[0], self._ids, self.graph._native)
                     if step[1]:
                         break
             except KeyboardInterrupt:
@@ -190,7 +200,17 @@ class Replay(Iterator[Facts]):
         try:
             return self._native.next()
         finally:
-            self._native.extend(self._ids.labels)
+            self._follow_labels()
+
+    def _follow_labels(self) -> None:
+        """Once positions are set free, earlier results keep the old labels and the graph gets a copy."""
+        rounds, known = self._renaming
+        if rounds != self._native.renaming_rounds:
+            self.graph._ids = self._ids = Texts(self._native.labels(), self.graph._native.device)
+            known = 0
+        self._renaming = self._native.renaming_rounds, self._native.extend(self._ids.labels, known)
+        if self._renaming[1] > known:
+            self._ids.note_renaming()
 
 
 def saved_position(checkpoint: FilePath) -> int | str | None:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from . import _checks, _columns, _inputs, _native
 from ._arrays import Array
+from ._history import Direction, EventView, direction_of
 from ._inputs import ArrayInput
 from ._view import GraphView, reading
 
@@ -22,6 +23,10 @@ class Hop:
     """The ends that were drawn."""
     weights: Array | None
     columns: dict[str, Array]
+    events: Array | None = None
+    """In a sample of events, their numbers."""
+    times: Array | None = None
+    """In a sample of events, their times."""
 
 
 @dataclass(frozen=True)
@@ -47,19 +52,30 @@ def sample_neighbors(
     incoming: bool = False,
     disjoint: bool = False,
     before: ArrayInput | None = None,
+    since: ArrayInput | None = None,
+    inclusive: bool = False,
+    direction: Direction | None = None,
+    later_hops: Literal["seed", "event"] = "seed",
     time_column: str = "time",
     columns: Iterable[str] = (),
     seed: int = 0,
 ) -> Sample:
     """A few neighbours of each seed, a few of each of those, and so on.
 
+    From an `EventGraph` or a window it draws events, so a pair may be drawn several times, and a
+    seed that the graph lacks has none.
+
     Args:
         fanouts: For each hop, how many neighbours a vertex gets at most. None takes all.
         choice: Draw them alike, in proportion to the weights, or take those with the latest times.
         with_replacement: If True, a vertex that has any neighbour gets the whole fanout.
-        incoming: Follows arcs backwards. A directed graph must keep its in-edges.
+        incoming: Follows arcs backwards. A directed `Graph` must keep its in-edges.
         disjoint: Gives each seed a sample of its own. `before` implies it.
         before: A time for each seed. Its sample has only edges that are strictly earlier.
+        since, inclusive, direction, later_hops: Only for events. `since` is the earliest time for each
+            seed, and with `inclusive` events at `before` count too. `direction` is ``"out"``,
+            ``"in"`` or ``"both"``. Hops after the first look back from the ``"seed"``'s time, or
+            from that of the ``"event"`` that led there.
         columns: The graph's columns whose values are wanted.
         seed: One seed draws the same sample on every device.
     """
@@ -68,42 +84,88 @@ def sample_neighbors(
         for fanout in _inputs.as_list("fanouts", fanouts)
     ]
     wanted = _checks.names("columns", columns)
+    how = _native.SamplingOptions(
+        counts,
+        _checks.choice("choice", choice, _native.NeighborChoice),
+        _checks.flag("with_replacement", with_replacement),
+        _checks.flag("disjoint", disjoint),
+        wanted,
+        _checks.seed(seed),
+    )
+    backwards = _checks.flag("incoming", incoming)
     with reading(graph) as native:
         specs = [_columns.find(native, name, categories=True) for name in wanted]
-        bounds = None
-        if before is not None:
-            bounds = _columns.encode_bounds(_columns.find(native, time_column), "before", before)
-        vertices, within, seed_of, hops = _native.sample_neighbors(
-            native,
-            graph._positions("seeds", seeds),
-            counts,
-            _checks.choice("choice", choice, _native.NeighborChoice),
-            _checks.flag("with_replacement", with_replacement),
-            _checks.flag("incoming", incoming),
-            _checks.flag("disjoint", disjoint),
-            bounds,
-            _checks.instance("time_column", time_column, str),
-            wanted,
-            _checks.seed(seed),
-        )
+        has_events = isinstance(graph, EventView) and time_column == _columns.TIME
+        if isinstance(graph, EventView) and has_events:
+            vertices, within, seed_of, hops = _native.sample_events(
+                graph._events,
+                graph._any_positions("seeds", seeds),
+                how,
+                direction_of(direction or ("in" if backwards else "out")),
+                graph._limits("before", before),
+                graph._limits("since", since),
+                _checks.flag("inclusive", inclusive),
+                _checks.choice("later_hops", later_hops, _native.HopTime),
+            )
+        elif since is not None or inclusive or direction is not None or later_hops != "seed":
+            raise ValueError("since, inclusive, direction and later_hops need an EventGraph")
+        else:
+            bounds = None
+            if before is not None:
+                bounds = _columns.encode_bounds(_columns.find(native, time_column), "before", before)
+            name = _checks.instance("time_column", time_column, str)
+            vertices, within, seed_of, hops = _native.sample_neighbors(
+                native, graph._positions("seeds", seeds), how, backwards, bounds, name
+            )
         weighted = graph.weight_type is not None
+        time_spec = _columns.find(native, _columns.TIME) if has_events else None
+        ids = graph._ids
+    is_disjoint = disjoint or before is not None or since is not None or later_hops == "event"
     return Sample(
-        Array(vertices, graph._ids),
+        Array(vertices, ids),
         within,
-        Array(seed_of) if disjoint or before is not None else None,
+        Array(seed_of) if is_disjoint else None,
         [
             Hop(
                 Array(centers),
                 Array(neighbors),
-                Array(weights) if weighted else None,
+                Array(weights) if weighted and len(weights) == len(centers) else None,
                 {
                     spec.name: _columns.decode(spec, values)
                     for spec, values in zip(specs, bits, strict=True)
                 },
+                Array(events) if has_events else None,
+                None if time_spec is None else _columns.decode(time_spec, times),
             )
-            for centers, neighbors, weights, bits in hops
+            for centers, neighbors, weights, bits, events, times in hops
         ],
     )
+
+
+def sample_negatives(
+    graph: GraphView,
+    sources: ArrayInput,
+    count: int = 1,
+    *,
+    candidates: ArrayInput | None = None,
+    seed: int = 0,
+) -> Array:
+    """A row of `count` vertices for each source, none of which is that source or its neighbour.
+
+    Each is drawn alike from `candidates`, or from all vertices, and is missing if there is none.
+    """
+    with reading(graph) as native:
+        listed = None if candidates is None else graph._positions("candidates", candidates)
+        if listed is not None and len(listed) == 0:
+            raise ValueError("candidates is empty")
+        drawn = _native.sample_negatives(
+            native,
+            graph._any_positions("sources", sources),
+            _checks.whole("count", count),
+            listed,
+            _checks.seed(seed),
+        )
+        return Array(drawn, graph._ids)
 
 
 def random_walks(

@@ -14,6 +14,7 @@ from . import _checks, _native
 from ._native import TimeUnit
 
 Length: TypeAlias = float | timedelta | np.timedelta64 | str
+Time: TypeAlias = float | date | np.datetime64 | str
 Unit: TypeAlias = Literal["d", "h", "m", "s", "ms", "us", "ns"]
 
 NO_DATE = -(2**63)
@@ -41,6 +42,15 @@ def length(name: str, value: object) -> _native.TimeLength:
     ):
         return _native.TimeLength(int(value))
     return _native.TimeLength(_checks.real(name, value))
+
+
+def as_text(name: str, value: object) -> str:
+    """A time as the readers take one. Empty for None."""
+    if value is None or isinstance(value, str):
+        return value or ""
+    if isinstance(value, date | np.datetime64):
+        return pd.Timestamp(value).isoformat()
+    return str(value if isinstance(value, int | np.integer) else _checks.real(name, value))
 
 
 def optional_unit(name: str, value: str | None) -> TimeUnit | None:

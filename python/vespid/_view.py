@@ -256,6 +256,12 @@ class GraphView:
         is_set = isinstance(vertices, Set)
         return self._ids.positions(name, list(vertices) if is_set else vertices, known=True)
 
+    def _any_positions(self, name: str, vertices: ArrayInput) -> _native.Array:
+        """An id that the graph lacks gets a position that has no vertex."""
+        if self._is_mine(vertices):
+            return vertices._native  # type: ignore[no-any-return]
+        return self._ids.positions(name, vertices)
+
     def _one_or_more(self, name: str, vertices: Hashable | ArrayInput) -> _native.Array:
         if getattr(vertices, "ndim", None) == 0:
             vertices = vertices.item()  # type: ignore[union-attr]

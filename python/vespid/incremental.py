@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _centrality, _checks, _cohesion, _communities, _inputs, _native, _paths
-from ._graph import Changes
+from ._changes import Changes
 from ._ids import borrow_positions
 from ._inputs import ArrayInput
 from ._view import GraphView, reading

@@ -40,12 +40,9 @@ batch_cutter::batch_cutter(const stream_shape& shape, const cutting_rules& rules
       cells_(cell_parsers_.size()),
       vertices_(vertices),
       place_{.order = rules.order},
-      clock_(rules.batches, shape.tick, shape.plain_unit) {
+      clock_(rules.batches, shape.scale) {
   for (const cell_parser& parser : cell_parsers_) {
     categories_given_.push_back(parser.spec().categories.size());
-  }
-  if (rules.batches.window && rules.duplicates != on_duplicate::replace) {
-    live_rows_.emplace(rules.duplicates);
   }
   clear_batch();
 }
@@ -65,6 +62,7 @@ std::optional<ready_batch> batch_cutter::cut() {
 // A batch that the stream's end cut short is completed under the same number. One that the clock
 // closed is not, since a slow stream would then have only one.
 void batch_cutter::open() {
+  clock_.start_at(block_.time(row_));
   const std::size_t size = rules_.batches.size;
   if (rules_.batches.step) {
     open_step(block_.time(row_));
@@ -78,13 +76,12 @@ void batch_cutter::open() {
   is_open_ = true;
 }
 
-// The next step is that of the next record, or an earlier one in which an edge expires.
+// The next step is that of the next record. After a gap a window first gets an empty one, so that
+// the gap's expiries need not wait for the end of the record's own step.
 void batch_cutter::open_step(exact_time first) {
-  clock_.start_at(first);
-  step_ = std::max(clock_.step_of(first), static_cast<exact_time>(place_.batch) - 1);
-  if (const auto earliest = live_rows_ ? live_rows_->earliest() : window_.earliest()) {
-    step_ = std::min(step_, clock_.step_of_expiry(*earliest));
-  }
+  const auto next = static_cast<exact_time>(place_.batch);
+  step_ = std::max(clock_.step_of(first), next - 1);
+  if (rules_.batches.window && step_ > next) --step_;
   if (step_ >= 0x1p53) throw invalid_input("the step is too short for the stream's times");
   place_.batch = static_cast<std::uint64_t>(step_) + 1;
   open_.batch.end_of_step = clock_.end_of(step_);
@@ -107,21 +104,20 @@ bool batch_cutter::fill() {
 }
 
 ready_batch batch_cutter::close() {
-  expire();
   for (std::size_t k = 0; k < cell_parsers_.size(); ++k) {
     const std::span all(cell_parsers_[k].spec().categories);
     const std::span fresh = all.subspan(std::exchange(categories_given_[k], all.size()));
     open_.batch.columns[k].spec.categories.assign(fresh.begin(), fresh.end());
   }
   place_.first_time = clock_.first();
-  place_.restart = positions_.latest(
-      [this](exact_time time) { return !rules_.batches.window || has_expired(time); });
 
   ready_batch done = std::move(open_);
   done.batch.num_vertices = vertices_;
   done.batch.number = place_.batch;
   done.place = place_;
+  done.first_number = block_.first_number;
   done.latest_time = clock_.latest();
+  done.latest_ticks = clock_.latest_ticks();
   is_open_ = false;
   clear_batch();
   // The next batch is likely to be as long.
@@ -134,8 +130,7 @@ ready_batch batch_cutter::close() {
 }
 
 void batch_cutter::clear_batch() {
-  // With live rows, each update has all that its edge comes to.
-  open_ = {.batch = {.duplicates = live_rows_ ? on_duplicate::replace : rules_.duplicates}};
+  open_ = {.batch = {.duplicates = rules_.duplicates}};
   for (const cell_parser& parser : cell_parsers_) {
     const column_spec& column = parser.spec();
     open_.batch.columns.push_back(edge_column::empty_of(
@@ -144,7 +139,7 @@ void batch_cutter::clear_batch() {
 }
 
 void batch_cutter::take(std::size_t count) {
-  if (rules_.batches.window || rules_.drop_loops || !cell_parsers_.empty()) {
+  if (rules_.drop_loops || !cell_parsers_.empty()) {
     for (std::size_t row = row_; row < row_ + count; ++row) add_update(row);
   } else {
     add_as_they_are(count);
@@ -164,6 +159,8 @@ void batch_cutter::add_as_they_are(std::size_t count) {
   }
   batch.weights.insert(batch.weights.end(), &block_.weights[row_], &block_.weights[row_] + count);
   batch.kinds.insert(batch.kinds.end(), &block_.kinds[row_], &block_.kinds[row_] + count);
+  for (std::size_t i = 0; rules_.batches.window && i < count; ++i)
+    batch.times.push_back(block_.time(row_ + i));
 }
 
 void batch_cutter::add_update(std::size_t row) {
@@ -171,28 +168,24 @@ void batch_cutter::add_update(std::size_t row) {
   const update_kind kind = block_.kinds[row];
   const vertex_id u = block_.ends[2 * row];
   const vertex_id v = block_.ends[(2 * row) + 1];
-  const std::uint64_t edge = edge_key(u, v, rules_.directed);
-  const bool inserts = kind == update_kind::insert;
-  if (inserts && u == v && rules_.drop_loops) return;
-  if (inserts && live_rows_) {
-    const row_values& all = live_rows_->add(edge, block_.time(row),
-                                            {block_.weights[row], {cells.begin(), cells.end()}});
-    return push(kind, u, v, all.weight, all.columns);
-  }
-  push(kind, u, v, block_.weights[row], cells);
-  if (live_rows_) live_rows_->erase(edge);
-  if (inserts && rules_.batches.window) window_.touch(edge, block_.time(row));
+  if (kind == update_kind::insert && u == v && rules_.drop_loops) return;
+  update_batch& batch = open_.batch;
+  require_room(batch.kinds.size() + 1);
+  batch.sources.push_back(u);
+  batch.targets.push_back(v);
+  batch.weights.push_back(block_.weights[row]);
+  batch.kinds.push_back(kind);
+  if (rules_.batches.window) batch.times.push_back(block_.time(row));
+  for (std::size_t k = 0; k < cells.size(); ++k) push_bits(batch.columns[k], cells[k]);
 }
 
 // Moves on from some records, whether or not they gave updates.
 void batch_cutter::pass(std::size_t count) {
-  // Positions follow the order of first mention, so the new vertices are always the next ones.
-  vertex_id bound = vertices_;
+  // Numbers follow the order of first mention, so a new vertex always has the next.
   for (const vertex_id end : std::span(block_.ends).subspan(2 * row_, 2 * count)) {
-    bound = std::max(bound, end + 1);
-  }
-  for (; vertices_ < bound; ++vertices_) {
+    if (end != vertices_) continue;
     open_.new_labels.push_back(block_.new_labels[labels_taken_++]);
+    ++vertices_;
   }
   if (shape_.position_cell || !block_.times.empty() || !block_.digests.empty()) {
     for (std::size_t row = row_; row < row_ + count; ++row) move_place_past(row);
@@ -213,7 +206,11 @@ void batch_cutter::move_place_past(std::size_t row) {
       throw invalid_input(
           compose("{}: record {} has no position", shape_.name, place_.records + 1));
     }
-    positions_.see(position, place_, clock_.latest_ticks());
+    // Several records may share a position, and a resumed stream is fed again from their first.
+    if (!place_.restart || place_.restart->position != position) {
+      place_.restart = {std::string(position), place_.records, place_.of_records,
+                        clock_.latest_ticks()};
+    }
   }
   ++place_.records;
   if (!block_.times.empty()) clock_.pass(block_.time(row));
@@ -238,36 +235,6 @@ std::span<const std::uint64_t> batch_cutter::parse_kept_cells(std::size_t row) {
   return cells_;
 }
 
-void batch_cutter::push(update_kind kind, vertex_id u, vertex_id v, double weight,
-                        std::span<const std::uint64_t> cells) {
-  update_batch& batch = open_.batch;
-  require_room(batch.kinds.size() + 1);
-  batch.sources.push_back(u);
-  batch.targets.push_back(v);
-  batch.weights.push_back(weight);
-  batch.kinds.push_back(kind);
-  for (std::size_t k = 0; k < batch.columns.size(); ++k) {
-    push_bits(batch.columns[k], cells.empty() ? 0 : cells[k]);
-  }
-}
-
-void batch_cutter::expire() {
-  const auto is_too_old = [this](exact_time time) { return has_expired(time); };
-  const auto restate = [&](std::uint64_t edge, const row_values* rest = nullptr) {
-    const auto [u, v] = ends_of(edge);
-    if (rest == nullptr) return push(update_kind::erase, u, v, 1);
-    push(update_kind::insert, u, v, rest->weight, rest->columns);
-    ++open_.restated;
-  };
-  live_rows_ ? live_rows_->expire(is_too_old, restate) : window_.expire(is_too_old, restate);
-}
-
-// Whether `time` is before the window that ends with the current batch.
-bool batch_cutter::has_expired(exact_time time) const {
-  if (!rules_.batches.step) return clock_.is_behind_latest(time);
-  return clock_.step_of_expiry(time) < static_cast<exact_time>(place_.batch);
-}
-
 void batch_cutter::begin_resuming(const stream_place& saved) {
   place_.batch = saved.batch;
   place_.late_records = saved.late_records;
@@ -280,18 +247,9 @@ void batch_cutter::begin_resuming(const stream_place& saved) {
   clock_.pass(saved.restart->latest_time);
 }
 
-void batch_cutter::skip() {
-  constexpr std::uint64_t expired_together = 1 << 16;
+void batch_cutter::skip(bool wanted) {
   clock_.start_at(block_.time(row_));
-  const bool matters = rules_.batches.window && (block_.kinds[row_] == update_kind::erase ||
-                                                 !has_expired(block_.time(row_)));
-  matters ? take(1) : pass(1);
-  if (place_.records % expired_together == 0) drop_skipped();
-}
-
-void batch_cutter::drop_skipped() {
-  expire();
-  clear_batch();
+  wanted ? take(1) : pass(1);
 }
 
 }  // namespace vespid::detail

@@ -1,4 +1,4 @@
-// Cuts a stream's numbered records into batches, by count or by time, and adds a window's erasures.
+// Cuts a stream's numbered records into batches, by count or by time.
 // It never waits: it is handed a block whenever it has used up the last.
 #pragma once
 
@@ -6,9 +6,6 @@
 #include <span>
 #include <vector>
 
-#include <vespid/streams/detail/latest_times.hpp>
-#include <vespid/streams/detail/live_rows.hpp>
-#include <vespid/streams/detail/position_tracker.hpp>
 #include <vespid/streams/detail/record_source.hpp>
 #include <vespid/streams/detail/stream_clock.hpp>
 #include <vespid/streams/update_reader.hpp>
@@ -20,9 +17,10 @@ struct ready_batch {
   update_batch batch;
   text_list new_labels;
   stream_place place;
-  exact_time latest_time = 0;
-  /// How many insertions only give an edge the values of the rows that its window has left.
-  std::size_t restated = 0;
+  exact_time latest_time = 0;  ///< As users see it.
+  exact_time latest_ticks = 0;
+  vertex_id first_number = 0;  ///< No later batch names a vertex by a number before this.
+  bool has_positions = false;  ///< Whether a window has turned its numbers into positions.
   /// Whether one of its records may have been only the start of its line.
   bool has_cut_off_line = false;
   std::optional<double> share_read;
@@ -54,13 +52,11 @@ class batch_cutter {
   /// Gives that batch as it is.
   ready_batch close();
 
-  // These three bring a new cutter to the place of a checkpoint.
+  // These two bring a new cutter to the place of a checkpoint.
   /// From here on, the records are those after the restart point of `saved`, or else all.
   void begin_resuming(const stream_place& saved);
-  /// Takes a record that the graph has had, which only the window needs again.
-  void skip();
-  /// Lets the window catch up, and drops the updates of the skipped records.
-  void drop_skipped();
+  /// Takes a record that the graph has had. If it is `wanted`, it goes into the next close().
+  void skip(bool wanted);
 
   [[nodiscard]] const stream_place& place() const { return place_; }
   [[nodiscard]] exact_time latest_time() const { return clock_.latest(); }
@@ -75,11 +71,7 @@ class batch_cutter {
   void pass(std::size_t count);
   void move_place_past(std::size_t row);
   std::span<const std::uint64_t> parse_kept_cells(std::size_t row);
-  void push(update_kind kind, vertex_id u, vertex_id v, double weight,
-            std::span<const std::uint64_t> cells = {});
-  void expire();
   void clear_batch();
-  [[nodiscard]] bool has_expired(exact_time time) const;
 
   const stream_shape& shape_;
   cutting_rules rules_;
@@ -99,10 +91,6 @@ class batch_cutter {
   vertex_id vertices_;
   stream_place place_;
   stream_clock clock_;
-  position_tracker positions_;
-  // A window uses the first if an edge's last row is all that matters, and else the second.
-  latest_times window_;
-  std::optional<live_rows> live_rows_;
 };
 
 }  // namespace vespid::detail

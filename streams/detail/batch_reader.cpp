@@ -23,6 +23,10 @@ batching_options checked(const batching_options& options) {
       throw invalid_input("a step or a window must be finite and more than zero");
     }
   }
+  if (!options.origin.empty() && !options.step) {
+    throw invalid_input(
+        compose("{} says where steps begin, so it needs {}", option("origin"), option("step")));
+  }
   constexpr std::chrono::hours longest_wait(24 * 365);
   if (options.max_wait && !(options.max_wait->count() > 0 && *options.max_wait <= longest_wait)) {
     throw invalid_input(
@@ -52,9 +56,12 @@ batch_reader::batch_reader(const stream_source& stream, const read_options& opti
   rules_.directed = options.directed.value_or(shape().directed);
   rules_.duplicates =
       options.duplicates.value_or(shape().duplicates.value_or(on_duplicate::replace));
-  if (shape().times_lack_unit && (has_unit(batches.step) || has_unit(batches.window))) {
+  const bool has_dated_origin = !batches.origin.empty() && !is_number(batches.origin);
+  if (shape().times_lack_unit && (has_unit(batches.step) || has_unit(batches.window) ||
+                                  has_dated_origin || has_dated_range(options))) {
     seconds_.emplace(shape().name);
   }
+  if (options.has_range()) range_.emplace(options, shape().scale);
 }
 
 void batch_reader::add_declared(vertex_labels& labels) const {
@@ -76,7 +83,7 @@ void batch_reader::start(const reading_start& from) {
   rules_.duplicates = from.duplicates;
   rules_.order = order_for(from.saved_order);
   const bool sorts = rules_.order != record_order::as_given;
-  record_needs needs{.times = sorts || rules_.batches.step || rules_.batches.window,
+  record_needs needs{.times = sorts || rules_.batches.step || rules_.batches.window || range_,
                      .digests = from.keeps_digests,
                      .has_numeric_start = from.labels.numeric()};
   std::vector<cell_parser> kept = shape().kept;
@@ -87,8 +94,8 @@ void batch_reader::start(const reading_start& from) {
   }
   source_->start(needs);
   cutter_.emplace(shape(), rules_, from.labels.size(), std::move(kept));
-  numbering_.emplace(from.labels, from.where);
-  if (sorts) read_and_sort(from.labels.size());
+  numbering_.emplace(from.labels, from.where, from.may_forget_ids && !sorts);
+  if (sorts) read_and_sort(from.labels.size(), from.where);
 }
 
 // A position stands for a place in the stream as it comes, so a stream with them is never sorted.
@@ -102,7 +109,7 @@ record_order batch_reader::order_for(std::optional<record_order> saved) const {
   return saved == record_order::by_rounded_time ? *saved : record_order::by_time;
 }
 
-void batch_reader::read_and_sort(vertex_id known) {
+void batch_reader::read_and_sort(vertex_id known, device where) {
   for (record_block block; read_block(block, usual_patience) != arrival::end;) {
     if (block.size() == 0) continue;
     sorted_records_ += block.size();
@@ -112,20 +119,22 @@ void batch_reader::read_and_sort(vertex_id known) {
   }
   if (seconds_ && sorted_records_ > 0) seconds_->finish();
   numbering_.reset();
-  sort_by_time(sorted_, rules_.order, known);
+  sort_by_time(sorted_, rules_.order, known, where);
 }
 
 arrival batch_reader::read_block(record_block& block, std::chrono::milliseconds patience) {
   const arrival found = source_->read(block, patience);
   if (found != arrival::records) return found;
-  if (!shape().has_times && (rules_.batches.step || rules_.batches.window)) {
-    throw invalid_input(compose("{}: a step or a window needs times, and {}", shape().name,
+  if (!shape().has_times && (rules_.batches.step || rules_.batches.window || range_)) {
+    throw invalid_input(compose("{}: {} needs times, and {}", shape().name,
+                                range_ ? "a range" : "a step or a window",
                                 shape().how_to_give_times));
   }
   if (restart_position_) drop_before_restart(block);
   if (seconds_) {
     for (const row_time& time : block.times) seconds_->see(time.ticks);
   }
+  if (range_) drop_outside_range(block);
   numbering_.value().number(block);
   return found;
 }
@@ -172,7 +181,9 @@ ready_batch batch_reader::with_share(ready_batch done) const {
   return done;
 }
 
-void batch_reader::skip_to(const stream_place& saved, std::string_view checkpoint) {
+void batch_reader::skip_to(const stream_place& saved, std::string_view checkpoint, bool wanted,
+                           const std::function<void(ready_batch)>& pass) {
+  constexpr std::uint64_t taken_together = 1 << 16;
   batch_cutter& cutter = cutter_.value();
   const stream_place& place = cutter.place();
   const auto refuse = [&](const std::string& cause) {
@@ -196,9 +207,10 @@ void batch_reader::skip_to(const stream_place& saved, std::string_view checkpoin
                  : fmt::format("it ends after {} records, and {} had been replayed", place.records,
                                saved.records));
     }
-    cutter.skip();
+    cutter.skip(wanted);
 
     const bool is_last = place.records == saved.records;
+    if (is_last || place.records % taken_together == 0) pass(cutter.close());
     if (!is_last && !std::has_single_bit(place.records)) continue;
     if (place.of_records !=
         (is_last ? saved.of_records : saved.milestones[place.milestones.size() - 1])) {
@@ -208,7 +220,6 @@ void batch_reader::skip_to(const stream_place& saved, std::string_view checkpoin
     }
     agreed = place.records;
   }
-  cutter.drop_skipped();
 }
 
 // A live stream that has passed the position would be waited on for ever. So it may begin earlier
@@ -230,6 +241,17 @@ void batch_reader::drop_before_restart(record_block& block) {
   if (row < block.size()) restart_position_.reset();
   record_block rest;
   rest.append(block, row, block.size());
+  block = std::move(rest);
+}
+
+void batch_reader::drop_outside_range(record_block& block) {
+  record_block rest{.share_read = block.share_read};
+  const auto is_within = [&](std::size_t row) { return range_.value().contains(block.time(row)); };
+  for (std::size_t first = 0, end = 0; first < block.size(); first = end + 1) {
+    for (end = first; end < block.size() && is_within(end);) ++end;
+    if (end - first == block.size()) return;
+    if (end > first) rest.append(block, first, end);
+  }
   block = std::move(rest);
 }
 

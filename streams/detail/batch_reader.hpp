@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -24,6 +25,7 @@ struct reading_start {
   on_duplicate duplicates = on_duplicate::replace;
   bool keeps_digests = false;
   std::optional<record_order> saved_order;  ///< That of the checkpoint to be skipped to, if any.
+  bool may_forget_ids = false;  ///< Whether the caller turns numbers into positions itself.
 };
 
 class batch_reader {
@@ -42,7 +44,9 @@ class batch_reader {
   void start(const reading_start& from);
   /// Passes over the records before `saved`, which was read from `checkpoint`. Throws invalid_input
   /// unless they are the same. A batch that the stream's end had cut short is then completed.
-  void skip_to(const stream_place& saved, std::string_view checkpoint);
+  /// `pass` gets batches with the saved number, which have those records only if they are `wanted`.
+  void skip_to(const stream_place& saved, std::string_view checkpoint, bool wanted,
+               const std::function<void(ready_batch)>& pass);
 
   /// The next batch, unless the stream has ended or has been silent for `patience`.
   std::optional<ready_batch> read(std::chrono::milliseconds patience);
@@ -57,15 +61,17 @@ class batch_reader {
   using clock = std::chrono::steady_clock;
 
   [[nodiscard]] record_order order_for(std::optional<record_order> saved) const;
-  void read_and_sort(vertex_id known);
+  void read_and_sort(vertex_id known, device where);
   arrival read_block(record_block& block, std::chrono::milliseconds patience);
   arrival feed_cutter(std::chrono::milliseconds patience);
   void drop_before_restart(record_block& block);
+  void drop_outside_range(record_block& block);
   ready_batch with_share(ready_batch done) const;
 
   cutting_rules rules_;
   std::unique_ptr<record_source> source_;
   std::optional<unit_check> seconds_;
+  std::optional<time_range> range_;
   std::optional<id_numbering> numbering_;
   std::optional<batch_cutter> cutter_;
 

@@ -98,8 +98,8 @@ class feed_records final : public record_source {
 
     const bool has_dates = rows.times.spec.type == column_type::date;
     shape_.has_times = !rows.times.empty();
-    shape_.plain_unit = options_.time_unit.value_or(time_unit::s);
-    shape_.tick = has_dates ? time_unit::ns : shape_.plain_unit;
+    const time_unit plain_unit = options_.time_unit.value_or(time_unit::s);
+    shape_.scale = {has_dates, has_dates ? time_unit::ns : plain_unit, plain_unit};
     shape_.times_lack_unit = !has_dates && !options_.time_unit;
 
     std::optional<std::size_t> position_column;

@@ -66,7 +66,8 @@ message how_to_give_times(const record_layout& layout) {
       option("batch"), option("columns", "sign,src,dst,time"));
 }
 
-stream_shape shape_of(const byte_source& source, const record_layout& layout) {
+stream_shape shape_of(const byte_source& source, const record_layout& layout,
+                      const read_options& options) {
   const bool has_weight_column = layout.has(column_role::weight) && !layout.negative_weight_erases;
   return {.name = source.name(),
           .is_live = source.is_pipe(),
@@ -78,8 +79,8 @@ stream_shape shape_of(const byte_source& source, const record_layout& layout) {
           .declared_vertices = layout.declared_vertices,
           .has_times = layout.has(column_role::time),
           .how_to_give_times = how_to_give_times(layout),
-          .tick = layout.times.tick(),
-          .plain_unit = layout.times.plain_unit(),
+          .scale = {layout.times.has_dates(), layout.times.tick(), layout.times.plain_unit(),
+                    options.time_format},
           .times_lack_unit = layout.times.lacks_unit()};
 }
 
@@ -93,7 +94,7 @@ class file_records final : public record_source {
             options.member),
         file_(as_text(source_, options), source_.is_pipe() ? read_mode::live : read_mode::bulk),
         layout_(layout_of(file_, options, first_needed)),
-        shape_(shape_of(source_, layout_)) {}
+        shape_(shape_of(source_, layout_, options)) {}
 
   /// The last of the layout's kept columns is not the graph's if it is `only_for_position`.
   void find_cells(const std::filesystem::path& file, const read_options& options,

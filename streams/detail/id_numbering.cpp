@@ -21,8 +21,8 @@ id_map with_texts_for_numbers(const id_map& numbers) {
 
 }  // namespace
 
-id_numbering::id_numbering(const vertex_labels& known, device where)
-    : map_(id_kind::number, where) {
+id_numbering::id_numbering(const vertex_labels& known, device where, bool forgets)
+    : map_(id_kind::number, where), forgets_(forgets) {
   constexpr std::size_t added_together = std::size_t{1} << 20;
   id_list ids;
   for (vertex_id v = 0; v < known.size(); ++v) {
@@ -36,6 +36,10 @@ id_numbering::id_numbering(const vertex_labels& known, device where)
 }
 
 void id_numbering::number(record_block& block) {
+  if (forgets_ && map_.size() >= most_remembered_ids) {
+    first_number_ += map_.size();
+    map_ = id_map(map_.kind(), map_.device());
+  }
   vertex_id next = map_.size();
   const id_proposal found = add(block.ids);
   block.ends.resize(found.positions().size());
@@ -46,6 +50,9 @@ void id_numbering::number(record_block& block) {
     block.ids.copy_as_text(i, block.new_labels);
     ++next;
   }
+  block.first_number = first_number_;
+  if (first_number_ == 0) return;
+  for (vertex_id& end : block.ends) end += first_number_;
 }
 
 id_proposal id_numbering::add(id_list& ids) {

@@ -74,7 +74,7 @@ bool read_ahead::wait() {
 }
 
 // A deque's items stay where they are while others are added.
-const ready_batch* read_ahead::front() {
+ready_batch* read_ahead::front() {
   const std::scoped_lock held(lock_);
   if (!ready_.empty()) return &ready_.front();
   if (failure_) std::rethrow_exception(failure_);

@@ -23,7 +23,7 @@ class read_ahead {
   /// Says whether the next batch, the end or a failure has come, within the usual patience.
   bool wait();
   /// After a wait that succeeded: the next batch, or null at the end. Throws what the reader threw.
-  [[nodiscard]] const ready_batch* front();
+  [[nodiscard]] ready_batch* front();
   ready_batch pop();
   /// Those that the reader has come upon since the last call.
   std::vector<message> take_notices();

@@ -39,8 +39,9 @@ struct record_block {
   std::optional<double> share_read;  ///< Of the stream, up to the block's end.
 
   // id_numbering fills these in.
-  std::vector<vertex_id> ends;  ///< The positions of `ids`.
-  text_list new_labels;         ///< The ids that no earlier block has, in order of position.
+  std::vector<vertex_id> ends;  ///< The numbers of `ids`: their positions, unless those are reused.
+  text_list new_labels;         ///< The ids of the numbers that no earlier block has, in order.
+  vertex_id first_number = 0;   ///< Where the numbering last started afresh.
 };
 
 /// What a checkpoint remembers of one record. docs/storage.md defines it. Further cells do not

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <vespid/datasets/detail/columns/cells.hpp>
+#include <vespid/datasets/detail/time_range.hpp>
 #include <vespid/parallel/compose.hpp>
 #include <vespid/parallel/error.hpp>
 #include <vespid/streams/detail/record_block.hpp>
@@ -30,8 +31,7 @@ struct stream_shape {
 
   bool has_times = false;
   message how_to_give_times;  ///< For the refusal of a step or a window, if it has none.
-  time_unit tick = time_unit::s;
-  time_unit plain_unit = time_unit::s;  ///< What a plain number counts, in a length of time.
+  time_scale scale;
   bool times_lack_unit = false;
 
   /// For a record's first cells, one for each column that the graph keeps.

@@ -53,7 +53,7 @@ digest digest_of(const graph_data& graph) {
 // Named and written as on the command line. Checkpoints hold these texts, so they never change.
 replay_notes settings_of(const replay_options& options) {
   replay_notes settings;
-  const auto& [size, step, window, max_wait, position] = options.batches;
+  const auto& [size, step, window, max_wait, position, origin] = options.batches;
   const time_unit plain = options.reading.time_unit.value_or(time_unit::s);
   const auto as_text = [plain](time_length length) {
     return fmt::format("{}", static_cast<double>(length.in(plain, plain)));
@@ -66,6 +66,9 @@ replay_notes settings_of(const replay_options& options) {
   if (!step) settings["batch"] = std::to_string(size);
   if (window) settings["window"] = as_text(*window);
   if (!position.empty()) settings["position"] = position;
+  if (!origin.empty()) settings["origin"] = origin;
+  if (!options.reading.from.empty()) settings["from"] = options.reading.from;
+  if (!options.reading.to.empty()) settings["to"] = options.reading.to;
   for (const column_role role : options.reading.columns) append("columns", role_name(role));
   for (const auto& [role, name] : options.reading.named_columns) {
     append("columns", fmt::format("{}={}", role_name(role), name));
@@ -97,8 +100,8 @@ void require_same_settings(const checkpoint& saved, const replay_options& option
                                 options.checkpoint.string(), then, now));
   };
   const replay_notes settings = settings_of(options);
-  for (const std::string name :
-       {"step", "batch", "window", "position", "columns", "keep", "unweighted", "drop-loops"}) {
+  for (const std::string name : {"step", "batch", "window", "origin", "from", "to", "position",
+                                 "columns", "keep", "unweighted", "drop-loops"}) {
     // Version 1 guessed at headers whose columns must now be named. Its digests show that the
     // records are the same.
     if (name == "columns" && saved.mark.is_version_1 && !saved.mark.settings.contains(name)) {
@@ -196,9 +199,11 @@ beginning find_beginning(const stream_source& stream, const replay_options& opti
     saved = checkpoint(*saved.before_last_line);
   }
   migrate_notes(saved.mark);
+  const vertex_id all = saved.mark.of_start == digest() ? 0 : saved.graph.labels.size();
   return {.graph = std::move(saved.graph),
           .mark = std::move(saved.mark),
           .resumed = true,
+          .start_vertices = start ? start->labels.size() : all,
           .before_last_line = saved.before_last_line,
           .stream_size = stream_size};
 }

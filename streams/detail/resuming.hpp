@@ -15,6 +15,8 @@ struct beginning {
   std::optional<graph_data> graph;
   bookmark mark;
   bool resumed = false;
+  /// When resuming: how many of the first vertices may be those of the starting graph.
+  vertex_id start_vertices = 0;
   std::shared_ptr<const checkpoint> before_last_line;
   /// That of a file which a resumed replay would read again from its first line, and else 0.
   std::uint64_t stream_size = 0;

@@ -21,10 +21,13 @@ std::optional<vertex_id> highest_degree(const tracked_graph& g) {
 }  // namespace
 
 void search_tracker::prepare(const tracked_graph& g) {
+  // Only an incremental search keeps an expired source's position from going to another vertex.
+  if (vertex_ && g.labels[*vertex_] != label_) vertex_.reset();
   if (vertex_ || (!label_ && g.keeps_changing && g.backend.state().edges == 0)) return;
   vertex_ = label_ ? g.labels.find(*label_) : highest_degree(g);
   if (vertex_ && !g.backend.has_vertex(*vertex_)) vertex_.reset();
   if (vertex_) label_ = g.labels[*vertex_];
+  has_appeared_ = has_appeared_ || vertex_;
   if (label_ && !vertex_ && !g.keeps_changing) {
     throw invalid_input(compose("the source {} is not a vertex; {} takes an id as the file has it",
                                 quote(*label_), option("source")));
@@ -32,7 +35,7 @@ void search_tracker::prepare(const tracked_graph& g) {
 }
 
 void search_tracker::finish() {
-  if (!label_ || vertex_) return;
+  if (!label_ || has_appeared_) return;
   notify(compose("{} reached nothing, since the source {} never appeared", name_, quote(*label_)));
 }
 

@@ -38,6 +38,7 @@ class search_tracker : public tracker {
   std::string_view name_;
   std::optional<std::string> label_;
   std::optional<vertex_id> vertex_;
+  bool has_appeared_ = false;
 };
 
 }  // namespace vespid::detail

@@ -3,17 +3,15 @@
 #include <limits>
 #include <utility>
 
-#include <vespid/datasets/detail/parallel_sort.hpp>
+#include <vespid/parallel/error.hpp>
+#include <vespid/streams/detail/time_sort.hpp>
 
 namespace vespid::detail {
 namespace {
 
-struct timed_record {
-  exact_time time;
+struct record_place {
   std::uint32_t block;
-  std::size_t row;
-
-  friend auto operator<=>(const timed_record&, const timed_record&) = default;
+  std::uint32_t row;
 };
 
 exact_time key_of(row_time time, record_order order) {
@@ -30,19 +28,38 @@ bool are_in_order(const std::deque<record_block>& blocks, record_order order) {
   return true;
 }
 
-std::vector<timed_record> in_order(const std::deque<record_block>& blocks, record_order order) {
-  std::vector<timed_record> records;
+// A time has more digits than a key, so it is split into a double and the rest, which sorts first.
+std::vector<record_place> in_order(const std::deque<record_block>& blocks, record_order order,
+                                   device where) {
+  std::vector<record_place> places;
+  std::vector<moment> rounded;
+  std::vector<moment> rests;
   for (std::uint32_t b = 0; b < blocks.size(); ++b) {
-    for (std::size_t row = 0; row < blocks[b].size(); ++row) {
-      records.push_back({.time = key_of(blocks[b].times[row], order), .block = b, .row = row});
+    for (std::uint32_t row = 0; row < blocks[b].size(); ++row) {
+      const exact_time time = key_of(blocks[b].times[row], order);
+      const auto nearest = static_cast<double>(time);
+      if (time != nearest) rests.resize(places.size(), moment_of(0));
+      if (time != nearest || !rests.empty())
+        rests.push_back(moment_of(static_cast<double>(time - nearest)));
+      rounded.push_back(moment_of(nearest));
+      places.push_back({b, row});
     }
   }
-  parallel_sort(records);
+  if (places.size() > no_vertex)
+    throw invalid_input("at most 2^32 - 1 records can be sorted by time");
+  device_array<std::uint32_t> sorted;
+  dispatch(where, nullptr, [&](auto on) {
+    if (!rests.empty()) run_sort_by_times(on, rests, sorted);
+    run_sort_by_times(on, rounded, sorted);
+  });
+  std::vector<record_place> records;
+  records.reserve(places.size());
+  for (const std::uint32_t i : sorted.to_host()) records.push_back(places[i]);
   return records;
 }
 
 record_block gather(const std::deque<record_block>& blocks,
-                    const std::vector<timed_record>& records) {
+                    const std::vector<record_place>& records) {
   const std::size_t count = records.size();
   record_block all;
   all.kinds.resize(count);
@@ -64,7 +81,7 @@ record_block gather(const std::deque<record_block>& blocks,
   }
   const std::size_t width = blocks.front().cells_per_record();
   for (std::size_t i = 0; i < count * width; ++i) {
-    const timed_record& record = records[i / width];
+    const record_place& record = records[i / width];
     all.cells.push_back(blocks[record.block].cells[(record.row * width) + (i % width)]);
   }
   return all;
@@ -89,9 +106,10 @@ void renumber(record_block& sorted, const std::deque<record_block>& blocks, vert
 
 }  // namespace
 
-void sort_by_time(std::deque<record_block>& blocks, record_order order, vertex_id known) {
+void sort_by_time(std::deque<record_block>& blocks, record_order order, vertex_id known,
+                  device where) {
   if (are_in_order(blocks, order)) return;
-  record_block sorted = gather(blocks, in_order(blocks, order));
+  record_block sorted = gather(blocks, in_order(blocks, order, where));
   renumber(sorted, blocks, known);
   blocks.clear();
   blocks.push_back(std::move(sorted));

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include <vespid/datasets/detail/columns/times.hpp>
+#include <vespid/datasets/detail/time_range.hpp>
 #include <vespid/streams/update_reader.hpp>
 
 namespace vespid::detail {
@@ -15,14 +16,22 @@ namespace vespid::detail {
 /// All its times and lengths count ticks: nanoseconds for dates, and else the stream's own unit.
 class stream_clock {
  public:
-  stream_clock(const batching_options& batches, time_unit tick, time_unit plain_unit)
-      : tick_(tick),
-        plain_unit_(plain_unit),
+  stream_clock(const batching_options& batches, const time_scale& scale)
+      : tick_(scale.tick),
+        plain_unit_(scale.plain_unit),
         step_(batches.step.value_or(1).in(tick_, plain_unit_)),
-        window_(batches.window.value_or(0).in(tick_, plain_unit_)) {}
+        window_(batches.window.value_or(0).in(tick_, plain_unit_)) {
+    if (batches.origin.empty()) return;
+    origin_ = batches.origin == "midnight" ? 0 : scale.parse("origin", batches.origin);
+  }
 
-  /// The first time that it is shown begins the first step.
-  void start_at(exact_time time) { first_ = first_.value_or(time); }
+  /// The first time that it is shown lies in the first step, and without an origin begins it.
+  void start_at(exact_time time) {
+    if (first_) return;
+    const exact_time origin = origin_.value_or(time);
+    first_ = origin +
+             (step_ * std::floor((time - origin + rounding_slack({time, origin, step_})) / step_));
+  }
   void pass(exact_time time) { latest_ = std::max(latest_, time); }
   [[nodiscard]] exact_time first() const { return first_.value_or(0); }
   [[nodiscard]] exact_time latest_ticks() const { return latest_; }
@@ -35,14 +44,17 @@ class stream_clock {
   [[nodiscard]] exact_time step_of_expiry(exact_time time) const {
     return step_after(time, window_, last_expiry_);
   }
-  /// Whether `time` is before the window that ends at the latest time.
-  [[nodiscard]] bool is_behind_latest(exact_time time) const {
-    return time + window_ + rounding_slack({time, window_, latest_}) < latest_;
+  [[nodiscard]] exact_time end_ticks(exact_time step) const {
+    return first() + ((step + 1) * step_);
+  }
+  /// The earliest time in the window that ends at `end`.
+  [[nodiscard]] exact_time window_start(exact_time end) const {
+    return end - window_ - rounding_slack({end, window_, first()});
   }
 
   // These two count what a plain number counts, as users see them.
   [[nodiscard]] exact_time end_of(exact_time step) const {
-    return in_unit(first_.value_or(0) + ((step + 1) * step_), tick_, plain_unit_);
+    return in_unit(end_ticks(step), tick_, plain_unit_);
   }
   [[nodiscard]] exact_time latest() const { return in_unit(latest_, tick_, plain_unit_); }
 
@@ -81,6 +93,7 @@ class stream_clock {
   time_unit plain_unit_;
   exact_time step_;
   exact_time window_;
+  std::optional<exact_time> origin_;
   std::optional<exact_time> first_;
   mutable found_step last_step_;
   mutable found_step last_expiry_;

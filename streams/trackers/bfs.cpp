@@ -16,7 +16,12 @@ class bfs_tracker final : public detail::search_tracker {
 
   void update(const tracked_graph& g, const changes& made) override {
     if (const std::optional<vertex_id> from = source()) {
-      found_.update(g, made, [&] { return g.backend.bfs(*from, options_); }, *from, options_);
+      const auto search = [&] {
+        return g.backend.has_vertex(*from) ? g.backend.bfs(*from, options_) : bfs_result();
+      };
+      found_.update(g, made, search, *from, options_);
+    } else {
+      found_.set({});
     }
   }
 

@@ -13,8 +13,13 @@ class sssp_tracker final : public detail::search_tracker {
 
   void update(const tracked_graph& g, const changes& made) override {
     if (const std::optional<vertex_id> from = source()) {
-      found_.update(
-          g, made, [&] { return g.backend.shortest_paths(*from, options_); }, *from, options_);
+      const auto search = [&] {
+        return g.backend.has_vertex(*from) ? g.backend.shortest_paths(*from, options_)
+                                           : shortest_paths_result();
+      };
+      found_.update(g, made, search, *from, options_);
+    } else {
+      found_.set({});
     }
   }
 

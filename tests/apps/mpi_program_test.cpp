@@ -112,6 +112,10 @@ TEST_F(mpi_program, replays_from_a_graph_with_erased_vertices) {
   expect_same(3, "replay - --graph start.vespid --batch 2 --track bfs,sssp,components -o out.csv",
               "+ Ada Ed 2\n- Gus Hal\n+ Fay Bo 4\n- Ada Cy\n+ Cy Ivy 1\n");
   expect_same(2, "replay names.csv --step 5 --window 10 --track components --verify");
+  expect_same(
+      2, "replay - --graph start.vespid --step 2 --window 3 --track bfs,components --source x",
+      "action,src,dst,time\nadd,x,y,0\ndelete,Ada,Cy,1\nadd,u,v,9\ndelete,x,w,12\nadd,x,y,14\n");
+  expect_same(3, "components names.csv --from 5 --to 20 -o out.csv");
 }
 
 TEST_F(mpi_program, shares_its_checkpoints_with_vespid) {

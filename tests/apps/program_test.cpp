@@ -223,8 +223,26 @@ TEST_F(program, replays_by_time_through_a_window) {
   expect("replay - --step 1d --window 2d --track bfs --source c",
          "from,to,time\nc,d,2024-01-09\na,b,2024-01-01\nb,a,2024-01-02\n",
          R"({"batch": 1, "vertices": 2, "inserted": 1, "bfs": {"source": "c", "reached": 0}},
-            {"batch": 4, "vertices": 2, "edges": 0, "erased": 1},
-            {"batch": 9, "vertices": 4, "edges": 1, "bfs": {"reached": 2}})");
+            {"batch": 4, "vertices": 0, "edges": 0, "erased": 1},
+            {"batch": 9, "vertices": 2, "edges": 1, "bfs": {"reached": 2}})");
+}
+
+TEST_F(program, follows_payments_forward_and_back_in_time) {
+  const std::string payments =
+      "from,to,weight,time,coin\nann,bob,9,2024-03-02,eur\nbob,cy,8,2024-03-01,eur\n"
+      "bob,\"=di\",7,2024-03-03,eur\n\"=di\",ed,6,2024-03-09,usd\n";
+  expect("reach - --source ann --target ed -o reached.csv", payments,
+         R"({"events": 4, "reached": 4, "max_hops": 3, "last_arrival": "2024-03-09"})");
+  EXPECT_THAT(file("reached.csv"), testing::HasSubstr("\nbob,2024-03-02,1,ann\n"));
+  expect("reach - --source ann --max-wait 2d", payments, R"({"reached": 3})");
+  expect("reach - --source ann --keep coin --where coin=eur,weight=8..", payments,
+         R"({"reached": 2})");
+  expect("reach - --source ed --backward --max-hops 2", payments,
+         R"({"reached": 3, "first_departure": "2024-03-03"})");
+  expect("components - --from 2024-03-02 --to 2024-03-04", payments,
+         R"({"vertices": 3, "components": 1})");
+  expect_failure(run("reach - --source ann --from 2024-03-03", payments), 1,
+                 "has no event in the range");
 }
 
 TEST_F(program, replays_a_generated_stream_to_the_graph_that_it_predicts) {

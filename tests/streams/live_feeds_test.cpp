@@ -123,7 +123,7 @@ TEST_F(live_feeds, resume_from_their_position_without_the_past) {
       found.merge(graphs_of(replay(rest, resuming(batches)), 2));
     }
     EXPECT_EQ(found, expected);
-    EXPECT_GT(queue.row_at(saved_offset()) + (batches.window ? 520 : 10), queue.payers.size());
+    EXPECT_GT(queue.row_at(saved_offset()) + 10, queue.payers.size());
   }
 }
 

@@ -16,7 +16,9 @@ namespace {
 using testing::HasSubstr;
 
 std::string graph_of(const replay& run) {
-  return describe(export_graph(run.current(), run.labels()));
+  graph_data data = export_graph(run.current(), run.labels());
+  data.times = {};
+  return describe(data);
 }
 
 replay_step next_of(replay& run) { return run.next().value_or(replay_step()); }
@@ -208,7 +210,8 @@ TEST_F(replaying, resumes_from_a_checkpoint_of_version_1) {
   EXPECT_EQ(run.saved_notes(), (replay_notes{{"source", "bob"}}));
   EXPECT_EQ(graph_of(run), "ann-zoe:1 ann-bob:3 bob-a very long name:2");
   EXPECT_EQ(next_of(run).batch.number, 3);
-  EXPECT_EQ(graph_of(run), "ann-zoe:1 ann-bob:3 bob-cy:1 |a very long name");
+  EXPECT_EQ(graph_of(run), "ann-zoe:1 ann-bob:3 bob-cy:1");
+  EXPECT_FALSE(run.current().has_vertex(run.labels().find("a very long name").value()));
 }
 
 TEST_F(replaying, refuses_a_checkpoint_that_is_changed_or_cut_off) {

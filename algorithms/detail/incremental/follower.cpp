@@ -47,11 +47,10 @@ void follower::require_next(const changes& made) const {
 }
 
 graph_step follower::step_of(const changes& made) const {
-  // One call either erases vertices or brings them back, so their number shows any change.
   graph_step step{
       .edges = {.inserted = made.inserted(), .erased = made.erased(), .changed = made.changed()},
       .old_bound = id_bound_,
-      .erased_set_changed = graph_->id_bound() - graph_->num_vertices() != erased_vertices_};
+      .erased_set_changed = graph_access::vertex_edits(*graph_) != vertex_edits_};
   if (const change_log* const log = graph_access::log(made)) {
     step.keys = log->keys.data();
     step.kinds = log->kinds.data();
@@ -63,7 +62,7 @@ graph_step follower::step_of(const changes& made) const {
 void follower::catch_up() {
   version_ = graph_access::version(*graph_);
   id_bound_ = graph_->id_bound();
-  erased_vertices_ = id_bound_ - graph_->num_vertices();
+  vertex_edits_ = graph_access::vertex_edits(*graph_);
 }
 
 }  // namespace vespid::detail

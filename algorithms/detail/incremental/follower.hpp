@@ -52,7 +52,7 @@ class follower {
   const graph* graph_;
   graph_version version_;
   vertex_id id_bound_ = 0;
-  vertex_id erased_vertices_ = 0;
+  std::uint64_t vertex_edits_ = 0;
   bool recomputed_ = true;
   bool failed_ = false;
 };

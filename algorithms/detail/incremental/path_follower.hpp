@@ -16,6 +16,7 @@
 #include <vector>
 
 #include <vespid/algorithms/detail/incremental/path_repair.hpp>
+#include <vespid/graph/detail/graph_access.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -76,6 +77,7 @@ class path_follower final : public result_follower<typename Search::result_type>
     std::ranges::sort(sorted);
     sources_ = {g.device(), sorted};
     if (!sorted.empty()) last_source_ = sorted.back();
+    pin_ = graph_access::pins(g).add(std::move(sorted));
     recompute();
   }
 
@@ -137,6 +139,7 @@ class path_follower final : public result_follower<typename Search::result_type>
 
   Search search_;
   device_array<vertex_id> sources_;
+  pinned_vertices::pin pin_;
   vertex_id last_source_ = 0;
   std::unique_ptr<repair_scratch> scratch_;
 };

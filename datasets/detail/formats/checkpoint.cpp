@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <cfloat>
 #include <utility>
 
 #include <vespid/datasets/detail/formats/formats.hpp>
+#include <vespid/datasets/detail/formats/stored_time.hpp>
 #include <vespid/datasets/detail/io/checked_arrays.hpp>
 
 namespace vespid::detail {
@@ -42,18 +42,6 @@ struct stored_counts {
   word rule_is_fixed;
   word repeats;
   word stream_size;  // 0 unless an earlier checkpoint follows.
-};
-
-// A time has more digits than one double.
-struct stored_time {
-  double rounded;
-  double rest;
-
-  static stored_time of(exact_time time) {
-    const auto rounded = static_cast<double>(std::max<exact_time>(time, -DBL_MAX));
-    return {rounded, rounded == -DBL_MAX ? 0 : static_cast<double>(time - rounded)};
-  }
-  [[nodiscard]] exact_time exact() const { return exact_time{rounded} + rest; }
 };
 
 struct stored_restart {

@@ -7,9 +7,11 @@
 #include <vespid/datasets/detail/formats/checkpoint.hpp>
 #include <vespid/datasets/detail/formats/formats.hpp>
 #include <vespid/datasets/detail/formats/shares.hpp>
+#include <vespid/datasets/detail/formats/stored_time.hpp>
 #include <vespid/datasets/detail/io/checked_arrays.hpp>
 #include <vespid/datasets/detail/labels/label_text.hpp>
 #include <vespid/datasets/detail/limits.hpp>
+#include <vespid/datasets/event_data.hpp>
 #include <vespid/parallel/compose.hpp>
 
 namespace vespid::detail {
@@ -35,6 +37,19 @@ struct further_contents {
   word duplicates;
   word has_times;
   word lists_numbers;
+  word has_events;
+};
+
+struct stored_events {
+  word next_event;
+  word duplicates;
+  word flags;  // Bits 0 to 3: the rule is chosen, the rule is open, there are counts, the times are
+               // chosen.
+  word window_unit;
+  stored_time window;
+  stored_time now;
+  stored_time whole_from;
+  word columns;
 };
 
 struct stored_spec {
@@ -144,7 +159,7 @@ edge_column with_type(const edge_column& untyped, column_type type, const byte_s
 void name_types(graph_data& data, const read_options& options, const byte_source& source) {
   for (edge_column& column : data.columns) {
     const std::string name = column.spec.name;
-    if (column.spec.type != column_type::untyped) continue;
+    if (column.spec.type != column_type::untyped || data.events) continue;
     std::optional<column_type> type = named_type(options, name);
     if (!type && name == time_column && column.spec.width == 8) type = column_type::float64;
     if (type) column = with_type(column, *type, source);
@@ -174,6 +189,64 @@ void write_column(array_writer& arrays, const edge_column& column) {
   arrays.write(spec.zone);
   write_texts(arrays, spec.categories);
   visit_array(column.values, [&](const auto& values) { arrays.write(values); });
+}
+
+void write_events(array_writer& arrays, const event_data& events) {
+  const event_state& state = events.state;
+  const graph_data& rows = events.rows;
+  word flags = 0;
+  for (const bool flag :
+       {state.times_are_chosen, state.counts, state.rule_is_open, state.rule_is_chosen}) {
+    flags = flags << 1 | (flag ? 1 : 0);
+  }
+  arrays.write_one(stored_events{
+      .next_event = static_cast<word>(state.next_event),
+      .duplicates = stored_choice<on_duplicate>(state.duplicates),
+      .flags = flags,
+      .window_unit = stored_choice(state.window.value_or(0).unit),
+      .window = stored_time::of(state.window ? std::optional(state.window->count) : std::nullopt),
+      .now = stored_time::of(state.now),
+      .whole_from = stored_time::of(state.whole_from),
+      .columns = rows.columns.size()});
+  arrays.write(events.numbers);
+  arrays.write(rows.edges.sources);
+  arrays.write(rows.edges.targets);
+  const auto* weights = std::get_if<std::vector<double>>(&rows.edges.weights);
+  arrays.write(weights == nullptr ? std::span<const double>() : std::span(*weights));
+  arrays.write(rows.kinds);
+  write_column(arrays, rows.times);
+  for (const edge_column& column : rows.columns) write_column(arrays, column);
+  arrays.write(events.declared);
+}
+
+event_data read_stored_events(array_reader& in) {
+  const auto stored = in.read_one<stored_events>();
+  const auto flag = [&](int bit) { return (stored.flags >> bit & 1) != 0; };
+  event_data events{
+      .numbers = in.read<std::vector<event_id>>(),
+      .state = {
+          .now = stored.now.if_any(),
+          .whole_from = stored.whole_from.if_any(),
+          .next_event = static_cast<event_id>(stored.next_event),
+          .duplicates =
+              choice_from(in, stored.duplicates, on_duplicate::least).value_or(on_duplicate::sum),
+          .rule_is_chosen = flag(0),
+          .rule_is_open = flag(1),
+          .counts = flag(2),
+          .times_are_chosen = flag(3)}};
+  if (const auto count = stored.window.if_any()) {
+    events.state.window.emplace(*count).unit = choice_from(in, stored.window_unit, time_unit::ns);
+  }
+  graph_data& rows = events.rows;
+  rows.edges.sources = in.read<std::vector<vertex_id>>();
+  rows.edges.targets = in.read<std::vector<vertex_id>>();
+  if (auto weights = in.read<std::vector<double>>(); !weights.empty())
+    rows.edges.weights = std::move(weights);
+  rows.kinds = in.read<std::vector<update_kind>>();
+  rows.times = read_column(in, {});
+  for (word i = 0; i < stored.columns; ++i) rows.columns.push_back(read_column(in, {}));
+  events.declared = in.read<std::vector<vertex_id>>();
+  return events;
 }
 
 }  // namespace
@@ -234,6 +307,8 @@ graph_data read_stored_graph(byte_source& source, edge_share share) {
   data.labels = read_labels(in, facts);
   if (more.lists_numbers != 0) read_numbers_among_labels(in, data.labels);
   for (word i = 0; i < facts.columns; ++i) data.columns.push_back(read_column(in, share));
+  if (more.has_events != 0)
+    data.events = std::make_shared<const event_data>(read_stored_events(in));
 
   const std::string flaw = flaw_in(data);
   in.check(flaw.empty(), flaw);
@@ -258,7 +333,8 @@ void write_native(graph_output& out, const graph_data& data) {
   arrays.write_one(facts);
   arrays.write_one(further_contents{.duplicates = stored_choice(data.edges.duplicates),
                                     .has_times = data.times.empty() ? 0U : 1U,
-                                    .lists_numbers = data.labels.numbers() ? 1U : 0U});
+                                    .lists_numbers = data.labels.numbers() ? 1U : 0U,
+                                    .has_events = data.events ? 1U : 0U});
   arrays.write(data.edges.sources);
   arrays.write(data.edges.targets);
   visit_array(data.edges.weights, [&](const auto& all) { arrays.write(all); });
@@ -268,6 +344,7 @@ void write_native(graph_output& out, const graph_data& data) {
   if (form == label_form::texts) write_texts(arrays, data.labels);
   if (const auto& listed = data.labels.numbers()) arrays.write(*listed);
   for (const edge_column& column : data.columns) write_column(arrays, column);
+  if (data.events) write_events(arrays, *data.events);
 }
 
 }  // namespace vespid::detail

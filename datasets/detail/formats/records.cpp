@@ -4,7 +4,6 @@
 
 #include <vespid/datasets/detail/columns/column_builder.hpp>
 #include <vespid/datasets/detail/edge_arrays.hpp>
-#include <vespid/datasets/detail/last_updates.hpp>
 #include <vespid/datasets/detail/tables/plain_row.hpp>
 #include <vespid/datasets/detail/text/parse_in_parallel.hpp>
 
@@ -207,10 +206,7 @@ graph_data read_records(text_file& file, const record_layout& layout, const read
   check_first_impressions(file, layout, all);
 
   all.data.edges.directed = options.directed.value_or(layout.directed);
-  if (layout.can_erase()) {
-    keep_lasting_insertions(all.data, std::move(all.kinds),
-                            options.duplicates.value_or(on_duplicate::replace));
-  }
+  if (layout.can_erase()) all.data.kinds = std::move(all.kinds);
   return std::move(all.data);
 }
 

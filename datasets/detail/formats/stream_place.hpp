@@ -61,7 +61,7 @@ struct stream_place {
   std::vector<digest> milestones;
 
   std::optional<restart_point> restart;  ///< Only if the records have positions.
-  exact_time first_time = 0;  ///< Where the steps began. Only a restart point has need of it.
+  exact_time first_time = 0;  ///< Where the steps began. It is saved only with a restart point.
 };
 
 }  // namespace vespid::detail

@@ -58,6 +58,7 @@ class label_table {
 
   /// The texts must be distinct and new.
   void append(const text_list& fresh) { texts_.append(fresh); }
+  void append(std::string_view fresh) { texts_.push_back(fresh); }
 
  private:
   struct slot {

@@ -62,6 +62,7 @@ struct store_update {
   std::size_t row_capacity;  ///< The least row capacity of any store of the graph.
   /// Lists that only want smaller blocks stay, so that erasing needs no memory.
   bool skip_shrinking;
+  bool shifts_no_arc;  ///< Then every list can be rewritten in either direction.
 
   [[nodiscard]] VESPID_DEVICE const change_tally& total() const {
     return status->stores[store].total;
@@ -116,7 +117,8 @@ VESPID_DEVICE inline row_needs needs_of(const row_facts& row, const store_update
   const std::uint32_t capacity = row.tag > 0 ? size_class(row.tag - 1).units() : 0;
   // A block shrinks late, so that inserting and then erasing does not move a list twice.
   const bool suits = units <= capacity && (units > capacity / 3 || update.skip_shrinking);
-  const bool goes_against = (update.total().goes_backward() ? row.erased : row.inserted) > 0;
+  const bool goes_against =
+      !update.shifts_no_arc && (update.total().goes_backward() ? row.erased : row.inserted) > 0;
   if (suits && !goes_against) return {{block, block, degree, row.first_position}};
   return {{block, block, degree, 0}, units, suits};
 }

@@ -31,6 +31,7 @@ struct change_list {
   change_kind* kinds = nullptr;
   /// Each change's place in the final_values; null if arcs have no values.
   std::uint32_t* origins = nullptr;
+  std::uint64_t* values = nullptr;  ///< As in change_log; null if they are not logged.
 };
 
 /// What the search found for each sorted key.
@@ -142,9 +143,26 @@ VESPID_DEVICE change_tally search_part(group lanes, const key_search& search, st
   return total;
 }
 
+/// Logs the values that the arc of key `i` has, at `position` in its list, and those that it gets.
+VESPID_DEVICE inline void log_values(const key_search& search, std::size_t i,
+                                     std::uint32_t position, change_kind kind,
+                                     std::uint64_t* logged) {
+  const value_layout& layout = search.values.layout;
+  const bool was_there = kind != change_kind::inserted;
+  const vertex_id source = source_of(search.sorted.keys.current[i]);
+  const slot_id slot = was_there ? search.rows.records[source].first_slot() + position : no_slot;
+  for (std::uint32_t c = 0; c < layout.count; ++c) {
+    const std::uint32_t width = layout.widths[c];
+    logged[2 * c] = was_there ? read_bits(search.rows.values[c], width, slot) : layout.blank(c);
+    logged[2 * c + 1] = kind == change_kind::erased ? layout.blank(c)
+                                                    : read_bits(search.values.columns[c], width, i);
+  }
+}
+
 /// Enters the keys from `begin` to `end` in the change list, given the tally of all earlier keys.
-VESPID_DEVICE inline void list_part(group lanes, const key_search& search, std::size_t begin,
-                                    std::size_t end, change_tally earlier) {
+template <bool HasValues>
+VESPID_DEVICE void list_part(group lanes, const key_search& search, std::size_t begin,
+                             std::size_t end, change_tally earlier) {
   const change_list& out = search.changes;
   for (std::size_t first = begin; first < end; first += group::size) {
     const std::size_t i = minimum{}(first + lanes.rank(), end - 1);
@@ -160,8 +178,13 @@ VESPID_DEVICE inline void list_part(group lanes, const key_search& search, std::
     if (own.changes() != 0) {
       out.placements[change] = {position, before.inserted - before.erased};
       out.keys[change] = key;
-      out.kinds[change] = static_cast<change_kind>(flags % search_results::starts_row);
-      if (out.origins != nullptr) out.origins[change] = static_cast<std::uint32_t>(i);
+      const auto kind = static_cast<change_kind>(flags % search_results::starts_row);
+      out.kinds[change] = kind;
+      if (HasValues) out.origins[change] = static_cast<std::uint32_t>(i);
+      if (HasValues && out.values != nullptr) {
+        log_values(search, i, position, kind,
+                   out.values + std::size_t{change} * 2 * search.values.layout.count);
+      }
     }
     earlier = earlier + tally_lanes(lanes, own, ~0U);
   }
@@ -190,8 +213,8 @@ void search_keys(const key_search& search) {
         tallies[part] = before;
       });
   for_each_group(parts, [=] VESPID_DEVICE(group lanes, std::size_t part) {
-    list_part(lanes, search, part * part_keys, minimum{}((part + 1) * part_keys, count),
-              tallies[part]);
+    list_part<HasValues>(lanes, search, part * part_keys, minimum{}((part + 1) * part_keys, count),
+                         tallies[part]);
   });
 }
 
@@ -226,7 +249,7 @@ VESPID_DEVICE void search_keys(grid all, const key_search& search) {
   for (std::size_t i = section * parts_per_section + lanes.rank(); i < part; i += group::size) {
     earlier = earlier + search.parts[i];
   }
-  list_part(lanes, search, begin, end, reduce_lanes(lanes, earlier));
+  list_part<HasValues>(lanes, search, begin, end, reduce_lanes(lanes, earlier));
 }
 
 }  // namespace VESPID_BACKEND

@@ -40,6 +40,11 @@ class store_pass {
     log_->kinds = make_array<change_kind>(sorted.count);
     search_.changes.keys = log_->keys.data();
     search_.changes.kinds = log_->kinds.data();
+    if (batch.logs_values && store_index == 0) {
+      log_->layout = store.layout();
+      log_->values = make_array<std::uint64_t>(2 * sorted.count * store.layout().count);
+      search_.changes.values = log_->values.data();
+    }
 
     // The sort's second buffer is free again.
     auto* const positions = reinterpret_cast<std::uint32_t*>(sorted.keys.spare);
@@ -54,6 +59,7 @@ class store_pass {
     update_.status = status;
     update_.counters = counters->plans + store_index;
     update_.skip_shrinking = false;
+    update_.shifts_no_arc = batch.shifts_no_arc;
     update_.store = store_index;
 
     has_searched_ = sorted.count > most_keys_in_one_kernel();

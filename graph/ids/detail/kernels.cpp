@@ -257,9 +257,23 @@ void require_below(std::span<const vertex_id> positions, vertex_id size) {
   }
 }
 
+/// The ids at some positions, of which some may have none.
+template <class Id>
+struct ids_at_positions {
+  column_ref ids;
+  placement places;
+  vertex_id size;
+  const vertex_id* positions;
+
+  VESPID_DEVICE Id operator()(std::size_t i) const {
+    const vertex_id entry = places.entry_at(positions[i]);
+    return entry < size ? ids.template at<Id>(entry) : Id{};
+  }
+};
+
 id_array texts_at(const store& map, std::span<const vertex_id> positions) {
   const std::size_t count = positions.size();
-  const chosen_ids<text, column_ref> text_at{map.ids(), positions.data()};
+  const ids_at_positions<text> text_at{map.ids(), map.places(), map.size, positions.data()};
   const std::size_t bytes = detail::reduce(count, std::size_t{0}, [=] VESPID_DEVICE(std::size_t i) {
     return std::size_t{text_at(i).size};
   });
@@ -268,26 +282,62 @@ id_array texts_at(const store& map, std::span<const vertex_id> positions) {
   return texts;
 }
 
+device_array<vertex_id> as_positions(const store& map, device_array<vertex_id> entries) {
+  if (map.entries.empty()) return entries;
+  for_each(entries.size(), [places = map.places(), entry = entries.data()]
+           VESPID_DEVICE(std::size_t i) { entry[i] = places.position_of(entry[i]); });
+  return entries;
+}
+
 }  // namespace
 
 template <>
 device_array<vertex_id> run_find(this_backend, const store& map, const staged_ids& batch) {
   const bool has_texts = map.kind == id_kind::text;
-  return (has_texts ? look_up<text>(map, batch) : look_up<number>(map, batch)).positions;
+  return as_positions(
+      map, (has_texts ? look_up<text>(map, batch) : look_up<number>(map, batch)).positions);
 }
 
 template <>
 id_array run_ids_at(this_backend, const store& map, std::span<const vertex_id> positions) {
-  require_below(positions, map.size);
+  require_below(positions, map.bound());
   if (map.kind == id_kind::text) return texts_at(map, positions);
-  const chosen_ids<number, column_ref> number_at{map.ids(), positions.data()};
+  const ids_at_positions<number> number_at{map.ids(), map.places(), map.size, positions.data()};
   return {id_kind::number, tabulate<std::int64_t>(positions.size(), number_at), {}};
 }
 
 template <>
 plan run_propose(this_backend, store& map, const staged_ids& batch, id_order order) {
   const bool has_texts = map.kind == id_kind::text;
-  return has_texts ? propose<text>(map, batch, order) : propose<number>(map, batch, order);
+  plan made = has_texts ? propose<text>(map, batch, order) : propose<number>(map, batch, order);
+  return {as_positions(map, std::move(made.positions)), made.new_ids};
+}
+
+template <>
+void run_place(this_backend, store& map, std::span<const vertex_id> taken,
+               std::span<const vertex_id> free, vertex_id bound) {
+  map.positions = tabulate<vertex_id>(
+      taken.size() + free.size(), [split = taken.size(), a = taken.data(), b = free.data()]
+      VESPID_DEVICE(std::size_t i) { return i < split ? a[i] : b[i - split]; });
+  map.entries = make_filled(bound, no_vertex);
+  const std::uint32_t faults = detail::reduce(
+      map.positions.size(), 0U,
+      [bound, position = map.positions.data(), entry = map.entries.data()]
+      VESPID_DEVICE(std::size_t i) {
+        const bool fits =
+            position[i] < bound &&
+            atomic_exchange(entry[position[i]], static_cast<vertex_id>(i)) == no_vertex;
+        return fits ? 0U : 1U;
+      },
+      maximum{});
+  if (faults > 0) throw invalid_input("the positions must be distinct, and below the bound");
+}
+
+template <>
+device_array<vertex_id> run_positions(this_backend, const store& map) {
+  return tabulate<vertex_id>(map.size, [places = map.places()] VESPID_DEVICE(std::size_t entry) {
+    return places.position_of(static_cast<vertex_id>(entry));
+  });
 }
 
 template <>

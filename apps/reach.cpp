@@ -1,0 +1,239 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include <vespid/algorithms/temporal/paths.hpp>
+#include <vespid/datasets/detail/columns/cells.hpp>
+#include <vespid/datasets/detail/text/row.hpp>
+#include <vespid/datasets/detail/text/values.hpp>
+#include <vespid/datasets/detail/time_range.hpp>
+#include <vespid/datasets/event_data.hpp>
+#include <vespid/datasets/output_file.hpp>
+#include <vespid/parallel/compose.hpp>
+
+#include "commands.hpp"
+#include "support/analysis.hpp"
+#include "support/result.hpp"
+#include "support/settings.hpp"
+#include "verify/temporal_paths.hpp"
+
+namespace vespid::app {
+namespace {
+
+// Items such as currency=eur or weight=100..500. Those of one column are alternatives.
+std::vector<column_filter> filters_from(const arguments& given, const graph& g) {
+  std::vector<column_filter> filters;
+  const auto number = [&](const std::string& text) -> std::optional<exact_time> {
+    if (text.empty()) return std::nullopt;
+    if (const auto whole = detail::parse_number<std::int64_t>(text)) return *whole;
+    if (const auto real = detail::parse_number<double>(text)) return *real;
+    given.refuse("where", "such as currency=eur or weight=100..500");
+  };
+  for (const std::string& item : given.list("where")) {
+    const std::size_t equals = item.find('=');
+    if (equals == std::string::npos)
+      given.refuse("where", "such as currency=eur or weight=100..500");
+    const std::string name = item.substr(0, equals);
+    const std::string value = item.substr(equals + 1);
+    auto filter = std::ranges::find(filters, name, &column_filter::column);
+    if (filter == filters.end()) filter = filters.insert(filter, {name});
+    const auto spec = std::ranges::find(g.columns(), name, &column_spec::name);
+    if (spec != g.columns().end() && spec->type == column_type::category) {
+      filter->texts.push_back(value);
+    } else if (const std::size_t dots = value.find(".."); dots != std::string::npos) {
+      if (filter->least || filter->most) given.refuse("where", "one range for each column");
+      filter->least = number(value.substr(0, dots));
+      filter->most = number(value.substr(dots + 2));
+    } else if (const auto one = number(value)) {
+      filter->numbers.push_back(*one);
+    }
+  }
+  return filters;
+}
+
+edge_column times_on_host(const graph& g, const column_array& times) {
+  edge_column column = edge_column::empty_of(g.columns()[g.column_index(time_column)]);
+  std::visit([&]<class T>(std::vector<T>& all) { all = times.to_host<T>(); }, column.values);
+  return column;
+}
+
+fact::value_type time_fact(const edge_column& times, std::size_t row) {
+  if (times.spec.type == column_type::date) return detail::cell_text(times, row);
+  return time_value(times[row]);
+}
+
+class reach_job {
+ public:
+  explicit reach_job(const arguments& given) : given_(given), data_(read()), events_(build()) {}
+
+  void run() {
+    const bool backward = given_.has("backward");
+    const vertex_id source = vertex_named("source");
+    const temporal_path_options options = search_options();
+    clock_.restart();
+    const temporal_paths found = backward ? latest_departure(events_, source, options)
+                                          : earliest_arrival(events_, source, options);
+    clock_.lap("reach");
+    facts all = summary(source, found);
+    if (given_.has("target")) all.emplace_back("path", path_to(vertex_named("target"), found));
+    if (given_.has("verify")) {
+      verify_temporal_paths(events_, source, options, found);
+      clock_.lap("verify");
+      all.emplace_back("verified", true);
+    }
+    if (const auto file = given_.text("output")) write(*file, found);
+    all.push_back(clock_.times());
+    print_result(given_, all, given_.text("output"));
+  }
+
+ private:
+  graph_data read() {
+    reading_.directed_unless_stated = true;
+    reading_.progress = show_progress();
+    graph_data data = read_events(given_.operands[0], reading_);
+    reading_.progress = {};
+    print_notices(data.notices);
+    clock_.lap("read");
+    return data;
+  }
+
+  event_graph build() {
+    // The search reads no edges, so they get the rule that costs least.
+    event_options options{.counts = false, .graph = graph_options_from(given_)};
+    if (!data_.events) options.duplicates = on_duplicate::replace;
+    event_graph built = build_events(data_, options);
+    clock_.lap("build");
+    return built;
+  }
+
+  [[nodiscard]] vertex_id vertex_named(const std::string& name) const {
+    const std::string label = given_.text(name).value_or("");
+    const std::optional<vertex_id> v = data_.labels.find(label);
+    if (v && events_.graph().has_vertex(*v)) return *v;
+    throw invalid_input(compose("the {} {} has no event{}; {} takes an id as the file has it", name,
+                                detail::quote(label), reading_.has_range() ? " in the range" : "",
+                                option(name)));
+  }
+
+  [[nodiscard]] temporal_path_options search_options() const {
+    temporal_path_options options{.max_wait = given_.duration("max_wait"),
+                                  .inclusive = given_.has("inclusive"),
+                                  .where = filters_from(given_, events_)};
+    if (const auto hops = given_.whole_number("max_hops", 0, no_vertex)) {
+      options.max_hops = static_cast<std::uint32_t>(*hops);
+    }
+    const graph& g = events_;
+    const auto scale = detail::time_scale::of(g.columns()[g.column_index(time_column)], reading_);
+    if (!reading_.from.empty()) options.start = scale.parse("from", reading_.from);
+    return options;
+  }
+
+  [[nodiscard]] facts summary(vertex_id source, const temporal_paths& found) const {
+    const graph& g = events_;
+    const std::vector<std::uint32_t> hops = found.hops.to_host();
+    const edge_column times = times_on_host(g, found.time);
+    std::uint32_t most_hops = 0;
+    vertex_id last = source;
+    for (vertex_id v = 0; v < hops.size(); ++v) {
+      if (hops[v] == temporal_paths::unreached) continue;
+      most_hops = std::max(most_hops, hops[v]);
+      if (found.is_backward ? times[v] < times[last] : times[v] > times[last]) last = v;
+    }
+    return {{"vertices", g.num_vertices()},
+            {"edges", g.num_edges()},
+            {"events", events_.num_events()},
+            {"directed", g.directed()},
+            {"device", g.device().name()},
+            {"source", label_fact(source)},
+            {"reached", found.reached},
+            {"max_hops", most_hops},
+            {found.is_backward ? "first_departure" : "last_arrival", time_fact(times, last)}};
+  }
+
+  [[nodiscard]] fact::value_type label_fact(vertex_id v) const {
+    return label_value(data_.labels[v], data_.labels);
+  }
+
+  [[nodiscard]] fact::value_type path_to(vertex_id target, const temporal_paths& found) const {
+    if (found.hops.to_host()[target] == temporal_paths::unreached) return {};
+    const event_table path = events_.events_at(found.path(target));
+    const edge_column times = times_on_host(events_, path.times);
+    const std::vector<vertex_id> sources = path.sources.to_host();
+    const std::vector<vertex_id> targets = path.targets.to_host();
+    const std::vector<double> weights = path.weights.to_host();
+    fact_list list;
+    for (std::size_t i = 0; i < path.size(); ++i) {
+      list.push_back({{"source", label_fact(sources[i])},
+                      {"target", label_fact(targets[i])},
+                      {"time", time_fact(times, i)}});
+      if (!weights.empty()) list.back().emplace_back("weight", weights[i]);
+    }
+    return list;
+  }
+
+  void write(const std::string& file, const temporal_paths& found) {
+    const edge_column times = times_on_host(events_, found.time);
+    const std::vector<std::uint32_t> hops = found.hops.to_host();
+    const std::vector<vertex_id> parents = found.parent.to_host();
+    const auto cell = [&](vertex_id v) {
+      return v == no_vertex ? "" : detail::cell_for(data_.labels[v]);
+    };
+    output_file out(file);
+    out.write("vertex,time,hops,parent\n");
+    for (vertex_id v = 0; v < hops.size(); ++v) {
+      if (hops[v] == temporal_paths::unreached) continue;
+      out.print("{},{},{},{}\n", cell(v), detail::cell_text(times, v), hops[v], cell(parents[v]));
+    }
+    out.commit();
+    clock_.lap("write");
+  }
+
+  const arguments& given_;
+  read_options reading_ = read_options_from(given_);
+  stopwatch clock_;
+  graph_data data_;
+  event_graph events_;
+};
+
+void run_reach(const arguments& given, graph_backend& /*backend*/) {
+  if (!given.has("source")) throw bad_option("--source is missing");
+  graph_options_from(given);
+  check_result_output(given);
+  if (holds_graph_and_results(given.text("output").value_or(""))) {
+    throw bad_option("-o must name a CSV file");
+  }
+  reach_job(given).run();
+}
+
+}  // namespace
+
+command reach_command() {
+  const option_group own{
+      "Reach",
+      {{"source", "ID", "Where to start, in the file's own ids"},
+       {"target", "ID", "Also print the events of the path to this vertex"},
+       {"backward", "", "Ask who could have reached the source, and how late"},
+       {"max_hops", "N", "Take no more than N events"},
+       {"max_wait", "T", "Wait no longer than T between two events: a number, or such as 2d"},
+       {"inclusive", "", "Let consecutive events have the same time"},
+       {"where", "TESTS", "Take only the events that pass, as in currency=eur,weight=100.."}}};
+  return {
+      .name = "reach",
+      .operands = {"FILE"},
+      .summary = "Follow events forward in time from one vertex",
+      .description =
+          "Finds how early each vertex can be reached along events whose times rise, as money can\n"
+          "be passed on only after it has come. Rows are directed unless the file says otherwise.\n"
+          "-o writes each reached vertex with its time, its hops and the vertex before it.\n",
+      .examples =
+          "  vespid reach payments.csv --source ann --from 2024-03-05 --max-wait 2d -o "
+          "reached.csv\n"
+          "  vespid reach payments.csv --source ann --target dan --keep coin --where coin=eur\n",
+      .groups = {own, reading_options(),
+                 reworded(result_options(), "o,output",
+                          "Write the reached vertices as CSV; - is standard output"),
+                 machine_options()},
+      .run = run_reach};
+}
+
+}  // namespace vespid::app

@@ -1,0 +1,193 @@
+// events/: pay21 as an event graph, with its accounts as positions on the device. The cases named
+// cpu/events/ are the same on the CPU.
+#include <algorithm>
+#include <chrono>
+#include <numeric>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <vespid/algorithms/components.hpp>
+#include <vespid/algorithms/temporal/paths.hpp>
+#include <vespid/algorithms/temporal/recent_events.hpp>
+#include <vespid/algorithms/temporal/sample_events.hpp>
+#include <vespid/datasets/detail/workloads.hpp>
+
+#include "cases.hpp"
+#include "workloads.hpp"
+
+namespace vespid::bench {
+namespace {
+
+constexpr std::size_t all_payments = 10'000'000;
+constexpr std::int64_t day_seconds = 86'400;
+
+detail::workloads::payment payment_at(std::size_t i) { return detail::workloads::pay(1, i, 21); }
+
+struct timed_payments {
+  timed_payments(std::size_t first, std::size_t count, device where) {
+    const auto field = [&]<class T>(device_array<T>& array, auto member) {
+      std::vector<T> values(count);
+#pragma omp parallel for
+      for (std::size_t i = 0; i < count; ++i)
+        values[i] = static_cast<T>(payment_at(first + i).*member);
+      array = {where, values};
+    };
+    using payment = detail::workloads::payment;
+    field(payers, &payment::src);
+    field(payees, &payment::dst);
+    field(cents, &payment::cents);
+    field(seconds, &payment::seconds);
+  }
+
+  void append_to(event_graph& g) const { g.append({payers, payees, cents}, seconds); }
+
+  device_array<vertex_id> payers;
+  device_array<vertex_id> payees;
+  device_array<double> cents;
+  device_array<std::int64_t> seconds;
+};
+
+/// The first `count` payments, appended a million at a time.
+event_graph payment_events(std::size_t count, std::optional<time_length> window, device where) {
+  event_graph g({.window = window, .graph = {.directed = true, .device = where}});
+  for (std::size_t first = 0; first < count; first += 1'000'000) {
+    timed_payments(first, std::min<std::size_t>(1'000'000, count - first), where).append_to(g);
+  }
+  return g;
+}
+
+void expect_answers(outcome& result, const event_graph& g) {
+  const auto known = [&](std::uint64_t whole, std::uint64_t last_week) {
+    return g.window() ? last_week : whole;
+  };
+  const std::vector<double> cents =
+      std::get<device_array<double>>(g.graph().to_coo().weights).to_host();
+  result.expect_equal("events", g.num_events(), known(all_payments, 2'335'138));
+  result.expect_equal("pairs", g.graph().num_edges(), known(6'577'568, 1'895'476));
+  result.expect_equal("accounts", g.graph().num_vertices(), known(2'049'572, 1'456'528));
+  result.expect_equal("cents", static_cast<std::uint64_t>(std::reduce(cents.begin(), cents.end())),
+                      known(500'077'505'235, 116'761'128'261));
+  result.expect_equal("components", connected_components(g).count, known(997, 72'936));
+  result.expect_equal("events of one pair",
+                      std::ranges::max(g.graph().column<std::uint32_t>("count").to_host()),
+                      known(13'782, 3255));
+}
+
+void time_append(outcome& result, device where, std::size_t size) {
+  const std::size_t first = all_payments - rounds * size;
+  event_graph g = payment_events(first, std::chrono::days(7), where);
+  result.figure = median_of_rounds([&](int round) {
+    const timed_payments rows(first + round * size, size, where);
+    return host_ms([&] { rows.append_to(g); });
+  });
+  expect_answers(result, g);
+}
+
+void measure_memory(outcome& result, device where) {
+  const event_graph g = payment_events(all_payments, std::chrono::days(7), where);
+  const auto each = [&](std::size_t bytes) {
+    return static_cast<double>(bytes) / static_cast<double>(g.num_events());
+  };
+  result.figure = each(g.memory().held);
+  result.note = "bytes a live event; without gaps " + decimal(each(g.memory().used), 1);
+  expect_answers(result, g);
+}
+
+void time_between(outcome& result, const event_graph& g) {
+  const std::int64_t from = payment_at(0).seconds + 10 * day_seconds;
+  const graph day =
+      time_call(result.figure, [&] { return g.between({.from = from, .to = from + day_seconds}); });
+  std::vector<std::uint64_t> pairs;
+  for (std::size_t i = 0; i < all_payments; ++i) {
+    const auto paid = payment_at(i);
+    if (paid.seconds >= from && paid.seconds < from + day_seconds)
+      pairs.push_back(std::uint64_t{paid.src} << 32 | paid.dst);
+  }
+  std::ranges::sort(pairs);
+  result.expect_equal("pairs", day.num_edges(), pairs.size() - std::ranges::unique(pairs).size());
+  expect_answers(result, g);
+}
+
+/// How many events the last `count` payments' payers have, up to 10 each, before those payments.
+std::uint64_t earlier_events(std::size_t count) {
+  std::vector<std::vector<std::int64_t>> times(std::size_t{1} << 21);
+  std::uint64_t total = 0;
+  for (std::size_t i = 0; i < all_payments; ++i) {
+    const auto paid = payment_at(i);
+    std::vector<std::int64_t>& own = times[paid.src];
+    if (i >= all_payments - count)
+      total += std::ranges::lower_bound(own, paid.seconds) - own.begin();
+    if (own.size() < 10) own.push_back(paid.seconds);
+  }
+  return total;
+}
+
+void time_recent(outcome& result, const event_graph& g) {
+  const timed_payments last(all_payments - 100'000, 100'000, g.graph().device());
+  const std::vector<event_id> found =
+      time_call(result.figure, [&] {
+        return recent_events(g, last.payers, {.before = last.seconds});
+      }).events.to_host();
+  result.expect_equal("events", found.size() - std::ranges::count(found, no_event),
+                      earlier_events(100'000));
+}
+
+void time_sample(outcome& result, const event_graph& g) {
+  const timed_payments last(all_payments - 1800, 1800, g.graph().device());
+  const neighbor_sample sample = time_call(result.figure, [&] {
+    return sample_neighbors(
+        g, last.payers,
+        {.fanouts = {10, 10}, .choice = neighbor_choice::latest, .before = last.seconds});
+  });
+  result.expect_equal("events of the first hop", sample.hops[0].events.size(),
+                      earlier_events(1800));
+}
+
+void time_arrival(outcome& result, const event_graph& g) {
+  std::vector<std::uint32_t> sent(g.graph().id_bound());
+  for (std::size_t i = 0; i < all_payments; ++i) ++sent[payment_at(i).src];
+  const auto busiest = static_cast<vertex_id>(std::ranges::max_element(sent) - sent.begin());
+  const temporal_paths found =
+      time_call(result.figure, [&] { return earliest_arrival(g, busiest); });
+  std::vector<std::int64_t> arrival(sent.size(), no_date);
+  arrival[busiest] = payment_at(0).seconds;
+  for (std::size_t i = 0; i < all_payments; ++i) {
+    const auto [payer, payee, seconds, cents] = payment_at(i);
+    const bool can_pay =
+        payer == busiest || (arrival[payer] != no_date && arrival[payer] < seconds);
+    if (can_pay && arrival[payee] == no_date) arrival[payee] = seconds;
+  }
+  result.expect(found.time.to_host<std::int64_t>() == arrival,
+                "the times are not those of a serial scan");
+  result.note = std::to_string(found.reached) + " reached";
+}
+
+void add_all() {
+  for (const bool on_gpu : {true, false}) {
+    const auto add = [on_gpu](const std::string& name, double must, auto measure) {
+      add_case((on_gpu ? "events/" : "cpu/events/") + name,
+               on_gpu ? std::optional(must) : std::nullopt,
+               [=](outcome& result) { measure(result, on_gpu ? device::cuda() : device::cpu()); });
+    };
+    const auto on_all = [](auto measure) {
+      return [=](outcome& result, device where) {
+        measure(result, payment_events(all_payments, {}, where));
+      };
+    };
+    add("append/1e3", 0.35,
+        [](outcome& result, device where) { time_append(result, where, 1000); });
+    add("append/1e6", 5,
+        [](outcome& result, device where) { time_append(result, where, 1'000'000); });
+    add("memory", 128, measure_memory);
+    add("between", 2, on_all(time_between));
+    add("recent", 0.15, on_all(time_recent));
+    add("sample", 0.4, on_all(time_sample));
+    add("arrival", 10, on_all(time_arrival));
+  }
+}
+
+const family event_graphs(add_all);
+
+}  // namespace
+}  // namespace vespid::bench
