@@ -77,7 +77,7 @@ void add_all() {
   const std::string window = "--step 1h --window 7d";
   const std::string whole = R"("vertices":2049572,"edges":6577568,)";
   // The last step ends after the last payment, so this is not quite pay21's last window.
-  const std::string last_week = R"("vertices":@V@,"edges":@E@,)";
+  const std::string last_week = R"("vertices":1454516,"edges":1889887,)";
   add_replay("numbers", 1000, id_form::account, "", whole);
   add_replay("int64", std::nullopt, id_form::int64, "", whole);
   add_replay("names", 1200, id_form::name, "", whole);

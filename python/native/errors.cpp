@@ -12,8 +12,10 @@ namespace {
 
 std::string literal(std::string_view text) { return nb::repr(decode(text)).c_str(); }
 
-std::string as_argument(const message::option& named) {
+std::string as_argument(message::option named) {
   using enum message::option::kind;
+  // Python reserves the word `from`.
+  if (named.name == "from" || named.name == "to") named.name = named.name == "to" ? "end" : "start";
   if (named.type == bare) return fmt::format("`{}`", named.name);
   if (named.type == flag) return named.name + (named.value == "true" ? "=True" : "=False");
   if (named.type == number) return fmt::format("{}={}", named.name, named.value);

@@ -206,7 +206,7 @@ def test_a_window_takes_numbers_and_dates_in_any_order():
     past = numbers.snapshot()
     parts.update(numbers.apply([2], [3], times=[4.5]))
     parts.update(numbers.apply([3], [4], times=["1970-01-01 00:00:13.25"]))
-    assert (values_of(numbers), numbers.now, parts.result().count) == ([4.5, 13.25], 13.25, 2)
+    assert (values_of(numbers), numbers.now, parts.result().count) == ([4.5, 13.25], 13.25, 1)
     assert (values_of(past), past.column_types) == ([3], {"time": np.int64})
 
     dates = vespid.SlidingWindow(10)

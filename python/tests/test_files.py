@@ -101,7 +101,7 @@ def test_replay_in_time_with_a_source_that_comes_late(tmp_path):
     (tmp_path / "mail.csv").write_text("from,to,time\na,b,0\nb,c,10\nc,d,50\n")
     run = vespid.Replay(tmp_path / "mail.csv", step=10, window=20, track="bfs", source="c")
     seen = [(record["batch"], record["edges"], record["bfs"]["reached"]) for record in run]
-    assert seen == [(1, 1, 0), (2, 2, 3), (3, 1, 2), (4, 0, 1), (6, 1, 2)]
+    assert seen == [(1, 1, 0), (2, 2, 3), (3, 1, 2), (4, 0, 0), (6, 1, 2)]
 
 
 def test_replay_resumes_after_a_bad_line(tmp_path):

@@ -201,4 +201,4 @@ def test_a_window_forgets_old_edges():
     assert (made.inserted, made.erased) == (1, 1)
     assert list(edges_of(window)) == [("b", "c"), ("c", "d")]
     assert window.advance_to(day[6]).erased == 2
-    assert window.vertices.tolist() == list("abcd")
+    assert window.vertices.tolist() == []

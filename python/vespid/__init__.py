@@ -26,6 +26,8 @@ from ._centrality import (
     multiply,
     pagerank,
 )
+from ._changes import Changes
+from ._checks import Notice
 from ._cohesion import (
     CoefficientsResult,
     CoresResult,
@@ -45,13 +47,10 @@ from ._communities import (
     modularity,
     spectral_clustering,
 )
-from ._changes import Changes
-from ._checks import Notice
 from ._events import Appended, EventGraph, SlidingWindow
-from ._history import Events, EventView
-from ._temporal import RecentEvents, TemporalPaths, TemporalWalks, earliest_arrival, latest_departure, recent_events, temporal_walks
 from ._files import read_edges, read_events, read_graph, read_table, write_graph
 from ._graph import Graph
+from ._history import Events, EventView
 from ._mining import KMeansResult, Mixture, MixtureResult, PcaResult, gaussian_mixture, kmeans, pca
 from ._native import DeviceError
 from ._paths import (
@@ -66,24 +65,21 @@ from ._paths import (
 from ._replay import Replay, ReplayTotals, saved_position
 from ._sampling import Hop, Sample, random_walks, sample_negatives, sample_neighbors
 from ._sources import from_networkx, from_pandas, from_scipy, generate
+from ._temporal import (
+    RecentEvents,
+    TemporalPaths,
+    TemporalWalks,
+    earliest_arrival,
+    latest_departure,
+    recent_events,
+    temporal_walks,
+)
 from ._view import Csr, GraphView, MemoryUsage
 
 __version__ = _native.version
 __all__ = [
-    "Array",
     "Appended",
-    "EventGraph",
-    "EventView",
-    "Events",
-    "RecentEvents",
-    "TemporalPaths",
-    "TemporalWalks",
-    "earliest_arrival",
-    "latest_departure",
-    "recent_events",
-    "temporal_walks",
-    "read_events",
-    "sample_negatives",
+    "Array",
     "BetweennessResult",
     "BfsResult",
     "Changes",
@@ -93,6 +89,9 @@ __all__ = [
     "Csr",
     "DeviceError",
     "Edges",
+    "EventGraph",
+    "EventView",
+    "Events",
     "Graph",
     "GraphView",
     "Hop",
@@ -107,11 +106,14 @@ __all__ = [
     "PathsResult",
     "PcaResult",
     "PropagationResult",
+    "RecentEvents",
     "Replay",
     "ReplayTotals",
     "Sample",
     "SlidingWindow",
     "SpectralResult",
+    "TemporalPaths",
+    "TemporalWalks",
     "TrussResult",
     "VertexArray",
     "betweenness",
@@ -121,6 +123,7 @@ __all__ = [
     "core_numbers",
     "count_triangles",
     "devices",
+    "earliest_arrival",
     "from_networkx",
     "from_pandas",
     "from_scipy",
@@ -131,6 +134,7 @@ __all__ = [
     "katz",
     "kmeans",
     "label_propagation",
+    "latest_departure",
     "leiden",
     "modularity",
     "multiply",
@@ -138,14 +142,18 @@ __all__ = [
     "pca",
     "random_walks",
     "read_edges",
+    "read_events",
     "read_graph",
     "read_table",
+    "recent_events",
+    "sample_negatives",
     "sample_neighbors",
     "saved_position",
     "set_cpu_threads",
     "shortest_paths",
     "spectral_clustering",
     "strong_components",
+    "temporal_walks",
     "truss_numbers",
     "write_graph",
 ]

@@ -23,7 +23,7 @@ _ALL = slice(None)
 
 
 def _are_vertices(positions: NDArray[Any]) -> NDArray[np.bool_]:
-    return (positions >= 0) & (positions != ABSENT)
+    return np.not_equal(positions, ABSENT) & (positions >= 0)
 
 
 class Array(NDArrayOperatorsMixin):

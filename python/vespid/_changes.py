@@ -20,7 +20,9 @@ class Changes:
     An edge that a batch inserts and then erases does not appear. An undirected edge appears once.
     """
 
-    def __init__(self, native: _native.Changes, ids: Ids, graph: _native.Graph | None = None) -> None:
+    def __init__(
+        self, native: _native.Changes, ids: Ids, graph: _native.Graph | None = None
+    ) -> None:
         self._native = native
         self._ids = ids
         self._specs = [] if graph is None else graph.bare_columns
@@ -71,9 +73,9 @@ class Changes:
         for place, spec in enumerate(self._specs if self._graph is None else self._graph.columns):
             for side, (_, columns), absent in sides:
                 bits = columns[place] if columns else borrow_positions(np.empty(0))
-                values = _columns.decode(spec, bits)._series(spec.name).convert_dtypes(
-                    convert_floating=False, convert_integer=spec.type.name.find("int") >= 0
-                )
+                values = _columns.decode(spec, bits)._series(spec.name)
+                # As floats, which can be missing, large whole numbers would be rounded.
+                values = values.convert_dtypes() if values.dtype.kind in "iu" else values
                 frame[f"{side}_{spec.name}"] = values.mask(frame["change"] == absent)
         return frame
 
@@ -98,7 +100,9 @@ class Changes:
 class _ListedChanges(Changes):
     """From a pickle. They belong to no graph, so no incremental object takes them."""
 
-    def __init__(self, ends: list[tuple[ArrayInput, ArrayInput]], numbered: bool, frame: pd.DataFrame) -> None:
+    def __init__(
+        self, ends: list[tuple[ArrayInput, ArrayInput]], numbered: bool, frame: pd.DataFrame
+    ) -> None:
         self._frame = frame
         ids = NUMBERS if numbered else Mapped(_native.Device.cpu())
         if isinstance(ids, OwnIds):
@@ -121,5 +125,3 @@ class _ListedChanges(Changes):
 
     def to_pandas(self) -> pd.DataFrame:
         return self._frame.copy()
-
-

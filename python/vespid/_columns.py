@@ -164,7 +164,9 @@ def require_same_kind(spec: ColumnSpec, name: str, times: ArrayInput) -> None:
         raise ValueError(f"{name} has dates, but the graph's times are numbers without a time_unit")
 
 
-def encode_limits(spec: ColumnSpec, name: str, times: ArrayInput, now: float | None) -> _native.Array:
+def encode_limits(
+    spec: ColumnSpec, name: str, times: ArrayInput, now: float | None
+) -> _native.Array:
     """Times that events' are compared with. Among numbers without a unit, a date counts seconds."""
     given = _read(name, times)
     if spec.type is ColumnType.date:

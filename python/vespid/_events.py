@@ -342,7 +342,7 @@ class SlidingWindow(_Appending):
         duplicates: OnDuplicate | None = None,
         drop_loops: bool = False,
     ) -> Changes:
-        """As `EventGraph.append`. The first batch's `duplicates`, or ``"replace"``, holds for all."""
+        """As `EventGraph.append`. The first batch's `duplicates`, or replace, holds for all."""
         return self._append(
             sources, targets, weights, times, insert, columns, duplicates, drop_loops
         )

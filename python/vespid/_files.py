@@ -11,13 +11,13 @@ import pandas as pd
 
 from . import _attributes, _checks, _columns, _inputs, _native, _parquet, _times
 from ._arrays import Array, Edges
+from ._checks import Notice
 from ._events import EventGraph
 from ._file_ids import Texts, ids_of_file
+from ._graph import Graph, OnDuplicate, Storage, StorageOptions, duplicates_rule
 from ._history import EventView
 from ._id_map import Mapped
-from ._graph import Graph, OnDuplicate, Storage, StorageOptions, duplicates_rule
 from ._ids import NUMBERS
-from ._checks import Notice
 from ._native import Element
 from ._view import GraphView, naming, reading, with_origin
 
@@ -214,7 +214,9 @@ def read_events(
     ids = Mapped(how.device, labels.first(len(labels)))
     length = None if window is None else _times.length("window", window)
     with naming(ids):
-        return EventGraph._around(data.build_events(length, how.duplicates, storage.options(None)), ids)
+        return EventGraph._around(
+            data.build_events(length, how.duplicates, storage.options(None)), ids
+        )
 
 
 def read_edges(path: FilePath, **options: Unpack[FileOptions]) -> pd.DataFrame:

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from datetime import date
 from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _checks, _columns, _copies, _inputs, _native, _times
+from . import _checks, _columns, _inputs, _native
 from ._arrays import Array
 from ._changes import Changes
-from ._columns import TIME, ColumnTypeLike, Encoded
+from ._columns import ColumnTypeLike, Encoded
 from ._id_map import Mapped
-from ._ids import ABSENT, NUMBERS, Ids, OwnIds, Pair, Proposal, require_lengths
+from ._ids import ABSENT, NUMBERS, Ids, OwnIds, Proposal, require_lengths
 from ._inputs import ArrayInput
-from ._native import ColumnType, Element
+from ._native import Element
 from ._view import GraphView, MemoryUsage, naming, reading
 
 OnDuplicate: TypeAlias = Literal["replace", "keep", "sum", "least"]
@@ -99,7 +98,7 @@ def _calls_for_numbers(first: ArrayInput) -> bool:
 
 
 class _Changing(GraphView):
-    """What graphs and event graphs share: vertices, and ids that grow only when a batch succeeds."""
+    """What graphs and event graphs share: vertices, and ids that grow only if a batch succeeds."""
 
     _owner: _native.Graph | _native.Window | _native.Events
     #: Whether the first vertices may still make it a numbered graph.
@@ -355,7 +354,9 @@ class Graph(_Changing):
         """Erases the edge of each pair, if there is one. The vertices stay."""
         with self._lock:
             ids, sources, targets = self._with_ids(sources, targets)
-            return Changes(self._owner.erase_edges(ids.ends(sources, targets)), self._ids, self._native)
+            return Changes(
+                self._owner.erase_edges(ids.ends(sources, targets)), self._ids, self._native
+            )
 
     def apply(
         self,

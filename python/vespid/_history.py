@@ -217,7 +217,9 @@ class EventView(GraphView):
 
     def _filter(self, name: str, test: Any) -> _native.ColumnFilter:
         is_weight = name == "weight" and self._native.column_spec(name, False) is None
-        spec = ColumnSpec(name, ColumnType.float64) if is_weight else _columns.find(self._native, name)
+        spec = (
+            ColumnSpec(name, ColumnType.float64) if is_weight else _columns.find(self._native, name)
+        )
 
         def number(value: Any) -> Any:
             if spec.type is ColumnType.date:
@@ -234,7 +236,9 @@ class EventView(GraphView):
         if spec.type is not ColumnType.category:
             return _native.ColumnFilter(name, [], [number(value) for value in values], None, None)
         texts = [_checks.instance(f"where[{name!r}]", value, str) for value in values]
-        return _native.ColumnFilter(name, [t.encode(errors="surrogateescape") for t in texts], [], None, None)
+        return _native.ColumnFilter(
+            name, [t.encode(errors="surrogateescape") for t in texts], [], None, None
+        )
 
 
 def reading_events(graph: object) -> EventView:

@@ -13,7 +13,17 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._id_columns import Packed, as_column, pack
-from ._ids import ABSENT, Ids, borrow_positions, Objects, OwnIds, Proposal, labels_of, position_range, require_lengths
+from ._ids import (
+    ABSENT,
+    Ids,
+    Objects,
+    OwnIds,
+    Proposal,
+    borrow_positions,
+    labels_of,
+    position_range,
+    require_lengths,
+)
 from ._inputs import ArrayInput, to_numpy
 from ._native import IdKind, IdMap
 

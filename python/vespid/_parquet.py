@@ -165,7 +165,9 @@ def read(path: str, how: _native.ReadOptions, *, as_events: bool = False) -> Row
         raise ValueError(f"{path}: member, separator and header=False are not for a Parquet file")
     with open(path, "rb") as file:
         try:
-            return _read(path, pq.ParquetFile(file, buffer_size=2**16, pre_buffer=False), how, as_events)
+            return _read(
+                path, pq.ParquetFile(file, buffer_size=2**16, pre_buffer=False), how, as_events
+            )
         except (pa.ArrowException, OSError) as problem:
             if isinstance(problem, MemoryError) or getattr(problem, "errno", None):
                 raise

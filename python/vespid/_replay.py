@@ -15,13 +15,13 @@ import pandas as pd
 from . import _checks, _files, _native, _parquet, _times
 from ._arrays import VertexArray
 from ._centrality import PageRankResult
+from ._changes import Changes
 from ._cohesion import CoefficientsResult, CoresResult
 from ._communities import LeidenResult
 from ._feeds import Feed
 from ._file_ids import Texts
 from ._files import FileOptions, FilePath
 from ._graph import Storage
-from ._changes import Changes
 from ._history import EventView
 from ._ids import NUMBERS
 from ._paths import BfsResult, ComponentsResult, PathsResult
@@ -145,7 +145,9 @@ class Replay(Iterator[Facts]):
         self._renaming = self._native.renaming_rounds, 0
         events = self._native.events
         self.graph: GraphView = (
-            GraphView(self._native.graph, self._ids) if events is None else EventView(events, self._ids)
+            GraphView(self._native.graph, self._ids)
+            if events is None
+            else EventView(events, self._ids)
         )
         self.changes: Changes | None = None
         self._tracked = set(_checks.names("track", track))
@@ -203,7 +205,7 @@ class Replay(Iterator[Facts]):
             self._follow_labels()
 
     def _follow_labels(self) -> None:
-        """Once positions are set free, earlier results keep the old labels and the graph gets a copy."""
+        """Once positions are set free, earlier results keep the labels and the graph new ones."""
         rounds, known = self._renaming
         if rounds != self._native.renaming_rounds:
             self.graph._ids = self._ids = Texts(self._native.labels(), self.graph._native.device)

@@ -72,10 +72,11 @@ def sample_neighbors(
         incoming: Follows arcs backwards. A directed `Graph` must keep its in-edges.
         disjoint: Gives each seed a sample of its own. `before` implies it.
         before: A time for each seed. Its sample has only edges that are strictly earlier.
-        since, inclusive, direction, later_hops: Only for events. `since` is the earliest time for each
-            seed, and with `inclusive` events at `before` count too. `direction` is ``"out"``,
-            ``"in"`` or ``"both"``. Hops after the first look back from the ``"seed"``'s time, or
-            from that of the ``"event"`` that led there.
+        since: For events, the earliest time for each seed.
+        inclusive: If True, events at `before` count too.
+        direction: The events that go ``"out"``, come ``"in"``, or ``"both"``.
+        later_hops: Hops after the first look back from the ``"seed"``'s time, or from that of the
+            ``"event"`` that led there.
         columns: The graph's columns whose values are wanted.
         seed: One seed draws the same sample on every device.
     """
@@ -112,7 +113,9 @@ def sample_neighbors(
         else:
             bounds = None
             if before is not None:
-                bounds = _columns.encode_bounds(_columns.find(native, time_column), "before", before)
+                bounds = _columns.encode_bounds(
+                    _columns.find(native, time_column), "before", before
+                )
             name = _checks.instance("time_column", time_column, str)
             vertices, within, seed_of, hops = _native.sample_neighbors(
                 native, graph._positions("seeds", seeds), how, backwards, bounds, name

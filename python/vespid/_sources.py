@@ -11,8 +11,8 @@ import pandas as pd
 
 from . import _checks, _columns, _native
 from ._arrays import Array
-from ._columns import TIME
 from ._checks import Notice
+from ._columns import TIME
 from ._frames import Frame
 from ._graph import Graph, OnDuplicate, StorageOptions
 from ._id_map import Mapped

@@ -52,7 +52,7 @@ class _VertexTimes(VertexArray):
         time = super().__getitem__(vertex)
         if not isinstance(self._times, _columns.ColumnArray):
             return time
-        count = self._on_host[[self._vertices.position(vertex)]]
+        count = self._on_host[[self._vertices.ids.position(vertex)]]
         return _columns.decode(self._times._spec, _inputs.borrow("time", count)).tolist()[0]
 
 

@@ -232,13 +232,13 @@ TEST_F(program, follows_payments_forward_and_back_in_time) {
       "from,to,weight,time,coin\nann,bob,9,2024-03-02,eur\nbob,cy,8,2024-03-01,eur\n"
       "bob,\"=di\",7,2024-03-03,eur\n\"=di\",ed,6,2024-03-09,usd\n";
   expect("reach - --source ann --target ed -o reached.csv", payments,
-         R"({"events": 4, "reached": 4, "max_hops": 3, "last_arrival": "2024-03-09"})");
-  EXPECT_THAT(file("reached.csv"), testing::HasSubstr("\nbob,2024-03-02,1,ann\n"));
+         R"({"events": 4, "reached": 4, "max_hops": 3, "last_arrival": "2024-03-09T00:00:00"})");
+  EXPECT_THAT(file("reached.csv"), testing::HasSubstr("\nbob,2024-03-02T00:00:00,1,ann\n"));
   expect("reach - --source ann --max-wait 2d", payments, R"({"reached": 3})");
   expect("reach - --source ann --keep coin --where coin=eur,weight=8..", payments,
          R"({"reached": 2})");
   expect("reach - --source ed --backward --max-hops 2", payments,
-         R"({"reached": 3, "first_departure": "2024-03-03"})");
+         R"({"reached": 3, "first_departure": "2024-03-03T00:00:00"})");
   expect("components - --from 2024-03-02 --to 2024-03-04", payments,
          R"({"vertices": 3, "components": 1})");
   expect_failure(run("reach - --source ann --from 2024-03-03", payments), 1,

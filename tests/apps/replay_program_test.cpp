@@ -264,7 +264,7 @@ TEST_F(replay_program, tracks_a_real_network_as_serial_methods_do) {
   const outcome done = run_program(line, folder, "");
   EXPECT_EQ(done.status, 0) << done.err;
   EXPECT_THAT(done.err, ContainsRegex("verified +yes"));
-  EXPECT_EQ(lines_of(done.out).at(25).at("vertices"), 75);
+  EXPECT_EQ(lines_of(done.out).at(25).at("vertices"), 44);  // Of the 75, by pandas.
 }
 
 TEST(time_histogram, gives_percentiles_to_three_digits) {

@@ -104,12 +104,12 @@ TEST_F(replayed_rows, add_up_unless_they_are_lengths_and_say_which) {
   EXPECT_THAT(played(payments, {.weights = weight_meaning::both}), HasSubstr("`duplicates = sum`"));
   EXPECT_EQ(played("src dst weight\n1 2 5\n2 1 5\n", {}), "1-2:10");
   EXPECT_EQ(played("1 2\n2 1\n", {.reading = {.duplicates = sum}}), "1-2:2");
-  EXPECT_EQ(played("src dst weight time\n1 2 5 0\n2 3 5 9\n1 2 6 20\n",
-                   {.batches = {.window = 5}, .weights = weight_meaning::both})
-                .substr(0, 7),
-            "batch 1");
-  EXPECT_EQ(played("src dst weight time\n1 2 5 0\n2 3 5 9\n1 2 6 20\n",
-                   {.batches = {.step = 8, .window = 2}, .weights = weight_meaning::both}),
+  const std::string apart = "src dst weight time\n1 2 5 0\n2 3 5 9\n1 2 6 20\n";
+  EXPECT_EQ(played(apart, {.batches = {.window = 5}, .weights = weight_meaning::both}),
+            "1-2:6@20 |3");
+  EXPECT_THAT(played(apart, {.batches = {.window = 20}, .weights = weight_meaning::both}),
+              HasSubstr("batch 1 repeats a pair"));
+  EXPECT_EQ(played(apart, {.batches = {.step = 8, .window = 2}, .weights = weight_meaning::both}),
             " |1 |2 |3");
 }
 
@@ -173,7 +173,7 @@ TEST_F(replayed_rows, leave_their_edge_when_they_leave_the_window) {
   }
   EXPECT_EQ(played("src dst weight time\n1 2 1e18 0\n1 2 0.01 5\n3 4 1 11\n",
                    {.batches = {.size = 1, .window = 10}}),
-            "1-2:0.01 3-4:1");
+            "1-2:0.01@5 3-4:1@11");
 }
 
 TEST_F(replayed_rows, bring_their_kept_columns_into_the_graph_and_the_checkpoint) {

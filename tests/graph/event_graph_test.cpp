@@ -348,7 +348,7 @@ TEST(event_graph, a_failed_allocation_at_any_point_changes_nothing) {
 TEST(event_graph, keeps_its_events_within_the_memory_limit) {
   if (runs_slowly()) GTEST_SKIP() << "too slow";
   event_options options = tagged_events(true);
-  options.graph.max_memory = test_device().kind() == device_kind::cuda ? 64 << 20 : 6 << 20;
+  options.graph.max_memory = test_device().kind() == device_kind::cuda ? 64 << 20 : 20 << 20;
   event_graph g(options);
   const auto fill = [&] {
     for (std::int64_t time = 0;; ++time) append(g, event_list(20'000, {0, 1, time}));

@@ -210,7 +210,7 @@ TEST_F(replaying, resumes_from_a_checkpoint_of_version_1) {
   EXPECT_EQ(run.saved_notes(), (replay_notes{{"source", "bob"}}));
   EXPECT_EQ(graph_of(run), "ann-zoe:1 ann-bob:3 bob-a very long name:2");
   EXPECT_EQ(next_of(run).batch.number, 3);
-  EXPECT_EQ(graph_of(run), "ann-zoe:1 ann-bob:3 bob-cy:1");
+  EXPECT_EQ(graph_of(run), "ann-zoe:1 ann-bob:3 bob-cy:1 |a very long name");
   EXPECT_FALSE(run.current().has_vertex(run.labels().find("a very long name").value()));
 }
 

@@ -4,8 +4,7 @@
 //   2 expire   find the events that the new time leaves behind
 //   3 plan     work out the updates of each index (indexing.hpp) and of the pairs (pairs.hpp)
 //   4 commit   each index plans its memory, the graph of pairs takes its batch, and then the
-//   indexes
-//              take theirs, which cannot fail
+//              indexes take theirs, which cannot fail
 #include <algorithm>
 #include <cmath>
 #include <functional>
