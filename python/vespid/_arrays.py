@@ -23,7 +23,7 @@ _ALL = slice(None)
 
 
 def _are_vertices(positions: NDArray[Any]) -> NDArray[np.bool_]:
-    return np.not_equal(positions, ABSENT) & (positions >= 0)
+    return np.asarray((positions >= 0) & (positions != ABSENT))
 
 
 class Array(NDArrayOperatorsMixin):
