@@ -28,6 +28,8 @@
 #include <vespid/algorithms/sample_neighbors.hpp>
 #include <vespid/algorithms/shortest_paths.hpp>
 #include <vespid/algorithms/strong_components.hpp>
+#include <vespid/algorithms/temporal/features.hpp>
+#include <vespid/algorithms/temporal/motifs.hpp>
 #include <vespid/algorithms/temporal/paths.hpp>
 #include <vespid/algorithms/temporal/recent_events.hpp>
 #include <vespid/algorithms/temporal/sample_events.hpp>

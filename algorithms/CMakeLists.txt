@@ -3,6 +3,7 @@ vespid_layer(algorithms USES graph
     detail/bad_input.cpp detail/leiden/bad_input.cpp detail/mining/dense.cpp
     detail/incremental/follower.cpp detail/mining/point_set.cpp
     mining/gaussian_mixture.cpp mining/kmeans.cpp mining/pca.cpp mining/spectral.cpp
+    temporal/detail/features/plan.cpp
   KERNELS
     detail/checks.cpp detail/derived_graph.cpp detail/list_set.cpp
     detail/mining/normalized_adjacency.cpp detail/mining/table_passes.cpp
@@ -12,6 +13,9 @@ vespid_layer(algorithms USES graph
     random_walks.cpp sample_negatives.cpp sample_neighbors.cpp triangles.cpp truss.cpp
     temporal/paths.cpp temporal/recent_events.cpp temporal/sample_events.cpp temporal/walks.cpp
     temporal/detail/time_limits.cpp
+    temporal/features.cpp temporal/motifs.cpp temporal/detail/timelines.cpp
+    temporal/detail/features/cycles.cpp temporal/detail/features/history.cpp
+    temporal/detail/features/relays.cpp temporal/detail/features/sides.cpp
     incremental/communities.cpp incremental/pagerank.cpp incremental/triangles.cpp)
 
 # Eigen is only headers, and one source includes them: users of the library do not need it.

@@ -4,6 +4,7 @@ find_package(nlohmann_json 3.9 REQUIRED)
 add_library(vespid_commands OBJECT
   betweenness.cpp convert.cpp generate.cpp info.cpp jaccard.cpp katz.cpp mine.cpp modularity.cpp
   multiply.cpp propagate.cpp reach.cpp replay.cpp tracked.cpp truss.cpp
+  features.cpp motifs.cpp support/event_input.cpp verify/event_patterns.cpp
   support/analysis.cpp support/parse_arguments.cpp support/program.cpp support/replay_usage.cpp
   support/report.cpp support/result.cpp support/settings.cpp support/stop_signals.cpp
   support/tracker_commands.cpp support/wording.cpp

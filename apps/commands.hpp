@@ -21,6 +21,8 @@ command modularity_command();
 command jaccard_command();
 command multiply_command();
 command reach_command();
+command features_command();
+command motifs_command();
 command replay_command();
 command convert_command();
 command generate_command();

@@ -16,7 +16,8 @@ int main(int argc, char** argv) {
                     betweenness_command(), triangles_command(), cores_command(),
                     truss_command(),       cluster_command(),   propagate_command(),
                     modularity_command(),  jaccard_command(),   multiply_command(),
-                    reach_command(),       replay_command(),    convert_command(),
-                    generate_command(),    mine_command()}},
+                    reach_command(),       features_command(),  motifs_command(),
+                    replay_command(),      convert_command(),   generate_command(),
+                    mine_command()}},
       this_process, argc, argv);
 }

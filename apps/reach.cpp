@@ -5,51 +5,18 @@
 #include <vespid/algorithms/temporal/paths.hpp>
 #include <vespid/datasets/detail/columns/cells.hpp>
 #include <vespid/datasets/detail/text/row.hpp>
-#include <vespid/datasets/detail/text/values.hpp>
 #include <vespid/datasets/detail/time_range.hpp>
-#include <vespid/datasets/event_data.hpp>
 #include <vespid/datasets/output_file.hpp>
 #include <vespid/parallel/compose.hpp>
 
 #include "commands.hpp"
-#include "support/analysis.hpp"
+#include "support/event_input.hpp"
 #include "support/result.hpp"
 #include "support/settings.hpp"
 #include "verify/temporal_paths.hpp"
 
 namespace vespid::app {
 namespace {
-
-// Items such as currency=eur or weight=100..500. Those of one column are alternatives.
-std::vector<column_filter> filters_from(const arguments& given, const graph& g) {
-  std::vector<column_filter> filters;
-  const auto number = [&](const std::string& text) -> std::optional<exact_time> {
-    if (text.empty()) return std::nullopt;
-    if (const auto whole = detail::parse_number<std::int64_t>(text)) return *whole;
-    if (const auto real = detail::parse_number<double>(text)) return *real;
-    given.refuse("where", "such as currency=eur or weight=100..500");
-  };
-  for (const std::string& item : given.list("where")) {
-    const std::size_t equals = item.find('=');
-    if (equals == std::string::npos)
-      given.refuse("where", "such as currency=eur or weight=100..500");
-    const std::string name = item.substr(0, equals);
-    const std::string value = item.substr(equals + 1);
-    auto filter = std::ranges::find(filters, name, &column_filter::column);
-    if (filter == filters.end()) filter = filters.insert(filter, {name});
-    const auto spec = std::ranges::find(g.columns(), name, &column_spec::name);
-    if (spec != g.columns().end() && spec->type == column_type::category) {
-      filter->texts.push_back(value);
-    } else if (const std::size_t dots = value.find(".."); dots != std::string::npos) {
-      if (filter->least || filter->most) given.refuse("where", "one range for each column");
-      filter->least = number(value.substr(0, dots));
-      filter->most = number(value.substr(dots + 2));
-    } else if (const auto one = number(value)) {
-      filter->numbers.push_back(*one);
-    }
-  }
-  return filters;
-}
 
 edge_column times_on_host(const graph& g, const column_array& times) {
   edge_column column = edge_column::empty_of(g.columns()[g.column_index(time_column)]);
@@ -64,7 +31,10 @@ fact::value_type time_fact(const edge_column& times, std::size_t row) {
 
 class reach_job {
  public:
-  explicit reach_job(const arguments& given) : given_(given), data_(read()), events_(build()) {}
+  explicit reach_job(const arguments& given)
+      : given_(given),
+        data_(read_event_input(given, clock_)),
+        events_(build_event_input(given, data_, clock_)) {}
 
   void run() {
     const bool backward = given_.has("backward");
@@ -87,25 +57,6 @@ class reach_job {
   }
 
  private:
-  graph_data read() {
-    reading_.directed_unless_stated = true;
-    reading_.progress = show_progress();
-    graph_data data = read_events(given_.operands[0], reading_);
-    reading_.progress = {};
-    print_notices(data.notices);
-    clock_.lap("read");
-    return data;
-  }
-
-  event_graph build() {
-    // The search reads no edges, so they get the rule that costs least.
-    event_options options{.counts = false, .graph = graph_options_from(given_)};
-    if (!data_.events) options.duplicates = on_duplicate::replace;
-    event_graph built = build_events(data_, options);
-    clock_.lap("build");
-    return built;
-  }
-
   [[nodiscard]] vertex_id vertex_named(const std::string& name) const {
     const std::string label = given_.text(name).value_or("");
     const std::optional<vertex_id> v = data_.labels.find(label);
@@ -139,15 +90,12 @@ class reach_job {
       most_hops = std::max(most_hops, hops[v]);
       if (found.is_backward ? times[v] < times[last] : times[v] > times[last]) last = v;
     }
-    return {{"vertices", g.num_vertices()},
-            {"edges", g.num_edges()},
-            {"events", events_.num_events()},
-            {"directed", g.directed()},
-            {"device", g.device().name()},
-            {"source", label_fact(source)},
-            {"reached", found.reached},
-            {"max_hops", most_hops},
-            {found.is_backward ? "first_departure" : "last_arrival", time_fact(times, last)}};
+    facts all = facts_about(events_);
+    append(all, {{"source", label_fact(source)},
+                 {"reached", found.reached},
+                 {"max_hops", most_hops},
+                 {found.is_backward ? "first_departure" : "last_arrival", time_fact(times, last)}});
+    return all;
   }
 
   [[nodiscard]] fact::value_type label_fact(vertex_id v) const {
@@ -197,11 +145,7 @@ class reach_job {
 
 void run_reach(const arguments& given, graph_backend& /*backend*/) {
   if (!given.has("source")) throw bad_option("--source is missing");
-  graph_options_from(given);
-  check_result_output(given);
-  if (holds_graph_and_results(given.text("output").value_or(""))) {
-    throw bad_option("-o must name a CSV file");
-  }
+  check_event_command(given);
   reach_job(given).run();
 }
 
@@ -216,7 +160,7 @@ command reach_command() {
        {"max_hops", "N", "Take no more than N events"},
        {"max_wait", "T", "Wait no longer than T between two events: a number, or such as 2d"},
        {"inclusive", "", "Let consecutive events have the same time"},
-       {"where", "TESTS", "Take only the events that pass, as in currency=eur,weight=100.."}}};
+       where_option}};
   return {
       .name = "reach",
       .operands = {"FILE"},

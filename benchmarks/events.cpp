@@ -11,51 +11,13 @@
 #include <vespid/algorithms/temporal/paths.hpp>
 #include <vespid/algorithms/temporal/recent_events.hpp>
 #include <vespid/algorithms/temporal/sample_events.hpp>
-#include <vespid/datasets/detail/workloads.hpp>
 
 #include "cases.hpp"
+#include "payments.hpp"
 #include "workloads.hpp"
 
 namespace vespid::bench {
 namespace {
-
-constexpr std::size_t all_payments = 10'000'000;
-constexpr std::int64_t day_seconds = 86'400;
-
-detail::workloads::payment payment_at(std::size_t i) { return detail::workloads::pay(1, i, 21); }
-
-struct timed_payments {
-  timed_payments(std::size_t first, std::size_t count, device where) {
-    const auto field = [&]<class T>(device_array<T>& array, auto member) {
-      std::vector<T> values(count);
-#pragma omp parallel for
-      for (std::size_t i = 0; i < count; ++i)
-        values[i] = static_cast<T>(payment_at(first + i).*member);
-      array = {where, values};
-    };
-    using payment = detail::workloads::payment;
-    field(payers, &payment::src);
-    field(payees, &payment::dst);
-    field(cents, &payment::cents);
-    field(seconds, &payment::seconds);
-  }
-
-  void append_to(event_graph& g) const { g.append({payers, payees, cents}, seconds); }
-
-  device_array<vertex_id> payers;
-  device_array<vertex_id> payees;
-  device_array<double> cents;
-  device_array<std::int64_t> seconds;
-};
-
-/// The first `count` payments, appended a million at a time.
-event_graph payment_events(std::size_t count, std::optional<time_length> window, device where) {
-  event_graph g({.window = window, .graph = {.directed = true, .device = where}});
-  for (std::size_t first = 0; first < count; first += 1'000'000) {
-    timed_payments(first, std::min<std::size_t>(1'000'000, count - first), where).append_to(g);
-  }
-  return g;
-}
 
 void expect_answers(outcome& result, const event_graph& g) {
   const auto known = [&](std::uint64_t whole, std::uint64_t last_week) {

@@ -176,6 +176,7 @@ void detail::events::access::cover(event_graph& g, vertex_id id_bound) {
 void detail::events::access::note_lost_before(event_graph& g, exact_time time) {
   append(g, {}, {}, {}, time);
   of(g).has_lost_events = true;
+  of(g).forget_last_append();
 }
 
 std::vector<vertex_id> detail::events::access::absent_vertices(const graph& g) {
@@ -225,6 +226,13 @@ event_graph::~event_graph() = default;
 appended event_graph::append(const edge_batch& batch, const time_span& times,
                              std::optional<exact_time> end, stream work) {
   return event_access::append(*this, batch, times, end, {}, work);
+}
+
+changes event_graph::advance_to(exact_time time) {
+  const detail::events::append_start last = store_->last_append;
+  changes made = append({}, {}, time);
+  store_->last_append = last;
+  return made;
 }
 
 vertex_id event_graph::add_vertices(vertex_id count) {

@@ -66,8 +66,8 @@ class event_graph {
   /// provided that none changes its value. `batch.duplicates` must be unset or the graph's rule.
   appended append(const edge_batch& batch, const time_span& times,
                   std::optional<exact_time> end = {}, stream work = {});
-  /// Lets time pass without events.
-  changes advance_to(exact_time time) { return append({}, {}, time); }
+  /// Lets time pass without events. For event_features this is not an append.
+  changes advance_to(exact_time time);
 
   /// Declares `count` new vertices, and returns the first one's id.
   vertex_id add_vertices(vertex_id count);

@@ -45,6 +45,7 @@ void bind_columns(nb::module_& module);
 void bind_graph(nb::module_& module);
 void bind_events(nb::module_& module);
 void bind_temporal(nb::module_& module);
+void bind_features(nb::module_& module);
 void bind_ids(nb::module_& module);
 void bind_algorithms(nb::module_& module);
 void bind_datasets(nb::module_& module);

@@ -4,6 +4,7 @@
 #include <vespid/graph/sliding_window.hpp>
 
 #include "batches.hpp"
+#include "event_tables.hpp"
 #include "times.hpp"
 
 namespace vespid::python {
@@ -59,14 +60,6 @@ void bind_appending(nb::class_<Owner>& owners) {
                                            std::move(columns));
           },
           without_gil);
-}
-
-auto fields_of(event_table table) {
-  std::vector<std::pair<std::string, array>> columns;
-  for (auto& [name, values] : table.columns) columns.emplace_back(name, bits_of(std::move(values)));
-  return std::tuple(array(std::move(table.numbers)), array(std::move(table.sources)),
-                    array(std::move(table.targets)), bits_of(std::move(table.times)),
-                    array(std::move(table.weights)), array(std::move(table.kinds)), columns);
 }
 
 void bind_event_queries(nb::module_& module) {

@@ -52,6 +52,7 @@ NB_MODULE(_native, module) {
   bind_algorithms(module);
   bind_events(module);
   bind_temporal(module);
+  bind_features(module);
   bind_datasets(module);
   bind_replay(module);
 }

@@ -48,6 +48,7 @@ from ._communities import (
     spectral_clustering,
 )
 from ._events import Appended, EventGraph, SlidingWindow
+from ._features import Cycles, Features, MotifCounts, closed_cycles, event_features, temporal_motifs
 from ._files import read_edges, read_events, read_graph, read_table, write_graph
 from ._graph import Graph
 from ._history import Events, EventView
@@ -87,11 +88,13 @@ __all__ = [
     "ComponentsResult",
     "CoresResult",
     "Csr",
+    "Cycles",
     "DeviceError",
     "Edges",
     "EventGraph",
     "EventView",
     "Events",
+    "Features",
     "Graph",
     "GraphView",
     "Hop",
@@ -101,6 +104,7 @@ __all__ = [
     "MemoryUsage",
     "Mixture",
     "MixtureResult",
+    "MotifCounts",
     "Notice",
     "PageRankResult",
     "PathsResult",
@@ -118,12 +122,14 @@ __all__ = [
     "VertexArray",
     "betweenness",
     "bfs",
+    "closed_cycles",
     "clustering_coefficients",
     "connected_components",
     "core_numbers",
     "count_triangles",
     "devices",
     "earliest_arrival",
+    "event_features",
     "from_networkx",
     "from_pandas",
     "from_scipy",
@@ -153,6 +159,7 @@ __all__ = [
     "shortest_paths",
     "spectral_clustering",
     "strong_components",
+    "temporal_motifs",
     "temporal_walks",
     "truss_numbers",
     "write_graph",
@@ -171,11 +178,12 @@ def set_cpu_threads(count: int) -> None:
 
 if TYPE_CHECKING:
     from . import plot as plot
+    from . import sklearn as sklearn
     from . import torch as torch
 else:
 
     def __getattr__(name: str) -> ModuleType:
-        # matplotlib and PyTorch are optional, and slow to import.
-        if name in ("plot", "torch"):
+        # matplotlib, scikit-learn and PyTorch are optional, and slow to import.
+        if name in ("plot", "sklearn", "torch"):
             return importlib.import_module(f".{name}", __name__)
         raise AttributeError(f"module 'vespid' has no attribute {name!r}")

@@ -137,6 +137,13 @@ event_log with_capacity(const store& own, log_slot front, std::size_t events, st
   return moved(own.log, front, std::min(events + (can_spare ? spare : 0), max_events), has_weights);
 }
 
+/// The first slot of the first block that the log must keep until the next append.
+log_slot first_readable_block(const store& own) {
+  const log_view& log = own.log.view;
+  const auto first = static_cast<log_slot>(own.last_append.first_event - log.first);
+  return std::min(first_live_block(log, own.last_append.cutoff), first - first % block_events);
+}
+
 /// The store's log, moved to new arrays if it lacks the room for `count` more events, or has far
 /// too much. The events that are live now all stay.
 event_log log_with_room(const store& own, std::size_t count, bool needs_weights) {
@@ -147,7 +154,8 @@ event_log log_with_room(const store& own, std::size_t count, bool needs_weights)
     return 4 * (events + 2 * block_events) < log.capacity;
   };
   if (fits && !is_too_roomy(own.live + count)) return log;
-  const log_slot front = first_live_block(log.view, own.cutoff);
+  const log_slot front =
+      count == 0 ? first_readable_block(own) : first_live_block(log.view, own.cutoff);
   const std::size_t events = log.view.size - front + count;
   if (fits && !is_too_roomy(events)) return log;
   return with_capacity(own, front, events, events / 4 + block_events, has_weights || needs_weights);
@@ -285,6 +293,7 @@ appended run_append(this_backend /*on*/, store& own, const event_batch& batch) {
 
   appended made;
   made.first_event = log.number(old_log.size);
+  next.last_append = {made.first_event, own.cutoff, own.has_lost_events, found.is_in_order};
   advance_clock(next, batch, found, made.first_event);
   if (own.window && !batch.earliest_live && found.times.earliest < next.cutoff) {
     const moment at_start = own.now ? batch.clock.cutoff(*own.now, *own.window) : 0;
@@ -361,6 +370,7 @@ void run_adopt(this_backend /*on*/, store& own, const event_batch& batch,
   own.live = live;
   own.latest_erasure = found.latest_erasure;
   own.declared = std::move(kept);
+  own.forget_last_append();
   take_types(own, batch);
   presence.settle_all();
 }
@@ -371,7 +381,7 @@ changes run_erase_vertices(this_backend /*on*/, store& own, std::span<const vert
   const vertex_id id_bound = own.pairs.id_bound();
   const vertex_set gone = with_vertices({}, vertices, id_bound);
   const vertex_set_view is_gone = gone.view();
-  const log_slot front = first_live_block(own.log.view, own.cutoff);
+  const log_slot front = first_readable_block(own);
   event_log next =
       with_capacity(own, front, own.log.view.size - front, 0, own.log.view.weights != nullptr);
   const log_view log = next.view;
@@ -410,7 +420,7 @@ changes run_erase_vertices(this_backend /*on*/, store& own, std::span<const vert
 
 template <>
 void run_trim_log(this_backend /*on*/, store& own) {
-  const log_slot front = first_live_block(own.log.view, own.cutoff);
+  const log_slot front = first_readable_block(own);
   own.log =
       with_capacity(own, front, own.log.view.size - front, 0, own.log.view.weights != nullptr);
 }
@@ -455,6 +465,7 @@ void run_make_times_real(this_backend /*on*/, store& own) {
   if (own.cutoff > first_moment) own.cutoff = clock.first_after(old_clock.time_at(own.cutoff - 1));
   if (own.latest_erasure > 0)
     own.latest_erasure = clock.first_from(old_clock.time_at(own.latest_erasure));
+  own.forget_last_append();
 }
 
 }  // namespace vespid::detail::events

@@ -205,6 +205,12 @@ event_table run_events_at(this_backend /*on*/, const store& own,
 }
 
 template <>
+event_table run_events_in(this_backend /*on*/, const store& own,
+                          const device_array<log_slot>& slots) {
+  return table_of(own, slots);
+}
+
+template <>
 graph run_between(this_backend /*on*/, const store& own, const selection& chosen) {
   const graph_shape& shape = graph_access::shape(own.pairs);
   graph g({.directed = shape.directed,

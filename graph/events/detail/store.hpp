@@ -29,6 +29,15 @@ struct pair_rule {
   std::uint32_t count_column = no_column;
 };
 
+/// How things stood before the last append. Until the next, the log keeps all that was live then,
+/// and all the append's own events, although the indexes may not.
+struct append_start {
+  event_id first_event = 0;
+  moment cutoff = first_moment;
+  bool had_lost_events = false;
+  bool is_in_order = true;  ///< Whether the append's own times never fall.
+};
+
 /// All of a store that a snapshot can simply copy.
 struct store_state {
   pair_rule rule;
@@ -45,6 +54,7 @@ struct store_state {
   moment latest_erasure = 0;  ///< 0 if there has been none.
   std::uint64_t live = 0;
   bool has_lost_events = false;  ///< Whether any event has expired, or arrived too old.
+  append_start last_append;
   std::shared_ptr<const vertex_set> declared = std::make_shared<const vertex_set>();
 };
 
@@ -71,6 +81,10 @@ struct store : store_state {
   void find_columns(bool counts);
   /// Throws invalid_input for a snapshot.
   void require_live() const;
+  /// Goes on as if the last append had been an empty one.
+  void forget_last_append() {
+    last_append = {log.view.number(log.view.size), cutoff, has_lost_events};
+  }
 
   index_engines indexes;  ///< Each is null until it has an event.
   graph pairs;
@@ -164,6 +178,10 @@ event_table run_events_by_number(backend<Kind>, const store& own);
 
 template <device_kind Kind>
 event_table run_events_at(backend<Kind>, const store& own, std::span<const event_id> numbers);
+
+/// The events need not be live.
+template <device_kind Kind>
+event_table run_events_in(backend<Kind>, const store& own, const device_array<log_slot>& slots);
 
 template <device_kind Kind>
 graph run_between(backend<Kind>, const store& own, const selection& chosen);

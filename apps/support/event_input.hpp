@@ -1,0 +1,32 @@
+// What the commands on events share: reading a file's rows as events, and choosing among them.
+#pragma once
+
+#include <vector>
+
+#include <vespid/datasets/event_data.hpp>
+#include <vespid/streams/facts.hpp>
+
+#include "command.hpp"
+
+namespace vespid::app {
+
+inline constexpr option_spec where_option{
+    "where", "TESTS", "Take only the events that pass, as in currency=eur,weight=100.."};
+
+/// Fails before the file is read, if a general option is bad or -o cannot be written as CSV.
+void check_event_command(const arguments& given);
+
+/// Rows are directed unless the file or an option says otherwise. It ends the phase "read".
+graph_data read_event_input(const arguments& given, stopwatch& clock);
+
+/// For a command that reads no edges. It ends the phase "build".
+event_graph build_event_input(const arguments& given, const graph_data& data, stopwatch& clock,
+                              std::optional<time_length> window = {});
+
+/// From --where. The tests of one column are alternatives.
+std::vector<column_filter> filters_from(const arguments& given, const graph& g);
+
+/// The facts with which such a command's summary begins.
+facts facts_about(const event_graph& g);
+
+}  // namespace vespid::app
