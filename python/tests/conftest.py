@@ -1,5 +1,6 @@
 """The tests run on the GPU if there is one. Those that need one are reported skipped without."""
 
+import os
 import subprocess
 import sysconfig
 from pathlib import Path
@@ -18,6 +19,19 @@ def root():
 @pytest.fixture
 def samples():
     return ROOT / "datasets" / "samples"
+
+
+@pytest.fixture
+def corpus():
+    """Finds a public data file, or skips the test."""
+
+    def find(name):
+        file = Path(os.environ.get("VESPID_CORPUS", ROOT.parent / "shared/corpus")) / name
+        if not file.exists():
+            pytest.skip("needs the corpus")
+        return file.resolve()
+
+    return find
 
 
 @pytest.fixture

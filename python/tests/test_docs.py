@@ -21,7 +21,9 @@ def run(text, name):
 
 
 @pytest.mark.filterwarnings("ignore:Note. conversions to backend graphs")
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/events.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/events.md", "docs/features.md"]
+)
 def test_page(page, root, tmp_path, monkeypatch):
     (tmp_path / "datasets").symlink_to(root / "datasets")
     monkeypatch.chdir(tmp_path)

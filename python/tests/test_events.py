@@ -1,9 +1,7 @@
 """Event graphs and windows, against pandas and NetworkX."""
 
 import copy
-import os
 import pickle
-from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -57,13 +55,6 @@ def weights_of(graph):
     return rows(graph.to_pandas(), "source", "target", "weight")
 
 
-def corpus(name):
-    folder = os.environ.get("VESPID_CORPUS", Path(__file__).parents[3] / "shared/corpus")
-    if not (file := Path(folder) / name).exists():
-        pytest.skip("needs the corpus")
-    return file
-
-
 def test_a_window_is_a_group_by_of_its_live_rows():
     frame = payments()
     pay = vespid.EventGraph("2d", directed=True)
@@ -105,7 +96,7 @@ def test_a_late_event_does_not_win(insert):
     assert weights_of(window) == [("a", "b", 9)]
 
 
-def test_expired_vertices_do_not_count():
+def test_expired_vertices_do_not_count(corpus):
     file = corpus("soc-sign-bitcoinotc.csv.gz")
     week = vespid.read_events(file, window="7d", columns="src,dst,weight,time")
     assert (week.num_vertices, vespid.connected_components(week).count) == (15, 5)
@@ -319,7 +310,7 @@ def test_money_is_followed_forward_and_back():
     assert found.to_arrow().num_rows == pay.num_vertices
 
 
-def test_the_latest_events_before_each_message_are_those_of_a_sort():
+def test_the_latest_events_before_each_message_are_those_of_a_sort(corpus):
     file = corpus("CollegeMsg.txt.gz")
     frame = pd.read_csv(file, sep=" ", names=["source", "target", "time"])
     mail = vespid.read_events(file, columns="src,dst,time", directed=True)

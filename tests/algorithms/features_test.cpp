@@ -164,8 +164,8 @@ TEST(event_features, equal_their_definition_at_any_batch_size) {
           random_events({.count = 200, .lateness = lateness, .erases = true, .seed = ++seed}),
           directed, 6};
       sample.expect_batches_of(200);
-      if (!runs_slowly()) sample.expect_batches_of(37);
-      sample.events.resize(runs_slowly() ? 0 : 90);
+      sample.expect_batches_of(37);
+      sample.events.resize(runs_slowly() ? 12 : 90);
       sample.expect_batches_of(1);
     }
   }
@@ -194,7 +194,7 @@ TEST(event_features, of_a_few_events_find_long_cycles_through_what_has_just_expi
       append(g, {sample.events.begin() + static_cast<std::ptrdiff_t>(first), sample.events.end()});
     };
     add(1100);
-    add(runs_slowly() ? 10 : 200);
+    add(runs_slowly() ? 60 : 200);
     std::set<double> lengths;
     for (auto number = static_cast<event_id>(1100); number < g.next_event(); number += 3) {
       feature_options options = sample.options();
@@ -203,7 +203,7 @@ TEST(event_features, of_a_few_events_find_long_cycles_through_what_has_just_expi
       sample.expect_rows(found, number, number + 1);
       lengths.insert(feature_of(found, 0, "cycle_300"));
     }
-    EXPECT_GE(*lengths.rbegin(), runs_slowly() ? 0 : 6);
+    EXPECT_GE(*lengths.rbegin(), runs_slowly() ? 4 : 6);
   }
 }
 
@@ -228,7 +228,7 @@ TEST(event_features, of_a_hot_pair_come_from_one_sweep) {
   for (const unsigned lateness : {0, 3}) {
     SCOPED_TRACE(lateness);
     two_hubs(700, 60, lateness, true).expect_batches_of(350, 3);
-    if (!runs_slowly()) two_hubs(500, 60, lateness, false).expect_batches_of(500, 5);
+    two_hubs(500, 60, lateness, false).expect_batches_of(500, 5);
   }
 }
 
@@ -323,7 +323,7 @@ TEST(closed_cycles, are_shortest_cycles_and_the_same_at_any_batch_size) {
       return cycles;
     };
     auto cycles = cycles_in_batches(160);
-    if (!runs_slowly()) EXPECT_EQ(cycles, cycles_in_batches(3));
+    EXPECT_EQ(cycles, cycles_in_batches(runs_slowly() ? 50 : 3));
     for (std::size_t number = 0; number < sample.events.size(); ++number) {
       const event& own = sample.events[number];
       const event_stream arcs = sample.earlier(number, 8);

@@ -120,6 +120,41 @@ TEST_F(program, gives_graphs_without_edges_their_answers) {
   expect("cluster -", "p edge 0 0\n", R"({"communities": 0, "modularity": 0.0})");
 }
 
+TEST_F(program, writes_features_and_cycles) {
+  folder.write("pay.csv",
+               "payer,payee,weight,time,note\n"
+               "=ann,007,10,2024-03-05T10:00:00,\"a,b\"\n"
+               "007,cy,2.5,2024-03-05T10:30:00,\n"
+               "cy,=ann,1,2024-03-05T11:00:00,@x\n");
+  expect("features pay.csv --windows 45m,1h --keep note -o f.csv --cycles c.csv", "",
+         R"({"events": 3, "columns": 62, "cycles": 1})");
+  EXPECT_EQ(file("c.csv"),
+            "closed_by,event,source,target,time,weight,note\n"
+            "2,0,'=ann,007,2024-03-05T10:00:00,10,\"a,b\"\n"
+            "2,1,007,cy,2024-03-05T10:30:00,2.5,\n"
+            "2,2,cy,'=ann,2024-03-05T11:00:00,1,'@x\n");
+  EXPECT_THAT(file("f.csv"), HasSubstr(",note,source_out_count_45m,"));
+  EXPECT_THAT(file("f.csv"), testing::EndsWith(",0,0,0,0,3,,1800,3600,\n"));
+  expect("features - --windows 2.5 --undirected --no-relays --max-cycle 0",
+         "src,dst,time\n1,2,0.5\n2,1,0.25\n2,3,2.75\n", R"({"columns": 31})");
+
+  expect_failure(run("features pay.csv"), 2, "--windows is missing");
+  expect_failure(run("features pay.csv --windows soon"), 2, "not 'soon'");
+  expect_failure(run("features pay.csv --windows 1h --max-cycle 13"), 2, "--max-cycle");
+  expect_failure(run("features pay.csv --windows 1h --cycles ./pay.csv"), 2,
+                 "the file that is read");
+  expect_failure(run("features pay.csv --windows 1h --cycles x -o x"), 2, "the same file");
+  expect_failure(run("features - --windows 1h", "1 2\n"), 1, "events need times");
+}
+
+TEST_F(program, counts_motifs) {
+  const std::string input = "src,dst,weight,time\na,b,5,1\nb,c,5,2\nc,a,5,3\nc,a,1,3\nd,d,1,3\n";
+  expect("motifs - --within 2", input, R"({"instances": 4, "motifs": {"ab_bc_ca": 2}})");
+  expect("motifs - --within 2 --where weight=2.. -o m.csv", input, R"({"instances": 1})");
+  EXPECT_THAT(file("m.csv"), HasSubstr("\nc,0,0,0,0,0,0,0,0,0,1,0,"));
+  expect_failure(run("motifs -", input), 2, "--within is missing");
+}
+
 TEST_F(program, clusters) {
   const json found = results("cluster - -o c.csv", "1 2\n2 3\n1 3\n3 4\n4 5\n5 6\n4 6\n").at(0);
   EXPECT_NEAR(found.at("modularity").get<double>(), 5.0 / 14, 1e-9);
