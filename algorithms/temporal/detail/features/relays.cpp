@@ -87,7 +87,7 @@ void sweep_relays(const window_rows& all, const open_rows& open, arc_key pair, c
                          : gained_links(paying, paid, lists.paying.begin + k - split, all.window);
       });
   const auto sums = prefix_sums<link_counts>(
-      gained.size(), [links = gained.data()] VESPID_DEVICE(std::size_t i) { return links[i]; });
+      gained.size(), [links = gained.data()] VESPID_DEVICE(std::size_t i) { return links[i].counts(); });
 
   for_each(open.count, [=, rows = open.rows.data(),
                         before = sums.data()] VESPID_DEVICE(std::size_t k) {

@@ -24,7 +24,7 @@ device_array<link_counts> partner_links(const history_view& history, time_shift 
   return prefix_sums<link_counts>(
       std::size_t{pairs.size} * (is_shared ? 1 : 2),
       [links, size = pairs.size, out = history.out.ranks, in = history.in.ranks]
-      VESPID_DEVICE(std::size_t i) { return links[i < size ? out[i] : in[i - size]]; });
+      VESPID_DEVICE(std::size_t i) { return links[i < size ? out[i] : in[i - size]].counts(); });
 }
 
 /// `counted` is how many of the events at the places `window` count for the row.
