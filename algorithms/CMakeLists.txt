@@ -15,7 +15,7 @@ vespid_layer(algorithms USES graph
     temporal/detail/time_limits.cpp
     temporal/features.cpp temporal/motifs.cpp temporal/detail/timelines.cpp
     temporal/detail/features/cycles.cpp temporal/detail/features/history.cpp
-    temporal/detail/features/relays.cpp temporal/detail/features/sides.cpp
+    temporal/detail/features/hubs.cpp temporal/detail/features/relays.cpp temporal/detail/features/sides.cpp
     incremental/communities.cpp incremental/pagerank.cpp incremental/triangles.cpp)
 
 # Eigen is only headers, and one source includes them: users of the library do not need it.

@@ -107,7 +107,11 @@ void time_features(outcome& result, device where, std::size_t size, bool searche
 
 void time_motifs(outcome& result, device where) {
   // From the serial listing of `vespid motifs --verify`.
-  constexpr std::array<std::uint64_t, motif_count> known{};
+  constexpr std::array<std::uint64_t, motif_count> known{
+      132'291,    2063, 15,         10,         1901,    134'710, 139'370, 2020, 22,         14,
+      58'010'353, 1730, 58'009'171, 2555,       1759,    140'408, 12,      14,   48'075'073, 2398,
+      48'034'788, 1677, 22,         23,         19,      20,      1722,    1715, 1874,       1815,
+      10'210'747, 15,   48'025'122, 57'956'772, 140'612, 133'009};
   const event_graph g = payment_events(all_payments, {}, where);
   const motif_counts found =
       time_call(result.figure, [&] { return temporal_motifs(g, {std::chrono::hours(1)}); });

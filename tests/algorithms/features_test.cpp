@@ -232,6 +232,24 @@ TEST(event_features, of_a_hot_pair_come_from_one_sweep) {
   }
 }
 
+// Each leaf's row is another pair's, and its cycle runs through both hubs' lists if there is one.
+TEST(event_features, find_cycles_through_hubs_by_sweeping_them) {
+  for (const unsigned lateness : {0, 4}) {
+    feature_case sample{{}, true, {}, {10'000}, 6};
+    std::mt19937 random(lateness);
+    for (std::int64_t i = 0; i < 600; ++i) {
+      const auto leaf = [&](vertex_id first) {
+        return first + static_cast<vertex_id>(random() % 60);
+      };
+      const std::pair<vertex_id, vertex_id> choices[] = {
+          {0, leaf(100)}, {leaf(100), 1}, {1, leaf(200)}, {leaf(300), 0}};
+      const auto [u, v] = i % 25 == 0 ? std::pair(leaf(200), leaf(300)) : choices[random() % 4];
+      sample.events.push_back({u, v, i / 3 - static_cast<std::int64_t>(random() % (lateness + 1))});
+    }
+    sample.expect_batches_of(600, 2);
+  }
+}
+
 TEST(event_features, search_again_with_more_room) {
   if (runs_slowly()) GTEST_SKIP() << "a frontier must outgrow the first heap";
   constexpr vertex_id fan = 100'000;

@@ -15,6 +15,13 @@ struct window_rows {
   std::size_t count;
 };
 
+/// What the launches of a sweep over many events cost, in events.
+#ifdef __CUDACC__
+inline constexpr std::uint64_t sweep_overhead = 1 << 18;
+#else
+inline constexpr std::uint64_t sweep_overhead = 64;
+#endif
+
 /// One column of a table that is stored row after row, and those that follow it.
 struct column_ref {
   double* first = nullptr;

@@ -8,7 +8,7 @@
 
 #include <cstdint>
 
-#include <vespid/algorithms/temporal/detail/features/history.hpp>
+#include <vespid/algorithms/temporal/detail/features/hubs.hpp>
 #include <vespid/memory/warp_arena.hpp>
 
 namespace vespid::detail::events::inline VESPID_BACKEND::patterns {
@@ -30,6 +30,7 @@ struct path_frontier {
   waypoint* waypoints = nullptr;
   std::uint32_t size = 0;
   std::uint32_t events = 0;  ///< In all the waypoints' lists.
+  arc_key longest = 0;       ///< The longest list's size, and its vertex.
   /// A hash table of vertices, each with the best event that reaches it. Null at a path's end.
   std::uint64_t* cells = nullptr;
   std::uint32_t mask = 0;
@@ -61,37 +62,47 @@ struct path_frontier {
   }
 };
 
+enum class search_status : std::uint8_t { done, out_of_room, awaits_sweep };
+
+struct search_result {
+  search_status status = search_status::done;
+  std::uint32_t events = 0;
+};
+
 /// All lanes of the group make each call together.
 class path_search {
  public:
-  static constexpr std::uint32_t out_of_room = ~0U;
-
+  /// With `hubs`, the search is charged for long lists, and may pass over the swept vertices.
   VESPID_DEVICE path_search(group lanes, const search_arena& arena, const history_view& history,
-                            const row_scope& row)
-      : lanes_(lanes), arena_(arena), history_(history), row_(row) {}
+                            const row_scope& row, const hub_costs* hubs = nullptr)
+      : lanes_(lanes), arena_(arena), history_(history), row_(row), hubs_(hubs) {}
 
-  /// The fewest events of a path, if those are at most `most`; else 0; or out_of_room.
-  [[nodiscard]] VESPID_DEVICE std::uint32_t shortest(std::uint32_t most) const {
+  /// The fewest events of a path, if those are at most `most`, and else 0.
+  [[nodiscard]] VESPID_DEVICE search_result shortest(std::uint32_t most) const {
     path_frontier near = start(true);
     path_frontier far = start(false);
     for (std::uint32_t length = 1;; ++length) {
-      if (near.waypoints == nullptr || far.waypoints == nullptr) return out_of_room;
+      if (near.waypoints == nullptr || far.waypoints == nullptr)
+        return {search_status::out_of_room};
       if (far.events < near.events) {
         const path_frontier other = near;
         near = far;
         far = other;
       }
-      if (near.events == 0) return 0;
+      if (near.events == 0) return {};
       const bool has_few_pairs = std::uint64_t{near.size} * far.size <= near.events;
-      if (has_few_pairs ? link(near, far) != no_rank : leads_into(near, far)) return length;
-      if (length == most) return 0;
+      if (has_few_pairs && link(near, far) != no_rank) return {.events = length};
+      if (has_few_pairs && length == most) return {};
+      if (!may_read(near)) return {search_status::awaits_sweep};
+      if (!has_few_pairs && leads_into(near, far)) return {.events = length};
+      if (length == most) return {};
       near = extended(near);
     }
   }
 
-  /// Writes the slots of a shortest path, which has `length` events, and returns whether there was
-  /// room. It searches from one end only, so that the path depends on nothing but the row's past.
-  [[nodiscard]] VESPID_DEVICE bool trace(std::uint32_t length, log_slot* slots) const {
+  /// Writes the slots of a shortest path, which has `length` events. It searches from one end only,
+  /// so that the path depends on nothing but the row's past.
+  [[nodiscard]] VESPID_DEVICE search_status trace(std::uint32_t length, log_slot* slots) const {
     const auto count = [&](const side& end) {
       return end.lists().count_earlier(end.find(ranks()), row_.slot);
     };
@@ -101,7 +112,9 @@ class path_search {
     const path_frontier goal = start(!is_forward);
     for (std::uint32_t hop = 0; hop < length; ++hop) {
       trail[hop] = hop == 0 ? start(is_forward) : extended(trail[hop - 1]);
-      if (trail[hop].waypoints == nullptr || goal.waypoints == nullptr) return false;
+      if (trail[hop].waypoints == nullptr || goal.waypoints == nullptr) {
+        return search_status::out_of_room;
+      }
     }
     event_rank rank = link(trail[length - 1], goal);
     vertex_id v = is_forward ? row_.source : row_.target;
@@ -111,7 +124,7 @@ class path_search {
       v = event.other_end(v);
       if (hop > 0) rank = trail[hop].via(v);
     }
-    return true;
+    return search_status::done;
   }
 
  private:
@@ -124,12 +137,23 @@ class path_search {
 
   [[nodiscard]] VESPID_DEVICE waypoint waypoint_at(vertex_id v, bool is_forward,
                                                    interval onward) const {
-    return {v, onward, side{history_, v, is_forward}.find(onward)};
+    const side own{history_, v, is_forward};
+    const interval places = own.find(onward);
+    const bool is_swept =
+        hubs_ != nullptr && places.size() > hub_costs::free_events && hubs_->is_swept(own);
+    return {v, onward, is_swept ? interval{} : places};
+  }
+
+  [[nodiscard]] VESPID_DEVICE bool may_read(const path_frontier& from) const {
+    if (hubs_ == nullptr || source_of(from.longest) <= hub_costs::free_events) return true;
+    const side hub{history_, target_of(from.longest), from.is_forward};
+    return any(lanes_, lanes_.rank() == 0 && hubs_->charge(hub, from.events));
   }
 
   [[nodiscard]] VESPID_DEVICE path_frontier start(bool is_forward) const {
     const waypoint end = waypoint_at(is_forward ? row_.target : row_.source, is_forward, ranks());
-    const path_frontier frontier{is_forward, allocate<waypoint>(1), 1, end.places.size()};
+    const path_frontier frontier{is_forward, allocate<waypoint>(1), 1, end.places.size(),
+                                 key_of(end.places.size(), end.vertex)};
     if (lanes_.rank() == 0 && frontier.waypoints != nullptr) frontier.waypoints[0] = end;
     lanes_.sync();
     return frontier;
@@ -220,8 +244,10 @@ class path_search {
       if (!own.places.empty()) next.waypoints[next.size + rank_among(lanes_, going_on)] = own;
       next.size += count_bits(going_on);
       next.events += own.places.size();
+      next.longest = maximum{}(next.longest, key_of(own.places.size(), own.vertex));
     }
     next.events = reduce_lanes(lanes_, next.events);
+    next.longest = reduce_lanes(lanes_, next.longest, maximum{});
     lanes_.sync();
     return next;
   }
@@ -230,6 +256,7 @@ class path_search {
   const search_arena& arena_;
   const history_view& history_;
   row_scope row_;
+  const hub_costs* hubs_;
 };
 
 }  // namespace vespid::detail::events::inline VESPID_BACKEND::patterns

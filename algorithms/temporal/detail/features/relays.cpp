@@ -1,7 +1,16 @@
 // Relays are the partners that a row's source pays and that pay its target. A row goes through the
 // shorter of those two lists, and looks each new partner up among the other end's pairs.
-#include <vespid/algorithms/temporal/detail/features/open_rows.hpp>
+//
+// If two hubs pay each other all day, that would cost the square of their events. So the rows of
+// each pair add up their costs, and a pair whose total passes that of a sweep over all events is
+// hot: one sweep answers all its rows.
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <vespid/algorithms/temporal/detail/features/columns.hpp>
 #include <vespid/algorithms/temporal/detail/features/repeats.hpp>
+#include <vespid/parallel/detail/lane_subset.hpp>
 
 namespace vespid::detail::events::inline VESPID_BACKEND::patterns {
 namespace {
@@ -15,24 +24,28 @@ struct relay_search {
         paid{history, row.source, true},
         paying{history, row.target, false},
         paid_places(paid.find(row.live)),
-        paying_places(paid_places.empty() ? interval{} : paying.find(row.live)) {}
+        paying_places(paid_places.empty() ? interval{} : paying.find(row.live)),
+        paid_count(history.out.count_earlier(paid_places, row.slot)),
+        paying_count(history.in.count_earlier(paying_places, row.slot)) {}
 
   [[nodiscard]] VESPID_DEVICE std::uint32_t cost() const {
-    return minimum{}(paid_places.size(), paying_places.size());
+    return minimum{}(paid_count, paying_count);
   }
 
   [[nodiscard]] VESPID_DEVICE bool is_third(vertex_id x) const {
     return x != row.source && x != row.target;
   }
 
-  /// The relays that every `stride`-th event of the shorter list brings, from the `first` on.
-  [[nodiscard]] VESPID_DEVICE std::uint32_t count(std::uint32_t first, std::uint32_t stride) const {
-    const bool is_paid = paid_places.size() <= paying_places.size();
-    const side& own = is_paid ? paid : paying;
-    const side& other = is_paid ? paying : paid;
-    const interval places = is_paid ? paid_places : paying_places;
+  /// The relays that this lane finds, if `lanes` share the shorter list.
+  [[nodiscard]] VESPID_DEVICE std::uint32_t count(std::uint32_t lane, std::uint32_t lanes) const {
+    const bool is_paid = paid_count <= paying_count;
+    const side own{paid.history, is_paid ? row.source : row.target, is_paid};
+    const side other{paid.history, is_paid ? row.target : row.source, !is_paid};
     std::uint32_t relays = 0;
-    for (std::uint32_t place = places.begin + first; place < places.end; place += stride) {
+    for (interval rest = is_paid ? paid_places : paying_places;
+         (rest.begin = own.lists().next(rest, row.slot)) < rest.end; rest.begin += lanes) {
+      const std::uint32_t place = rest.begin + lane;
+      if (place >= rest.end) break;
       const vertex_id x = own.partner(place);
       if (is_third(x) && other.first_with(x, row.live, row.slot) != no_rank &&
           own.brings_partner(place, row)) {
@@ -47,7 +60,50 @@ struct relay_search {
   side paying;
   interval paid_places;
   interval paying_places;
+  std::uint32_t paid_count;
+  std::uint32_t paying_count;
 };
+
+/// What a row has in its column until a sweep or a group answers it.
+constexpr double unanswered = -1;
+
+struct open_counts {
+  std::uint32_t rows;
+  std::uint32_t hot_pairs;
+};
+
+struct open_rows {
+  device_array<std::uint32_t> rows;  ///< The first `count` are in use.
+  std::size_t count = 0;
+  std::vector<arc_key> hot_pairs;
+};
+
+/// Answers the rows that have a short list, and returns the others.
+open_rows settle_short_rows(const window_rows& all, column_ref out) {
+  auto rows = make_array<std::uint32_t>(all.count);
+  auto hot_pairs = make_array<arc_key>(all.count);
+  auto counters = make_zeros<open_counts>(1);
+  // Each pair's cost is at the place where its list begins.
+  auto costs = make_zeros<std::uint64_t>(std::size_t{all.history.pairs.size} + 1);
+  for_each(all.count, [=, later = rows.data(), hot = hot_pairs.data(), counts = counters.data(),
+                       cost = costs.data(), sweep = all.history.pairs.size + sweep_overhead]
+           VESPID_DEVICE(std::size_t i) {
+             const relay_search search(all.history, all.rows[i]);
+             const bool is_short = search.cost() <= few_partners;
+             out[i] = is_short ? search.count(0, 1) : unanswered;
+             if (is_short) return;
+             later[add_together(counts->rows, 1)] = static_cast<std::uint32_t>(i);
+             const arc_key pair = key_of(search.row.source, search.row.target);
+             const std::uint64_t before =
+                 atomic_add(cost[all.history.pairs.place_of(pair, 0)], search.cost());
+             if (before < sweep && before + search.cost() >= sweep)
+               hot[atomic_add(counts->hot_pairs, 1)] = pair;
+           });
+  const open_counts found = read_back(counters.data());
+  if (found.hot_pairs == 0) return {std::move(rows), found.rows};
+  const std::span<const arc_key> hot(hot_pairs.data(), found.hot_pairs);
+  return {std::move(rows), found.rows, device_array<arc_key>(device::cpu(), hot).to_host()};
+}
 
 /// The links that an event gains when the other side's events count as repeats of its partner too.
 VESPID_DEVICE entry_links gained_links(const side& own, const side& other, std::uint32_t place,
@@ -86,8 +142,9 @@ void sweep_relays(const window_rows& all, const open_rows& open, arc_key pair, c
         return k < split ? gained_links(paid, paying, lists.paid.begin + k, all.window)
                          : gained_links(paying, paid, lists.paying.begin + k - split, all.window);
       });
-  const auto sums = prefix_sums<link_counts>(
-      gained.size(), [links = gained.data()] VESPID_DEVICE(std::size_t i) { return links[i].counts(); });
+  const auto sums =
+      prefix_sums<link_counts>(gained.size(), [links = gained.data()]
+                               VESPID_DEVICE(std::size_t i) { return links[i].counts(); });
 
   for_each(open.count, [=, rows = open.rows.data(),
                         before = sums.data()] VESPID_DEVICE(std::size_t k) {
@@ -98,9 +155,8 @@ void sweep_relays(const window_rows& all, const open_rows& open, arc_key pair, c
     const side& paying = search.paying;
     const interval a = paid.find(row.window);
     const interval b = paying.find(row.window);
-    const std::uint64_t uncounted = std::uint64_t{a.size()} + b.size() -
-                                    paid.lists().count_earlier(search.paid_places, row.slot) -
-                                    paying.lists().count_earlier(search.paying_places, row.slot);
+    const std::uint64_t uncounted =
+        std::uint64_t{a.size()} + b.size() - search.paid_count - search.paying_count;
     if (uncounted > search.cost()) return;
 
     // The second list's sums start from the first list's totals, which the last term takes away.
@@ -123,13 +179,7 @@ void sweep_relays(const window_rows& all, const open_rows& open, arc_key pair, c
 }  // namespace
 
 void fill_relays(const window_rows& all, column_ref out) {
-  const open_rows open =
-      look_at_rows(all, [=] VESPID_DEVICE(std::size_t i, const open_rows_ref& later) {
-        const relay_search search(all.history, all.rows[i]);
-        const bool is_short = search.cost() <= few_partners;
-        out[i] = is_short ? search.count(0, 1) : unanswered;
-        if (!is_short) later.add(i, search.row, search.cost());
-      });
+  const open_rows open = settle_short_rows(all, out);
   for (const arc_key pair : open.hot_pairs) sweep_relays(all, open, pair, out);
   for_each_group(
       open.count, [=, rows = open.rows.data()] VESPID_DEVICE(group lanes, std::size_t k) {
