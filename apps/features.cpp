@@ -32,6 +32,12 @@ feature_options feature_options_from(const arguments& given) {
   return options;
 }
 
+std::vector<time_length> lengths_of(const feature_options& options) {
+  std::vector<time_length> lengths(options.windows.size());
+  std::ranges::transform(options.windows, lengths.begin(), &feature_window::length);
+  return lengths;
+}
+
 /// A file's events. Row i is event i of the graph, whatever number a saved graph gave it.
 class event_rows {
  public:
@@ -106,7 +112,7 @@ class features_job {
   features_job(const arguments& given, feature_options options)
       : given_(given),
         options_(std::move(options)),
-        rows_(read_event_input(given, clock_)),
+        rows_(read_event_input(given, clock_, lengths_of(options_))),
         events_(build_event_input(given, rows_.data(), clock_, rows_.window())) {
     if (given.has("verify")) checker_.emplace(events_, options_);
     for (const feature_window& window : options_.windows) {

@@ -39,7 +39,7 @@ void run_motifs(const arguments& given, graph_backend& /*backend*/) {
   const std::optional<std::string> file = given.text("output");
 
   stopwatch clock;
-  const graph_data data = read_event_input(given, clock);
+  const graph_data data = read_event_input(given, clock, {*within});
   const event_graph events = build_event_input(given, data, clock);
   const motif_options options{
       .within = *within, .by_vertex = file.has_value(), .where = filters_from(given, events)};

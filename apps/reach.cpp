@@ -33,7 +33,7 @@ class reach_job {
  public:
   explicit reach_job(const arguments& given)
       : given_(given),
-        data_(read_event_input(given, clock_)),
+        data_(read_event_input(given, clock_, {given.duration("max_wait").value_or(0)})),
         events_(build_event_input(given, data_, clock_)) {}
 
   void run() {

@@ -126,8 +126,15 @@ VESPID_DEVICE unsigned star_of(unsigned single, unsigned ways) {
   return motif_of(arc(0), arc(1), arc(2));
 }
 
-/// An instance's other two events are both at the ends of its first, which bounds all counts.
+/// An instance's other two events are within its first one's reach, and at that one's ends. Each of
+/// these facts bounds all counts, and the first costs less.
 void require_counts_fit(const motif_input& in) {
+  const double loose_bound =
+      detail::reduce(in.events.size, 0.0, [reach = in.reach] VESPID_DEVICE(std::size_t i) {
+        const auto later = static_cast<double>(reach[i].end - i);
+        return later * later;
+      });
+  if (loose_bound < 0x1p63) return;
   const double bound = detail::reduce(in.vertices.size, 0.0, [=] VESPID_DEVICE(std::size_t i) {
     const auto place = static_cast<std::uint32_t>(i);
     const double later = in.around(in.vertices, place).end - place;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <vespid/datasets/detail/text/values.hpp>
+#include <vespid/streams/detail/unit_check.hpp>
 
 #include "analysis.hpp"
 #include "settings.hpp"
@@ -17,13 +18,21 @@ void check_event_command(const arguments& given) {
   }
 }
 
-graph_data read_event_input(const arguments& given, stopwatch& clock) {
+graph_data read_event_input(const arguments& given, stopwatch& clock,
+                            const std::vector<time_length>& lengths) {
   read_options reading = read_options_from(given);
   reading.directed_unless_stated = true;
   reading.progress = show_progress();
   graph_data data = read_events(given.operands[0], reading);
   reading.progress = {};
   print_notices(data.notices);
+  const auto has_unit = [](time_length length) { return length.unit.has_value(); };
+  if (std::ranges::any_of(lengths, has_unit) && !data.events && !data.times.empty() &&
+      !data.times.spec.unit) {
+    detail::unit_check seconds(given.operands[0]);
+    for (std::size_t row = 0; row < data.times.size(); ++row) seconds.see(data.times[row]);
+    seconds.finish();
+  }
   clock.lap("read");
   return data;
 }

@@ -16,8 +16,10 @@ inline constexpr option_spec where_option{
 /// Fails before the file is read, if a general option is bad or -o cannot be written as CSV.
 void check_event_command(const arguments& given);
 
-/// Rows are directed unless the file or an option says otherwise. It ends the phase "read".
-graph_data read_event_input(const arguments& given, stopwatch& clock);
+/// Rows are directed unless the file or an option says otherwise. It ends the phase "read". If any
+/// of the command's `lengths` has a unit, times that do not look like seconds must have one too.
+graph_data read_event_input(const arguments& given, stopwatch& clock,
+                            const std::vector<time_length>& lengths);
 
 /// For a command that reads no edges. It ends the phase "build".
 event_graph build_event_input(const arguments& given, const graph_data& data, stopwatch& clock,

@@ -130,9 +130,9 @@ TEST_F(program, writes_features_and_cycles) {
          R"({"events": 3, "columns": 62, "cycles": 1})");
   EXPECT_EQ(file("c.csv"),
             "closed_by,event,source,target,time,weight,note\n"
-            "2,0,'=ann,007,2024-03-05T10:00:00,10,\"a,b\"\n"
+            "2,0,\"'=ann\",007,2024-03-05T10:00:00,10,\"a,b\"\n"
             "2,1,007,cy,2024-03-05T10:30:00,2.5,\n"
-            "2,2,cy,'=ann,2024-03-05T11:00:00,1,'@x\n");
+            "2,2,cy,\"'=ann\",2024-03-05T11:00:00,1,\"'@x\"\n");
   EXPECT_THAT(file("f.csv"), HasSubstr(",note,source_out_count_45m,"));
   EXPECT_THAT(file("f.csv"), testing::EndsWith(",0,0,0,0,3,,1800,3600,\n"));
   expect("features - --windows 2.5 --undirected --no-relays --max-cycle 0",
@@ -147,11 +147,22 @@ TEST_F(program, writes_features_and_cycles) {
   expect_failure(run("features - --windows 1h", "1 2\n"), 1, "events need times");
 }
 
+TEST_F(program, takes_no_days_for_seconds) {
+  const std::string input = "src,dst,time\na,b,45356.5\nb,a,45357\n";
+  for (const std::string line :
+       {"features - --windows 1h", "motifs - --within 1h", "reach - --source a --max-wait 1h"}) {
+    expect_failure(run(line, input), 1, "a spreadsheet's days");
+    expect(line + " --time-unit d", input, R"({"events": 2})");
+  }
+  expect("features - --windows 11h --time-unit d", input, R"({"cycles": 0})");
+  expect("features - --windows 12h --time-unit d", input, R"({"cycles": 1})");
+}
+
 TEST_F(program, counts_motifs) {
   const std::string input = "src,dst,weight,time\na,b,5,1\nb,c,5,2\nc,a,5,3\nc,a,1,3\nd,d,1,3\n";
   expect("motifs - --within 2", input, R"({"instances": 4, "motifs": {"ab_bc_ca": 2}})");
   expect("motifs - --within 2 --where weight=2.. -o m.csv", input, R"({"instances": 1})");
-  EXPECT_THAT(file("m.csv"), HasSubstr("\nc,0,0,0,0,0,0,0,0,0,1,0,"));
+  EXPECT_THAT(file("m.csv"), HasSubstr("\nb,0,0,0,0,0,0,0,0,0,1,0,"));
   expect_failure(run("motifs -", input), 2, "--within is missing");
 }
 
