@@ -6,7 +6,6 @@
 
 #include <vespid/algorithms/temporal/features.hpp>
 #include <vespid/datasets/detail/columns/cells.hpp>
-#include <vespid/datasets/detail/text/row.hpp>
 #include <vespid/datasets/output_file.hpp>
 #include <vespid/parallel/compose.hpp>
 
@@ -72,9 +71,12 @@ class event_rows {
 
   void write(output_file& out, event_id row) const {
     const edge_list& edges = data_.edges;
-    out.print("{},{},{},{}", number(row), detail::cell_for(data_.labels[edges.sources[row]]),
-              detail::cell_for(data_.labels[edges.targets[row]]),
-              detail::cell_text(data_.times, row));
+    out.print("{}", number(row));
+    for (const vertex_id v : {edges.sources[row], edges.targets[row]}) {
+      out.write(",");
+      out.write_cell(data_.labels[v]);
+    }
+    out.print(",{}", detail::cell_text(data_.times, row));
     if (const auto* const weights = std::get_if<1>(&edges.weights))
       out.print(",{}", (*weights)[row]);
     if (const auto* const weights = std::get_if<2>(&edges.weights))

@@ -1,10 +1,7 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <numeric>
 
 #include <vespid/algorithms/temporal/motifs.hpp>
-#include <vespid/datasets/detail/text/row.hpp>
 #include <vespid/datasets/output_file.hpp>
 
 #include "commands.hpp"
@@ -24,8 +21,11 @@ void write_motifs(const std::string& file, const graph_data& data,
   out.write("\n");
   for (vertex_id v = 0; v < counts.size() / motif_count; ++v) {
     if (std::ranges::binary_search(data.erased, v)) continue;
-    out.print("{},{}\n", detail::cell_for(data.labels[v]),
-              fmt::join(std::span(counts).subspan(v * motif_count, motif_count), ","));
+    out.write_cell(data.labels[v]);
+    for (std::size_t motif = 0; motif < motif_count; ++motif) {
+      out.print(",{}", counts[v * motif_count + motif]);
+    }
+    out.write("\n");
   }
   out.commit();
 }

@@ -417,7 +417,9 @@ TEST(temporal_motifs, equal_a_listing_of_all_triples) {
       const motif_counts found = temporal_motifs(g, {.within = within, .by_vertex = true});
       EXPECT_EQ(motifs_by_name(found), motifs_by_listing(model.live(), within));
       EXPECT_EQ(temporal_motifs(g, {.within = within}).total, found.total);
-      if (vertices == 4 && within > 0) EXPECT_THAT(found.total, testing::Each(testing::Gt(0)));
+      if (vertices == 4 && within > 0) {
+        EXPECT_THAT(found.total, testing::Each(testing::Gt(0)));
+      }
     }
     event_stream chosen = model.live();
     std::erase_if(chosen,

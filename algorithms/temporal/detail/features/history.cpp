@@ -194,15 +194,17 @@ device_array<totals> build_trees(history_view& history, bool directed) {
   const std::size_t trees = directed ? 3 : 2;
   const std::size_t nodes_of_tree = size / ((1U << bits) - 1);
   auto nodes = make_array<totals>(trees * nodes_of_tree);
-  totalled_lists* const all[] = {&history.out, &history.pairs, &history.in};
-  for (std::size_t tree = 0; tree < 3; ++tree) {
-    totalled_lists& lists = *all[tree];
+  const auto plant = [&](totalled_lists& lists, std::size_t tree) {
     lists.events = history.events;
-    lists.nodes = nodes.data() + tree % trees * nodes_of_tree;
-    for (unsigned level = 2; level < totalled_lists::most_levels; ++level) {
-      lists.level_starts[level] = lists.level_starts[level - 1] + (size >> (level - 1) * bits);
+    lists.nodes = nodes.data() + tree * nodes_of_tree;
+    std::uint32_t start = 0;
+    for (unsigned level = 1; level < totalled_lists::most_levels; ++level) {
+      lists.level_starts[level] = std::exchange(start, start + (size >> level * bits));
     }
-  }
+  };
+  plant(history.out, 0);
+  plant(history.pairs, 1);
+  plant(history.in, directed ? 2 : 0);
   for (unsigned level = 1; level < totalled_lists::most_levels; ++level) {
     const std::size_t count = size >> level * bits;
     for_each(trees * count, [history, level, count] VESPID_DEVICE(std::size_t i) {
