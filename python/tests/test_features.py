@@ -62,7 +62,9 @@ def test_rows_are_what_pandas_finds_and_have_the_same_bits_in_a_window():
 def test_a_replays_steps_give_every_row_once(tmp_path):
     frame = payments()[lambda rows: ~rows.time.dt.hour.isin([3, 4, 5])].reset_index(drop=True)
     frame.to_csv(tmp_path / "pay.csv", index=False)
-    replay = vespid.Replay(tmp_path / "pay.csv", step="1h", window="6h", directed=True)
+    replay = vespid.Replay(
+        tmp_path / "pay.csv", step="1h", window="6h", directed=True, duplicates="sum"
+    )
     parts = [vespid.event_features(replay.graph, WINDOWS).to_pandas() for _ in replay]
     assert_frame_equal(pd.concat(parts), all_at_once(frame).to_pandas(), rtol=1e-6)
 
