@@ -9,6 +9,7 @@
 #include <vespid/algorithms/incremental/bfs.hpp>
 #include <vespid/algorithms/incremental/communities.hpp>
 #include <vespid/algorithms/incremental/components.hpp>
+#include <vespid/algorithms/incremental/cores.hpp>
 #include <vespid/algorithms/incremental/pagerank.hpp>
 #include <vespid/algorithms/incremental/shortest_paths.hpp>
 #include <vespid/algorithms/incremental/triangles.hpp>

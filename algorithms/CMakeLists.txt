@@ -1,7 +1,8 @@
 vespid_layer(algorithms USES graph
   SOURCES
     detail/bad_input.cpp detail/leiden/bad_input.cpp detail/mining/dense.cpp
-    detail/incremental/follower.cpp detail/mining/point_set.cpp
+    detail/incremental/follower.cpp detail/incremental/groups/history.cpp
+    detail/mining/point_set.cpp
     mining/gaussian_mixture.cpp mining/kmeans.cpp mining/pca.cpp mining/spectral.cpp
     temporal/detail/features/plan.cpp
   KERNELS
@@ -16,7 +17,10 @@ vespid_layer(algorithms USES graph
     temporal/features.cpp temporal/motifs.cpp temporal/detail/timelines.cpp
     temporal/detail/features/cycles.cpp temporal/detail/features/history.cpp
     temporal/detail/features/hubs.cpp temporal/detail/features/relays.cpp temporal/detail/features/sides.cpp
-    incremental/communities.cpp incremental/pagerank.cpp incremental/triangles.cpp)
+    detail/incremental/graph_copies.cpp detail/incremental/pagerank/faded_copy.cpp
+    detail/incremental/groups/lasting_ids.cpp detail/incremental/groups/split_search.cpp
+    incremental/communities.cpp incremental/cores.cpp incremental/pagerank.cpp
+    incremental/triangles.cpp)
 
 # Eigen is only headers, and one source includes them: users of the library do not need it.
 find_package(Eigen3 3.3 REQUIRED NO_MODULE)

@@ -62,10 +62,14 @@ leiden_result number_communities(const graph_ref& graph, const outcome& best) {
 
 }  // namespace
 
+null_model null_model_of(mass total, bool directed, double resolution) {
+  if (directed) resolution *= tuning::directed_tie_break;
+  return {total, total == 0 ? 0 : resolution / static_cast<double>(total)};
+}
+
 null_model model_of(const level& first, double resolution) {
   const mass total = reduce(first.size(), mass{0}, read_from<mass>{first.volumes.out.data()});
-  if (first.volumes.directed()) resolution *= tuning::directed_tie_break;
-  return {total, total == 0 ? 0 : resolution / static_cast<double>(total)};
+  return null_model_of(total, first.volumes.directed(), resolution);
 }
 
 double improve(context& shared, const level& first, outcome& best, double resolution) {

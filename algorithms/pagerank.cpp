@@ -2,6 +2,7 @@
 
 #include <vespid/algorithms/detail/checks.hpp>
 #include <vespid/algorithms/detail/derived_graph.hpp>
+#include <vespid/algorithms/detail/incremental/pagerank/faded_copy.hpp>
 #include <vespid/algorithms/detail/power_iteration.hpp>
 #include <vespid/algorithms/multiply.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
@@ -29,6 +30,9 @@ struct on_one_device {
 }  // namespace VESPID_BACKEND
 
 pagerank_result run_pagerank(this_backend on, const graph& g, const pagerank_options& options) {
+  if (options.half_life) {
+    return run_pagerank(on, faded_copy(g, options).faded(), for_faded_copy(options));
+  }
   check_walk(g, options);
   if (g.num_vertices() == 0) return {.rank = make_zeros<double>(g.id_bound())};
 

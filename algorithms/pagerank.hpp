@@ -24,6 +24,11 @@ struct pagerank_options {
   std::span<const double> personalization;
   /// Ranks to start from, such as those before a batch. Vertices past its end start from 0.
   std::span<const double> start;
+  /// If set, an edge's weight is halved for each such length by which its time, in the column
+  /// `time`, is before that of the latest edge from the same vertex.
+  std::optional<time_length> half_life;
+  /// incremental::pagerank reports a vertex once its rank has moved by more than this share.
+  double report_above = 0.01;
 };
 
 struct pagerank_result {

@@ -5,7 +5,8 @@ add_library(vespid_commands OBJECT
   betweenness.cpp convert.cpp generate.cpp info.cpp jaccard.cpp katz.cpp mine.cpp modularity.cpp
   multiply.cpp propagate.cpp reach.cpp replay.cpp tracked.cpp truss.cpp
   features.cpp motifs.cpp support/event_input.cpp verify/event_patterns.cpp
-  support/analysis.cpp support/parse_arguments.cpp support/program.cpp support/replay_usage.cpp
+  support/analysis.cpp support/changes_file.cpp
+  support/parse_arguments.cpp support/program.cpp support/replay_usage.cpp
   support/report.cpp support/result.cpp support/settings.cpp support/stop_signals.cpp
   support/tracker_commands.cpp support/wording.cpp
   verify/edge_model.cpp verify/mining.cpp verify/partitions.cpp verify/plain_graph.cpp

@@ -45,7 +45,7 @@ class reach_job {
                                           : earliest_arrival(events_, source, options);
     clock_.lap("reach");
     facts all = summary(source, found);
-    if (given_.has("target")) all.emplace_back("path", path_to(vertex_named("target"), found));
+    if (given_.has("target")) all.emplace_back("path", path_to_target(found));
     if (given_.has("verify")) {
       verify_temporal_paths(events_, source, options, found);
       clock_.lap("verify");
@@ -102,7 +102,12 @@ class reach_job {
     return label_value(data_.labels[v], data_.labels);
   }
 
-  [[nodiscard]] fact::value_type path_to(vertex_id target, const temporal_paths& found) const {
+  [[nodiscard]] fact::value_type path_to_target(const temporal_paths& found) const {
+    if (reading_.has_range() && !data_.labels.find(given_.text("target").value_or(""))) {
+      print_notice("the target has no event in the range");
+      return {};
+    }
+    const vertex_id target = vertex_named("target");
     if (found.hops.to_host()[target] == temporal_paths::unreached) return {};
     const event_table path = events_.events_at(found.path(target));
     const edge_column times = times_on_host(events_, path.times);

@@ -8,6 +8,7 @@
 
 #include "commands.hpp"
 #include "support/analysis.hpp"
+#include "support/changes_file.hpp"
 #include "support/replay_usage.hpp"
 #include "support/settings.hpp"
 #include "support/status_line.hpp"
@@ -71,8 +72,9 @@ replay_options replay_options_from(const arguments& given, graph_backend& backen
 }
 
 tracked_replay open_replay(const arguments& given, const std::vector<tracker_request>& requests,
-                           graph_backend& backend) {
+                           graph_backend& backend, const std::optional<changes_file>& changes) {
   replay_options options = replay_options_from(given, backend);
+  options.notes = [&changes] { return changes ? changes->notes() : replay_notes(); };
   std::optional<graph_data> start;
   if (const std::optional<std::string> file = given.text("graph")) {
     // The format and all that describes a table are the stream's.
@@ -91,7 +93,8 @@ class printed_replay {
       : given_(given),
         backend_(backend),
         requests_(requests_from(given)),
-        run_(open_replay(given, requests_, backend)) {
+        run_(open_replay(given, requests_, backend, changes_)) {
+    if (const auto file = given.text("changes")) changes_.emplace(*file, run_, requests_);
     print_new_notices();
     if (stream_.resumed()) {
       print_notice(fmt::format("resuming after batch {}", stream_.totals().last_batch));
@@ -136,6 +139,7 @@ class printed_replay {
     if (!step.idle) batch_times_.add(step.update_time + step.tracking_time);
     updates_ += step.batch.kinds.size();
     if (model_) verify(*model_, step);
+    if (changes_) changes_->write(step.batch);
     if (!step.idle) print(std::move(step.line));
     if (status_.is_due()) show_status(step);
   }
@@ -195,6 +199,7 @@ class printed_replay {
   const arguments& given_;
   graph_backend& backend_;
   std::vector<tracker_request> requests_;
+  std::optional<changes_file> changes_;
   tracked_replay run_;
   const replay& stream_ = run_.stream();
   std::optional<edge_model> model_;
@@ -248,7 +253,10 @@ command replay_command() {
        {"window", "T", "Keep only the records of the last T before a batch's end"},
        {"max_wait", "T",
         "Close a batch once its first record has waited T seconds, or such as 250ms"},
-       {"track", "NAMES", track_help}}};
+       {"track", "NAMES", track_help},
+       {"changes", "FILE",
+        "Write a JSON line for each tracked answer that changes, and for each birth, death, merge "
+        "and split"}}};
   const option_group checkpoints{
       "Checkpoint",
       {{"checkpoint", "FILE",

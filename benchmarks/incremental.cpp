@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <map>
 #include <numeric>
 #include <optional>
 #include <string>
@@ -11,6 +12,7 @@
 #include <vespid/algorithms/incremental/bfs.hpp>
 #include <vespid/algorithms/incremental/communities.hpp>
 #include <vespid/algorithms/incremental/components.hpp>
+#include <vespid/algorithms/incremental/cores.hpp>
 #include <vespid/algorithms/incremental/pagerank.hpp>
 #include <vespid/algorithms/incremental/shortest_paths.hpp>
 #include <vespid/algorithms/incremental/triangles.hpp>
@@ -117,7 +119,82 @@ void measure_communities(outcome& result, const workload& load, std::size_t batc
   result.expect(least_lead >= -0.01, "the modularity fell behind");
 }
 
+/// The mean, over many batches, of the sum of the six updates. Each finds its changed() as it goes.
+/// Shortest paths follow a weighted twin of the graph.
+void measure_all(outcome& result, const workload& load, std::size_t batch_size, device where) {
+  constexpr int batches = 200;
+  graph g = build_undirected(load, pairs_of(load, where));
+  graph weighted = build_weighted(load, where);
+  const std::vector<std::uint32_t> degrees = g.degrees().to_host();
+  const auto hub = static_cast<vertex_id>(std::ranges::max_element(degrees) - degrees.begin());
+  const vertex_id source = load.source != 0 ? load.source : hub;
+  incremental::bfs depths(g, source);
+  incremental::shortest_paths distances(weighted, source);
+  incremental::components parts(g);
+  incremental::pagerank ranks(g);
+  incremental::triangles triangles(g);
+  incremental::communities groups(g);
+  incremental::cores cores(g);
+
+  std::map<std::string, double> means;
+  double cores_ms = 0;
+  for (int batch = 0; batch < batches; ++batch) {
+    const changes made = apply_mixed_batch(g, load, batch_size, 100 + batch);
+    const changes also = apply_mixed_batch(weighted, load, batch_size, 100 + batch);
+    const auto time = [](auto& live, const changes& step) {
+      return host_ms([&] { live.update(step); }) / batches;
+    };
+    means["bfs"] += time(depths, made);
+    means["sssp"] += time(distances, also);
+    means["components"] += time(parts, made);
+    means["pagerank"] += time(ranks, made);
+    means["triangles"] += time(triangles, made);
+    means["communities"] += time(groups, made);
+    cores_ms += time(cores, made);
+  }
+  for (const auto& [name, ms] : means) {
+    result.figure += ms;
+    result.note += name + ' ' + decimal(ms) + ", ";
+  }
+  result.note += "and cores " + decimal(cores_ms);
+
+  result.expect(depths.result().depth.to_host() == bfs(g, source).depth.to_host(),
+                "the depths differ");
+  result.expect(
+      distances.result().distance.to_host() == shortest_paths(weighted, source).distance.to_host(),
+      "the distances differ");
+  result.expect_equal("components", parts.count(), connected_components(g).count);
+  result.expect_equal("triangles", triangles.result().triangles, count_triangles(g));
+  result.expect(cores.result().core.to_host() == core_numbers(g).core.to_host(),
+                "the cores differ");
+  result.expect(pagerank(g, {.start = ranks.result().rank}).iterations <= 2,
+                "the ranks have not converged");
+  result.expect(groups.result().modularity >= leiden(g).modularity - 0.005,
+                "the modularity fell behind");
+}
+
+void add_all_six(const workload& load, std::size_t batch_size, std::optional<double> must,
+                 bool on_gpu = true) {
+  add_case(std::string(on_gpu ? "" : "cpu/") + "incremental/all/" + load.name + '/' +
+               (batch_size == 10 ? "10" : power_of_ten(batch_size)),
+           must, [=](outcome& result) {
+             measure_all(result, load, batch_size, on_gpu ? device::cuda() : device::cpu());
+           });
+}
+
 void add_all() {
+  add_all_six(kron21, 10, 0.6);
+  add_all_six({.name = "kron24", .kind = graph_kind::kron, .scale = 24}, 10, std::nullopt);
+  add_all_six(kron21, 1000, 2.5);
+  add_all_six(road24, 1000, 8);
+  for (const std::size_t batch_size : {10, 1000}) {
+    add_all_six({.name = "kron15", .kind = graph_kind::kron, .scale = 15}, batch_size, std::nullopt,
+                false);
+    add_all_six({.name = "kron18", .kind = graph_kind::kron, .scale = 18}, batch_size, std::nullopt,
+                false);
+    add_all_six({.name = "road20", .kind = graph_kind::road, .scale = 20}, batch_size, std::nullopt,
+                false);
+  }
   add_cases("bfs", measure_bfs);
   add_cases("components", measure_components);
   add_cases("sssp", measure_sssp);

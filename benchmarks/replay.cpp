@@ -83,6 +83,8 @@ void add_all() {
   add_replay("names", 1200, id_form::name, "", whole);
   add_replay("numbers/window", 1300, id_form::account, window, last_week);
   add_replay("names/window", 1500, id_form::name, window, last_week);
+  add_replay("numbers/tracked", 20'000, id_form::account,
+             window + " --track components,pagerank,triangles,cluster", last_week);
 }
 
 const family replays(add_all);

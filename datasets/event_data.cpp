@@ -7,6 +7,7 @@
 
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/read_graph.hpp>
+#include <vespid/graph/detail/unit_check.hpp>
 #include <vespid/graph/events/detail/store.hpp>
 #include <vespid/parallel/compose.hpp>
 
@@ -40,6 +41,10 @@ column_spec spec_of_times(const edge_column& times) {
 event_graph append_rows(const graph_data& data, event_options options) {
   const edge_list& edges = data.edges;
   if (data.times.size() != edges.sources.size()) throw invalid_input("the rows have no times");
+  if (const auto bounds = data.times.range();
+      bounds && options.window && options.window->unit && !data.times.spec.unit) {
+    detail::unit_check("the events").check(bounds->first, bounds->second);
+  }
   std::vector<column_spec> specs;
   for (const edge_column& column : data.columns) specs.push_back(column.spec);
   specs.push_back(spec_of_times(data.times));

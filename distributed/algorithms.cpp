@@ -72,6 +72,7 @@ components_result connected_components(const sharded_graph& g, stream work) {
 }
 
 pagerank_result pagerank(const sharded_graph& g, const pagerank_options& options, stream work) {
+  if (options.half_life) throw invalid_input("a sharded graph's PageRank has no half-life");
   return on_shards(g, work, [&](auto on, network& net, const shard_ref& own) {
     require_same_options(net, options.damping, options.tolerance, options.use_weights,
                          options.iterations.has_value(),

@@ -122,7 +122,11 @@ std::uint64_t detail::graph_access::vertex_edits(const graph& g) {
   return g.engine_->counts().vertex_edits;
 }
 
-detail::pinned_vertices& detail::graph_access::pins(const graph& g) { return *g.pins_; }
+detail::graph_view detail::graph_access::view(const graph& g) { return g.engine_->view(); }
+
+detail::graph_attachments& detail::graph_access::attachments(const graph& g) {
+  return *g.attachments_;
+}
 
 std::span<column_spec> detail::graph_access::columns(graph& g) { return g.engine_->columns(); }
 
@@ -162,7 +166,7 @@ change_table changes::table() const {
 graph::graph(const graph_options& options)
     : engine_(dispatch(options.device, nullptr,
                        [&](auto on) { return make_engine(on, detail::shape_of(options)); })),
-      pins_(std::make_unique<detail::pinned_vertices>()),
+      attachments_(std::make_unique<detail::graph_attachments>()),
       version_{.graph = ++graphs_made} {
   add_vertices(options.num_vertices);
 }
@@ -193,7 +197,7 @@ graph::graph(const edge_batch& edges, const graph_options& options, stream work)
 
 graph::graph(const graph& original, std::unique_ptr<detail::graph_engine> frozen)
     : engine_(std::move(frozen)),
-      pins_(std::make_unique<detail::pinned_vertices>()),
+      attachments_(std::make_unique<detail::graph_attachments>()),
       version_(original.version_) {}
 
 graph::graph(graph&&) noexcept = default;

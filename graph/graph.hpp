@@ -24,7 +24,7 @@
 namespace vespid {
 namespace detail {
 class graph_engine;
-class pinned_vertices;
+struct graph_attachments;
 }  // namespace detail
 
 struct graph_options {
@@ -167,7 +167,7 @@ class graph {
                      void* values) const;
 
   std::unique_ptr<detail::graph_engine> engine_;
-  std::unique_ptr<detail::pinned_vertices> pins_;
+  std::unique_ptr<detail::graph_attachments> attachments_;
   detail::graph_version version_;
 };
 

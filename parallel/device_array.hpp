@@ -1,6 +1,7 @@
 // An array that lives on one device. Results come back in these.
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <span>
 #include <type_traits>
@@ -25,7 +26,8 @@ class device_array {
   device_array(vespid::device where, std::size_t size)
       : where_(where),
         data_(static_cast<T*>(detail::allocate(where, size, sizeof(T)))),
-        size_(size) {}
+        size_(size),
+        capacity_(size) {}
 
   /// A copy of `values`, which may be in host or device memory.
   device_array(vespid::device where, std::span<const T> values)
@@ -47,6 +49,13 @@ class device_array {
   [[nodiscard]] vespid::device device() const noexcept { return where_; }
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
   [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
+  /// The size that the array was made with.
+  [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }
+  /// Changes the size, up to capacity(), without touching the values.
+  void resize(std::size_t size) noexcept {
+    assert(size <= capacity_);
+    size_ = size;
+  }
 
   /// Points into the device's memory.
   [[nodiscard]] T* data() noexcept { return data_; }
@@ -65,12 +74,14 @@ class device_array {
     std::swap(where_, other.where_);
     std::swap(data_, other.data_);
     std::swap(size_, other.size_);
+    std::swap(capacity_, other.capacity_);
   }
 
  private:
   vespid::device where_ = vespid::device::cpu();
   T* data_ = nullptr;
   std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
 };
 
 }  // namespace vespid

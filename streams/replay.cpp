@@ -15,6 +15,8 @@
 namespace vespid {
 namespace {
 
+constexpr const char* free_positions_note = "free_positions";
+
 // A window must know the graph's direction, to tell which records are one edge.
 read_options reading_for(const replay_options& options, const detail::beginning& from) {
   read_options reading = options.reading;
@@ -69,6 +71,7 @@ class replay::state {
 
   detail::checkpoint as_checkpoint() {
     if (options_.notes) mark_.notes = options_.notes();
+    if (window_) mark_.notes[free_positions_note] = window_->positions().save();
     return {
         .mark = mark_,
         .graph = window_ ? export_events(window_->events(), labels_) : backend_.copy_out(labels_),
@@ -187,6 +190,9 @@ class replay::state {
                    .saved_order = has_records ? std::optional(mark_.place.order) : std::nullopt,
                    .may_forget_ids = window_.has_value()});
     if (resumed_) skip_to_mark();
+    if (const auto note = saved_notes_.extract(free_positions_note); note && window_) {
+      window_->positions().restore(note.mapped());
+    }
     mark_.place.order = reader_.place().order;
     latest_time_ = reader_.latest_time();
     for (message& notice : reader_.take_notices()) notices_.push_back(std::move(notice));

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,10 +11,14 @@
 #include <variant>
 #include <vector>
 
+#include <vespid/algorithms/incremental/changed_answers.hpp>
 #include <vespid/streams/facts.hpp>
 #include <vespid/streams/graph_backend.hpp>
 
 namespace vespid {
+
+using result_values = std::variant<std::span<const std::uint32_t>, std::span<const std::uint64_t>,
+                                   std::span<const double>>;
 
 /// A value for each row, in host or device memory that the column does not own. A row has none if
 /// its value is no_vertex, `unreached` or an infinite distance, or if there are no values at all.
@@ -22,9 +27,7 @@ struct result_column {
 
   std::string_view name;     ///< As the algorithm's result has it, such as "label".
   std::string_view heading;  ///< As a file has it, such as "component".
-  std::variant<std::span<const std::uint32_t>, std::span<const std::uint64_t>,
-               std::span<const double>>
-      values;
+  result_values values;
   meaning holds = meaning::number;
 };
 
@@ -46,6 +49,15 @@ struct result_table {
         .to_host();
   }
   [[nodiscard]] const result_column& column(std::string_view name) const;
+};
+
+/// An incremental object's changed_answers, whatever their type. It lasts until the next update.
+struct changed_table {
+  std::span<const vertex_id> vertex;
+  result_values old_values;
+  result_values new_values;
+  /// Set for components and communities.
+  std::function<std::vector<group_event>()> history;
 };
 
 /// Writes CSV, with a row for each pair or each vertex that is not erased. But a .graphml or .gml

@@ -57,7 +57,12 @@ std::vector<tracked_replay::entry> tracked_replay::entries_for(
 }
 
 replay_options tracked_replay::with_trackers(replay_options options) {
-  for (const entry& next : tracked_) options.weights = joined(options.weights, next.kind->weights);
+  for (const entry& next : tracked_) {
+    options.weights = joined(options.weights, next.kind->weights);
+    if (!next.options.has("half_life") || options.batches.window) continue;
+    throw bad_option(compose("{} needs {}, without which a replay's edges have no times",
+                             option("half_life"), option("window")));
+  }
   options.building.in_edges = options.building.in_edges || !tracked_.empty();
   options.notes = [this, callers = std::move(options.notes)] {
     if (!is_current_) return last_notes_;
@@ -112,6 +117,7 @@ std::optional<tracked_step> tracked_replay::next() {
     return std::nullopt;
   }
   const auto began = std::chrono::steady_clock::now();
+  has_played_ = true;
   tracked_step step{*std::move(applied)};
   stopwatch times;
   times.add("read", step.wait_time);
@@ -144,13 +150,25 @@ void tracked_replay::save() {
   if (is_current_) replay_.save();
 }
 
-result_table tracked_replay::result(std::string_view name) const {
+const tracker& tracked_replay::current(std::string_view name) const {
   for (const entry& next : tracked_) {
     if (next.kind->name != name) continue;
     if (!is_current_) throw invalid_input("there is no result, since the last batch was refused");
-    return next.work->result();
+    return *next.work;
   }
   throw invalid_input(compose("{} is not tracked", detail::quote(name)));
+}
+
+result_table tracked_replay::result(std::string_view name) const { return current(name).result(); }
+
+changed_table tracked_replay::changed(std::string_view name) const {
+  std::optional<changed_table> table = current(name).changed();
+  if (!table) {
+    throw bad_option(compose(
+        "{} is computed afresh after each batch here, so it cannot say what changed", name));
+  }
+  if (has_played_ || !replay_.resumed()) return *std::move(table);
+  return {.history = table->history ? +[] { return std::vector<group_event>(); } : nullptr};
 }
 
 result_table tracked_replay::results() const {

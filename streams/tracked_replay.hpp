@@ -45,6 +45,9 @@ class tracked_replay {
 
   /// As of the last batch. Throws invalid_input unless the name is tracked and has a result.
   [[nodiscard]] result_table result(std::string_view name) const;
+  /// What the last batch changed. Before the first batch that is every answer, unless the replay
+  /// was resumed. Throws as result() does, and bad_option if the name is computed afresh each time.
+  [[nodiscard]] changed_table changed(std::string_view name) const;
   /// The columns of all that are tracked.
   [[nodiscard]] result_table results() const;
   /// The replay's and the trackers', since the last call.
@@ -62,6 +65,7 @@ class tracked_replay {
   };
 
   static std::vector<entry> entries_for(const std::vector<tracker_request>& requests);
+  [[nodiscard]] const tracker& current(std::string_view name) const;
   replay_options with_trackers(replay_options options);
   void keep_notes_of(const tracker& work);
   void update_trackers(const changes& made, stopwatch& times);
@@ -72,6 +76,7 @@ class tracked_replay {
   bool is_current_ = false;  // Whether every tracker has followed the last batch.
   bool was_stopped_ = false;
   bool has_finished_ = false;
+  bool has_played_ = false;
   replay replay_;
   replay_notes last_notes_;
   std::size_t notices_taken_ = 0;

@@ -49,15 +49,21 @@ fact top_vertices(const tracked_graph& g, const device_array<double>& scores, st
   const std::size_t wanted = count + (local != nullptr ? 0 : state.id_bound - state.vertices);
   auto leaders = detail::sum_up(scores.device(),
                                 [&](auto find) { return find.leaders(scores, wanted, local); });
-  std::erase_if(leaders, [&](const auto& one) { return !g.backend.has_vertex(one.vertex); });
+  if (local == nullptr) {
+    std::erase_if(leaders, [&](const auto& one) { return !g.backend.has_vertex(one.vertex); });
+  }
+  return top_vertices(g.labels, leaders, count);
+}
 
-  std::vector<detail::scored_vertex> best(std::min<std::uint64_t>(count, leaders.size()));
+fact top_vertices(const vertex_labels& labels, std::span<const scored_vertex> leaders,
+                  std::uint64_t count) {
+  std::vector<scored_vertex> best(std::min<std::uint64_t>(count, leaders.size()));
   std::ranges::partial_sort_copy(leaders, best, [&](const auto& a, const auto& b) {
-    return a.score != b.score ? a.score > b.score : g.labels.precedes(a.vertex, b.vertex);
+    return a.score != b.score ? a.score > b.score : labels.precedes(a.vertex, b.vertex);
   });
   fact_list top;
   for (const auto [v, score] : best) {
-    top.push_back({{"vertex", label_value(g.labels[v], g.labels)}, {"value", score}});
+    top.push_back({{"vertex", label_value(labels[v], labels)}, {"value", score}});
   }
   return {"top", top};
 }

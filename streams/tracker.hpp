@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <vespid/algorithms/incremental/saved_state.hpp>
 #include <vespid/streams/graph_backend.hpp>
 #include <vespid/streams/named_options.hpp>
 #include <vespid/streams/replay.hpp>
@@ -22,6 +23,8 @@ struct tracked_graph {
   const vertex_labels& labels;
   /// False for a graph that is looked at once, whose result need not be kept fit for repairs.
   bool keeps_changing = true;
+
+  [[nodiscard]] bool can_be_followed() const { return keeps_changing && backend.is_local(); }
 };
 
 class tracker {
@@ -36,6 +39,8 @@ class tracker {
   virtual facts summarize(const tracked_graph& g) = 0;
   /// Its columns last until the next update.
   [[nodiscard]] virtual result_table result() const = 0;
+  /// What the last update changed. Nothing if each result is computed afresh.
+  [[nodiscard]] virtual std::optional<changed_table> changed() const { return std::nullopt; }
 
   /// What a checkpoint must keep for it, beside the graph. It is restored before the first update.
   virtual void save(replay_notes& /*notes*/) const {}
@@ -81,5 +86,8 @@ inline constexpr std::uint64_t default_top = 10;
 
 /// The fact `top`: the vertices of the highest scores, with ties in the order of their labels.
 fact top_vertices(const tracked_graph& g, const device_array<double>& scores, std::uint64_t count);
+/// The same from some vertices among which the best are, with all that tie with the last.
+fact top_vertices(const vertex_labels& labels, std::span<const scored_vertex> leaders,
+                  std::uint64_t count);
 
 }  // namespace vespid

@@ -19,18 +19,6 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-/// The value of a step that is run only for its effect.
-struct nothing {
-  VESPID_HOST_DEVICE nothing operator+(nothing /*other*/) const { return {}; }
-};
-
-template <class T>
-struct read_from {
-  const T* values;
-
-  VESPID_DEVICE T operator()(std::size_t i) const { return values[i]; }
-};
-
 template <class T, class Value, class Combine>
 struct list_reducer {
   static constexpr std::uint32_t most_alone = group::size == 1 ? 0 : 32;

@@ -10,15 +10,15 @@ namespace {
 struct depth_search {
   using result_type = bfs_result;
   using rule_type = depth_rule;
+  using answer_type = std::uint32_t;
+  static constexpr answer_type no_answer = unreached;
 
   bfs_options options;
 
   [[nodiscard]] bfs_result run(const graph& g, std::span<const vertex_id> sources) const {
     return run_bfs(this_backend{}, g, sources, options);
   }
-  static void cover(bfs_result& result, vertex_id id_bound) {
-    lengthen(result.depth, id_bound, unreached);
-  }
+  static device_array<std::uint32_t>& answers(bfs_result& result) { return result.depth; }
   [[nodiscard]] depth_rule rule(const graph_ref& /*graph*/, bfs_result& result) const {
     return {.labels = result.depth.data(), .max_depth = options.max_depth};
   }
@@ -30,9 +30,9 @@ struct depth_search {
 
 }  // namespace
 
-std::unique_ptr<result_follower<bfs_result>> follow_bfs(this_backend /*on*/, const graph& g,
-                                                        std::span<const vertex_id> sources,
-                                                        const bfs_options& options) {
+std::unique_ptr<result_follower<bfs_result, std::uint32_t>> follow_bfs(
+    this_backend /*on*/, const graph& g, std::span<const vertex_id> sources,
+    const bfs_options& options) {
   return std::make_unique<path_follower<depth_search>>(g, sources, depth_search{options});
 }
 

@@ -9,19 +9,19 @@
 #include <vespid/algorithms/incremental/live_result.hpp>
 
 namespace vespid::detail {
-std::unique_ptr<result_follower<bfs_result>> follow_bfs(backend<device_kind::cpu>, const graph& g,
-                                                        std::span<const vertex_id> sources,
-                                                        const bfs_options& options);
-std::unique_ptr<result_follower<bfs_result>> follow_bfs(backend<device_kind::cuda>, const graph& g,
-                                                        std::span<const vertex_id> sources,
-                                                        const bfs_options& options);
+std::unique_ptr<result_follower<bfs_result, std::uint32_t>> follow_bfs(
+    backend<device_kind::cpu>, const graph& g, std::span<const vertex_id> sources,
+    const bfs_options& options);
+std::unique_ptr<result_follower<bfs_result, std::uint32_t>> follow_bfs(
+    backend<device_kind::cuda>, const graph& g, std::span<const vertex_id> sources,
+    const bfs_options& options);
 }  // namespace vespid::detail
 
 namespace vespid::incremental {
 
 /// Always equal to vespid::bfs from those of the sources that are vertices at the time. A source
-/// may be erased, or may not exist yet.
-class bfs : public live_result<bfs_result> {
+/// may be erased, or may not exist yet. changed() has depths.
+class bfs : public live_result<bfs_result, std::uint32_t> {
  public:
   bfs(const graph& g, std::span<const vertex_id> sources, const bfs_options& options = {},
       stream work = {})

@@ -15,7 +15,7 @@ namespace vespid::incremental {
 /// A result that is kept up with one graph, which must outlive it and must not be moved. An update
 /// counts as reading the graph. A result that has been moved from may only be assigned to or
 /// destroyed.
-template <class Result>
+template <class Result, class Answer, class Follower = detail::result_follower<Result, Answer>>
 class live_result {
  public:
   /// Takes the changes of each batch, in order, before the graph takes the next. An update also
@@ -29,19 +29,27 @@ class live_result {
   /// The result as of the last update. Its arrays may move at the next update. Throws error if the
   /// last update failed.
   [[nodiscard]] const Result& result() const {
-    follower_->require_result();
+    follower_->require_whole_result();
     return follower_->result;
   }
+
+  /// The vertices whose answer the last update changed. At first, all that have an answer. The
+  /// table lasts until the next update.
+  [[nodiscard]] const changed_answers<Answer>& changed() const { return current().changed; }
 
   /// Whether result() was computed afresh, as it is at first and whenever a repair would cost more.
   [[nodiscard]] bool recomputed() const noexcept { return follower_->recomputed(); }
 
  protected:
-  explicit live_result(std::unique_ptr<detail::result_follower<Result>> follower)
-      : follower_(std::move(follower)) {}
+  explicit live_result(std::unique_ptr<Follower> follower) : follower_(std::move(follower)) {}
+
+  [[nodiscard]] const Follower& current() const {
+    follower_->require_result();
+    return *follower_;
+  }
 
  private:
-  std::unique_ptr<detail::result_follower<Result>> follower_;
+  std::unique_ptr<Follower> follower_;
 };
 
 }  // namespace vespid::incremental

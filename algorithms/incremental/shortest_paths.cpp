@@ -12,15 +12,15 @@ namespace {
 struct distance_search {
   using result_type = shortest_paths_result;
   using rule_type = distance_rule;
+  using answer_type = double;
+  static constexpr answer_type no_answer = std::numeric_limits<double>::infinity();
 
   shortest_paths_options options;
 
   [[nodiscard]] result_type run(const graph& g, std::span<const vertex_id> sources) const {
     return run_shortest_paths(this_backend{}, g, sources, options);
   }
-  static void cover(result_type& result, vertex_id id_bound) {
-    lengthen(result.distance, id_bound, std::numeric_limits<double>::infinity());
-  }
+  static device_array<double>& answers(result_type& result) { return result.distance; }
   [[nodiscard]] static distance_rule rule(const graph_ref& graph, result_type& result) {
     // A repair works on the result itself, and has no horizon to need a step.
     return {.labels = reinterpret_cast<std::uint64_t*>(result.distance.data()),
@@ -35,7 +35,7 @@ struct distance_search {
 
 }  // namespace
 
-std::unique_ptr<result_follower<shortest_paths_result>> follow_shortest_paths(
+std::unique_ptr<result_follower<shortest_paths_result, double>> follow_shortest_paths(
     this_backend /*on*/, const graph& g, std::span<const vertex_id> sources,
     const shortest_paths_options& options) {
   return std::make_unique<path_follower<distance_search>>(g, sources, distance_search{options});

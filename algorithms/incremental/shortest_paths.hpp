@@ -9,10 +9,10 @@
 #include <vespid/algorithms/shortest_paths.hpp>
 
 namespace vespid::detail {
-std::unique_ptr<result_follower<shortest_paths_result>> follow_shortest_paths(
+std::unique_ptr<result_follower<shortest_paths_result, double>> follow_shortest_paths(
     backend<device_kind::cpu>, const graph& g, std::span<const vertex_id> sources,
     const shortest_paths_options& options);
-std::unique_ptr<result_follower<shortest_paths_result>> follow_shortest_paths(
+std::unique_ptr<result_follower<shortest_paths_result, double>> follow_shortest_paths(
     backend<device_kind::cuda>, const graph& g, std::span<const vertex_id> sources,
     const shortest_paths_options& options);
 }  // namespace vespid::detail
@@ -21,8 +21,8 @@ namespace vespid::incremental {
 
 /// Always equal to vespid::shortest_paths from those of the sources that are vertices at the time.
 /// A source may be erased, or may not exist yet. While a weight is negative or infinite, updates
-/// throw invalid_input.
-class shortest_paths : public live_result<shortest_paths_result> {
+/// throw invalid_input. changed() has distances.
+class shortest_paths : public live_result<shortest_paths_result, double> {
  public:
   shortest_paths(const graph& g, std::span<const vertex_id> sources,
                  const shortest_paths_options& options = {}, stream work = {})

@@ -9,8 +9,9 @@
 #include <utility>
 
 #include <vespid/algorithms/detail/derived_graph.hpp>
+#include <vespid/algorithms/detail/incremental/dirty_blocks.hpp>
+#include <vespid/algorithms/detail/incremental/graph_copies.hpp>
 #include <vespid/algorithms/detail/incremental/history.hpp>
-#include <vespid/algorithms/detail/incremental/undirected_copy.hpp>
 #include <vespid/algorithms/detail/incremental/vertex_arrays.hpp>
 #include <vespid/algorithms/detail/incremental/vertex_marks.hpp>
 #include <vespid/parallel/detail/grid_loops.hpp>
@@ -91,6 +92,7 @@ struct recount {
   vertex_marks listed;
   vertex_id* corners;
   progress* made;
+  dirty_ref dirty;
 
   VESPID_DEVICE void operator()(const grid& all, nothing& /*local*/) const {
     const group lanes = all.lanes();
@@ -186,6 +188,7 @@ struct recount {
         arcs == 0 ? 0 : static_cast<double>(arcs) / (neighbors * (neighbors - 1.0));
     counts.neighbors[v] = neighbors;
     counts.coefficient[v] = coefficient;
+    dirty.mark(v);
     atomic_store(listed.words[v / 32], 0);
     return totals::of_vertex(neighbors, coefficient) + -old;
   }
@@ -219,9 +222,12 @@ bool is_worth_repair(const graph_ref& graph, const graph_step& step) {
   return step.arcs <= minimum{}(few + graph.num_arcs() / 32, most);
 }
 
-class triangle_follower final : public result_follower<coefficients_result> {
+class triangle_follower final : public result_follower<coefficients_result, std::uint64_t> {
  public:
-  explicit triangle_follower(const graph& g) : result_follower(g) { recompute(); }
+  explicit triangle_follower(const graph& g) : result_follower(g) {
+    recompute();
+    publish();
+  }
 
   bool repair(const graph_step& step) override {
     const history given{followed().ref(), step};
@@ -243,7 +249,8 @@ class triangle_follower final : public result_follower<coefficients_result> {
                            long_lists_.reserve(step.arcs),
                            {listed_.data()},
                            corners_.data(),
-                           progress_.data()};
+                           progress_.data(),
+                           dirty_.ref()};
       // One pair of hubs is work for many groups.
       run_resident<nothing>(maximum{}(step.arcs / arcs_per_group, std::size_t{group::size * 4}),
                             kernel);
@@ -267,6 +274,13 @@ class triangle_follower final : public result_follower<coefficients_result> {
     cover_vertices();
     totals_ = complete_counts(copy_ ? copy_->ref() : g.ref(), counts());
     totals_.triangles = result.triangles;
+    dirty_.mark_all();
+  }
+
+  void publish() override {
+    changed = find_changes(dirty_, reported_, read_from<std::uint64_t>{result.triangles_at.data()});
+    note_reported(changed, reported_);
+    dirty_.clear();
   }
 
  private:
@@ -274,6 +288,8 @@ class triangle_follower final : public result_follower<coefficients_result> {
     const vertex_id bound = followed().id_bound();
     lengthen(result.triangles_at, bound, {});
     lengthen(result.coefficient, bound, {});
+    lengthen(reported_, bound, {});
+    dirty_.cover(bound);
     lengthen(arcs_, followed().directed() ? bound : 0, {});
     lengthen(neighbors_, bound, {});
     lengthen(listed_, vertex_marks::words_for(bound), {});
@@ -290,6 +306,8 @@ class triangle_follower final : public result_follower<coefficients_result> {
   totals totals_;
   device_array<std::uint64_t> arcs_;
   device_array<std::uint32_t> neighbors_;
+  device_array<std::uint64_t> reported_;
+  dirty_blocks dirty_;
 
   // The kernel leaves these scratch arrays as it found them.
   device_array<progress> progress_ = make_zeros<progress>(1);
@@ -301,8 +319,8 @@ class triangle_follower final : public result_follower<coefficients_result> {
 }  // namespace
 }  // namespace VESPID_BACKEND
 
-std::unique_ptr<result_follower<coefficients_result>> follow_triangles(this_backend /*on*/,
-                                                                       const graph& g) {
+std::unique_ptr<result_follower<coefficients_result, std::uint64_t>> follow_triangles(
+    this_backend /*on*/, const graph& g) {
   return std::make_unique<triangle_follower>(g);
 }
 

@@ -64,7 +64,19 @@ std::vector<column_filter> filters_from(const arguments& given, const graph& g) 
     auto filter = std::ranges::find(filters, name, &column_filter::column);
     if (filter == filters.end()) filter = filters.insert(filter, {name});
     const auto spec = std::ranges::find(g.columns(), name, &column_spec::name);
+    if (name.ends_with('<') || name.ends_with('>'))
+      given.refuse("where", "such as weight=100..500");
+    if (spec == g.columns().end() && name != "weight") {
+      throw invalid_input(
+          compose("{} tests {}, which was not read; {} reads a column, and {} makes it the weight",
+                  option("where"), detail::quote(name), option("keep", name),
+                  option("columns", "weight=" + name)));
+    }
     if (spec != g.columns().end() && spec->type == column_type::category) {
+      if (std::ranges::count(spec->categories, value) == 0) {
+        print_notice(
+            compose("no event has {} in the column {}", detail::quote(value), detail::quote(name)));
+      }
       filter->texts.push_back(value);
     } else if (const std::size_t dots = value.find(".."); dots != std::string::npos) {
       if (filter->least || filter->most) given.refuse("where", "one range for each column");

@@ -11,7 +11,7 @@
 namespace vespid::app {
 
 inline constexpr option_spec where_option{
-    "where", "TESTS", "Take only the events that pass, as in currency=eur,weight=100.."};
+    "where", "TESTS", "Take only the events that pass, as in coin=eur,coin=chf,weight=100.."};
 
 /// Fails before the file is read, if a general option is bad or -o cannot be written as CSV.
 void check_event_command(const arguments& given);

@@ -6,12 +6,23 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <vespid/datasets/output_file.hpp>
+
 #include "analysis.hpp"
 #include "tracker_commands.hpp"
 #include "wording.hpp"
 
 namespace vespid::app {
 namespace {
+
+bool name_one_file(const std::optional<std::string>& a, const std::optional<std::string>& b) {
+  if (!a || !b || a == "-" || a->empty() || b->empty()) return false;
+  const auto resolved = [](const std::string& name) {
+    std::error_code unreadable;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(name), unreadable);
+  };
+  return !resolved(*a).empty() && resolved(*a) == resolved(*b);
+}
 
 void check_checkpoint_options(const arguments& given) {
   const std::optional<std::string> file = given.text("checkpoint");
@@ -21,11 +32,22 @@ void check_checkpoint_options(const arguments& given) {
   }
   if (!file) return;
   if (file->empty() || file == "-") given.refuse("checkpoint", "the name of a file");
-  const auto resolved = [](const std::string& name) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(name));
-  };
-  if (const auto output = given.text("output"); output && resolved(*output) == resolved(*file)) {
+  if (name_one_file(given.text("output"), file))
     throw bad_option("-o would write over the checkpoint");
+}
+
+void check_changes_option(const arguments& given) {
+  const std::optional<std::string> file = given.text("changes");
+  if (!file) return;
+  if (!given.has("track")) throw bad_option("--changes needs --track");
+  if (file == "-" && !given.has("json")) throw bad_option("--changes - needs --json");
+  if (file->empty() || detail::codec_by_extension(*file) != nullptr) {
+    given.refuse("changes", "the name of a plain file, which can be read while it grows");
+  }
+  const std::optional<std::string> others[] = {given.operands[0], given.text("graph"),
+                                               given.text("checkpoint"), given.text("output")};
+  for (const std::optional<std::string>& other : others) {
+    if (name_one_file(file, other)) throw bad_option("--changes would write over " + *file);
   }
 }
 
@@ -42,6 +64,7 @@ void check_replay_usage(const arguments& given) {
     throw bad_option("standard output has the batches; -o needs a file");
   check_result_output(given);
   check_checkpoint_options(given);
+  check_changes_option(given);
 }
 
 void notice_untracked_options(const arguments& given) {

@@ -90,6 +90,11 @@ void put_line(std::string line, std::FILE* to) {
 
 }  // namespace
 
+std::string json_text(const fact::value_type& value) {
+  if (const auto* number = std::get_if<std::uint64_t>(&value)) return std::to_string(*number);
+  return dump(std::visit(to_json(), value));
+}
+
 void print_json(const facts& all) {
   put_line(dump(to_json()(all)), stdout);
   flush_results();

@@ -17,6 +17,9 @@ void print_summary(const facts& all, std::FILE* to = stdout);
 void print_row(const facts& all, bool with_heading);
 void flush_results();
 
+/// A value as JSON.
+std::string json_text(const fact::value_type& value);
+
 void print_notices(std::span<const message> notices);
 void print_notice(const message& notice);
 

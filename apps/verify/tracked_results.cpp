@@ -95,6 +95,33 @@ std::vector<double> normalized(std::vector<double> values) {
   return values;
 }
 
+// Each arc fades from the latest that leaves its source, so that none of those is too small.
+plain_graph faded_arcs(const graph_data& data, time_length half_life) {
+  const column_spec& times = data.times.spec;
+  const time_unit unit = times.unit.value_or(time_unit::s);
+  const exact_time length =
+      half_life.in(unit, times.type == column_type::date ? time_unit::s : unit);
+  edge_list dated = data.edges;
+  std::vector<double> when(dated.sources.size());
+  for (std::size_t i = 0; i < when.size(); ++i) {
+    const exact_time time = data.times[i];
+    when[i] = std::isnan(time) || time == no_date ? -1e300 : static_cast<double>(time / length);
+  }
+  dated.weights = when;
+  const plain_graph ages = arcs_of(dated);
+  plain_graph arcs = arcs_of(data.edges);
+  for (vertex_id u = 0; u < arcs.size(); ++u) {
+    double latest = -1e300;
+    for (std::size_t k = 0; k < arcs[u].size(); ++k) {
+      if (arcs[u][k].weight > 0) latest = std::max(latest, ages[u][k].weight);
+    }
+    for (std::size_t k = 0; k < arcs[u].size(); ++k) {
+      arcs[u][k].weight *= std::exp2(std::min(ages[u][k].weight - latest, 0.0));
+    }
+  }
+  return arcs;
+}
+
 void verify_pagerank(const tracked_result& found) {
   const pagerank_options defaults;
   const double damping = found.options.number("damping").value_or(defaults.damping);
@@ -103,7 +130,9 @@ void verify_pagerank(const tracked_result& found) {
   const auto start = found.options.for_vertices("start", found.graph.labels);
   const auto scores = found.table.on_host<double>("rank");
 
-  const plain_graph arcs = arcs_of(found.edges);
+  const std::optional<time_length> half_life = found.options.duration("half_life");
+  const plain_graph arcs =
+      half_life ? faded_arcs(found.graph.backend.copy_out({}), *half_life) : arcs_of(found.edges);
   const std::vector<double> present = presence_in(found.graph.backend);
   const auto leaving = plain_product(arcs, present, false);
   const auto jump = normalized(personalization.empty() ? present : personalization);

@@ -33,8 +33,8 @@ graph build_undirected(const workload& load, const pairs& edges) {
                {.num_vertices = load.vertices(), .device = edges.sources.device()});
 }
 
-graph build_weighted(const workload& load) {
-  const pairs edges = pairs_of(load);
+graph build_weighted(const workload& load, device where) {
+  const pairs edges = pairs_of(load, where);
   std::vector<float> weights(edges.sources.size());
   std::ranges::transform(edges.sources.to_host(), edges.targets.to_host(), weights.begin(),
                          detail::workloads::weight);

@@ -48,7 +48,7 @@ pairs pairs_of(const workload& load, device where = device::cuda());
 
 graph build_undirected(const workload& load, const pairs& edges);
 /// The same, with whole numbers up to 255 as weights.
-graph build_weighted(const workload& load);
+graph build_weighted(const workload& load, device where = device::cuda());
 
 /// Built once for all cases.
 const graph& cached_graph(const workload& load, device where = device::cuda());

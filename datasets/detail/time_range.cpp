@@ -7,6 +7,7 @@
 #include <vespid/datasets/detail/text/dates.hpp>
 #include <vespid/datasets/detail/text/values.hpp>
 #include <vespid/datasets/event_data.hpp>
+#include <vespid/graph/detail/unit_check.hpp>
 #include <vespid/parallel/compose.hpp>
 
 namespace vespid::detail {
@@ -102,11 +103,8 @@ void keep_time_range(graph_data& data, const read_options& options, const std::s
   }
   const time_range range(options, time_scale::of(times.spec, options));
   const auto bounds = times.range();
-  if (bounds && !times.spec.unit && has_dated_range(options) && bounds->second > most_seconds) {
-    throw invalid_input(
-        compose("{}: its times are too large to be seconds, so a date means nothing among them; "
-                "say what they count, as in {}",
-                message::place{name}, option("time_unit", "ms")));
+  if (bounds && !times.spec.unit && has_dated_range(options)) {
+    unit_check(name).check(bounds->first, bounds->second);
   }
   if (data.events) {
     require_whole_range(data, range, name);

@@ -1,6 +1,9 @@
 // What the library's other parts may know of a graph and its changes, and users may not.
 #pragma once
 
+#include <memory>
+#include <mutex>
+
 #include <vespid/graph/detail/change_log.hpp>
 #include <vespid/graph/detail/pinned_vertices.hpp>
 #include <vespid/graph/graph.hpp>
@@ -9,6 +12,13 @@ namespace vespid::detail {
 
 struct batch_view;
 struct graph_shape;
+
+/// What the objects that follow one graph share.
+struct graph_attachments {
+  pinned_vertices pins;
+  std::mutex mutex;
+  std::weak_ptr<void> transposed_copy;  ///< The mutex guards it, and what it points at.
+};
 
 struct graph_access {
   static graph_version version(const graph& g) { return g.version_; }
@@ -20,7 +30,9 @@ struct graph_access {
   static graph_engine& engine(graph& g);
   /// See graph_counts::vertex_edits.
   static std::uint64_t vertex_edits(const graph& g);
-  static pinned_vertices& pins(const graph& g);
+  static graph_view view(const graph& g);
+  static graph_attachments& attachments(const graph& g);
+  static pinned_vertices& pins(const graph& g) { return attachments(g).pins; }
   /// See graph_engine::columns.
   static std::span<column_spec> columns(graph& g);
   /// Gives the batch's one column its values and their type. The batch must have every edge. The

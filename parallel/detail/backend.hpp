@@ -57,6 +57,19 @@ void for_each_group_counted(std::size_t most, const Count& count, const Body& bo
   });
 }
 
+/// The value of a step that is run only for its effect.
+struct nothing {
+  VESPID_HOST_DEVICE nothing operator+(nothing /*other*/) const { return {}; }
+};
+
+/// The value_at of an array.
+template <class T>
+struct read_from {
+  const T* values;
+
+  VESPID_DEVICE T operator()(std::size_t i) const { return values[i]; }
+};
+
 /// Copies one value from device memory to the host.
 template <class T>
 T read_back(const T* place) {

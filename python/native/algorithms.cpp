@@ -1,60 +1,12 @@
-// Algorithms, fresh and incremental, and mining. A result becomes a tuple of its fields.
+// Algorithms and mining. A result becomes a tuple of its fields.
 
-#include <vespid/algorithms/incremental/bfs.hpp>
-#include <vespid/algorithms/incremental/communities.hpp>
-#include <vespid/algorithms/incremental/components.hpp>
-#include <vespid/algorithms/incremental/pagerank.hpp>
-#include <vespid/algorithms/incremental/shortest_paths.hpp>
-#include <vespid/algorithms/incremental/triangles.hpp>
 #include <vespid/vespid.hpp>
 
 #include "bindings.hpp"
+#include "results.hpp"
 
 namespace vespid::python {
 namespace {
-
-// An incremental object's result is const, so `taken` copies its arrays where it would move them.
-template <class Values>
-array taken(Values& values) {
-  return std::move(values);
-}
-
-constexpr auto bfs_fields = [](auto&& r) { return std::tuple(taken(r.depth), taken(r.parent)); };
-constexpr auto path_fields = [](auto&& r) {
-  return std::tuple(taken(r.distance), taken(r.parent));
-};
-constexpr auto component_fields = [](auto&& r) { return std::tuple(taken(r.label), r.count); };
-constexpr auto rank_fields = [](auto&& r) {
-  return std::tuple(taken(r.rank), r.iterations, r.converged);
-};
-constexpr auto triangle_fields = [](auto&& r) {
-  return std::tuple(r.triangles, taken(r.triangles_at), taken(r.coefficient), r.average_coefficient,
-                    r.transitivity);
-};
-constexpr auto community_fields = [](auto&& r) {
-  return std::tuple(taken(r.community), r.count, r.modularity, r.iterations);
-};
-
-/// Keeps alive what pagerank_options point at.
-struct rank_settings {
-  double damping;
-  double tolerance;
-  std::uint32_t max_iterations;
-  std::optional<std::uint32_t> iterations;
-  bool use_weights;
-  std::optional<array> personalization;
-  std::optional<array> start;
-
-  operator pagerank_options() const {
-    return {damping,
-            tolerance,
-            max_iterations,
-            iterations,
-            use_weights,
-            span_or_none<double>(personalization),
-            span_or_none<double>(start)};
-  }
-};
 
 /// Binds functions that run without the GIL.
 struct binder {
@@ -72,9 +24,10 @@ void bind_options(nb::module_& module) {
       .def(nb::init<double, std::uint64_t, std::uint32_t, bool>());
   nb::class_<rank_settings>(module, "PageRankOptions")
       .def(nb::init<double, double, std::uint32_t, std::optional<std::uint32_t>, bool,
-                    std::optional<array>, std::optional<array>>(),
+                    std::optional<array>, std::optional<array>, std::optional<time_length>,
+                    double>(),
            "damping"_a, "tolerance"_a, "max_iterations"_a, "iterations"_a.none(), "use_weights"_a,
-           "personalization"_a.none(), "start"_a.none());
+           "personalization"_a.none(), "start"_a.none(), "half_life"_a.none(), "report_above"_a);
 }
 
 void bind_paths(binder def) {
@@ -117,10 +70,7 @@ void bind_cohesion(binder def) {
   def("count_triangles", [](const graph& g) { return count_triangles(g); });
   def("clustering_coefficients",
       [](const graph& g) { return triangle_fields(clustering_coefficients(g)); });
-  def("core_numbers", [](const graph& g) {
-    auto r = core_numbers(g);
-    return std::tuple(taken(r.core), r.max_core);
-  });
+  def("core_numbers", [](const graph& g) { return core_fields(core_numbers(g)); });
   def("truss_numbers", [](const graph& g) {
     auto r = truss_numbers(g);
     return std::tuple(taken(r.sources), taken(r.targets), taken(r.truss), r.max_truss);
@@ -146,36 +96,6 @@ void bind_communities(binder def) {
     auto r = spectral_clustering(g, {clusters, iterations, tolerance, seed, use_weights});
     return std::tuple(taken(r.community), r.count, taken(r.eigenvalues), r.iterations, r.converged);
   });
-}
-
-std::span<const vertex_id> for_library(const array& ids) { return ids.ids(); }
-const auto& for_library(const auto& options) { return options; }
-
-template <class Live, class... Arguments, class Fields>
-void bind_live(nb::module_& module, const char* name, Fields fields) {
-  nb::class_<Live>(module, name)
-      .def(
-          "__init__",
-          [](Live* self, const graph& g, const Arguments&... arguments) {
-            new (self) Live(g, for_library(arguments)...);
-          },
-          nb::keep_alive<1, 2>(), without_gil)
-      .def(
-          "update", [](Live& live, const changes& made) { live.update(made); }, without_gil)
-      .def(
-          "result", [fields](const Live& live) { return fields(live.result()); }, without_gil)
-      .def_prop_ro("recomputed", [](const Live& live) { return live.recomputed(); });
-}
-
-void bind_incremental(nb::module_& module) {
-  namespace live = incremental;
-  nb::class_<shortest_paths_options>(module, "PathOptions").def(nb::init<bool>());
-  bind_live<live::bfs, array, bfs_options>(module, "LiveBfs", bfs_fields);
-  bind_live<live::shortest_paths, array, shortest_paths_options>(module, "LivePaths", path_fields);
-  bind_live<live::components>(module, "LiveComponents", component_fields);
-  bind_live<live::pagerank, rank_settings>(module, "LivePageRank", rank_fields);
-  bind_live<live::triangles>(module, "LiveTriangles", triangle_fields);
-  bind_live<live::communities, leiden_options, array>(module, "LiveCommunities", community_fields);
 }
 
 table_view table_of(const array& points) { return {points.as<float>(), points.view().columns}; }
@@ -222,7 +142,6 @@ void bind_algorithms(nb::module_& module) {
        {bind_paths, bind_centralities, bind_cohesion, bind_communities, bind_mining}) {
     bind({module});
   }
-  bind_incremental(module);
 }
 
 }  // namespace vespid::python

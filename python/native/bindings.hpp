@@ -48,6 +48,7 @@ void bind_temporal(nb::module_& module);
 void bind_features(nb::module_& module);
 void bind_ids(nb::module_& module);
 void bind_algorithms(nb::module_& module);
+void bind_incremental(nb::module_& module);
 void bind_datasets(nb::module_& module);
 void bind_replay(nb::module_& module);
 

@@ -17,6 +17,7 @@
 #include <vespid/datasets/read_graph.hpp>
 #include <vespid/datasets/read_table.hpp>
 #include <vespid/datasets/write_graph.hpp>
+#include <vespid/graph/detail/unit_check.hpp>
 
 #include "bindings.hpp"
 #include "times.hpp"
@@ -189,6 +190,9 @@ void bind_typed_tables(nb::module_& module) {
   module.def("time_range", [](const column_spec& times, const read_options& options) {
     const detail::time_range range(options, detail::time_scale::of(times, options));
     return std::pair(as_number(range.from), as_number(range.to));
+  });
+  module.def("require_seconds", [](const std::string& name, double earliest, double latest) {
+    detail::unit_check(name).check(earliest, latest);
   });
   module.def("sign_inserts", [](const path& name, const std::string& sign) {
     const detail::text_origin origin{.name = name};

@@ -50,6 +50,7 @@ NB_MODULE(_native, module) {
   bind_graph(module);
   bind_ids(module);
   bind_algorithms(module);
+  bind_incremental(module);
   bind_events(module);
   bind_temporal(module);
   bind_features(module);

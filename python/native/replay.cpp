@@ -11,6 +11,7 @@
 
 #include "bindings.hpp"
 #include "held_ids.hpp"
+#include "results.hpp"
 
 namespace vespid::python {
 namespace {
@@ -133,16 +134,18 @@ class player {
   tracked_replay run_;
 };
 
+array copy_of(player& self, const result_values& values) {
+  const device where = self.run().stream().current().device();
+  return std::visit(
+      [&]<class T>(std::span<const T> all) { return array(device_array<T>(where, all)); }, values);
+}
+
 // Each column's name, its heading, a copy of its values, and whether those are vertices.
 auto result_of(player& self, const std::string& tracker) {
   const result_table table = self.run().result(tracker);
-  const device where = self.run().stream().current().device();
   std::vector<std::tuple<std::string, std::string, array, bool>> columns;
   for (const result_column& column : table.columns) {
-    const auto copy = [&]<class T>(std::span<const T> values) {
-      return array(device_array<T>(where, values));
-    };
-    columns.emplace_back(column.name, column.heading, std::visit(copy, column.values),
+    columns.emplace_back(column.name, column.heading, copy_of(self, column.values),
                          column.holds == result_column::meaning::vertex);
   }
   return std::pair(columns, python_facts(to_python()(table.details)));
@@ -206,6 +209,18 @@ void bind_replay(nb::module_& module) {
            "stream"_a, "is_live"_a, "requests"_a, "options"_a, "start"_a.none(), without_gil)
       .def("next", &player::next)
       .def("result", &result_of)
+      .def("changed",
+           [](player& self, const std::string& tracker) {
+             const changed_table rows = self.run().changed(tracker);
+             return std::tuple(copy_of(self, rows.vertex), copy_of(self, rows.old_values),
+                               copy_of(self, rows.new_values));
+           })
+      .def("history",
+           [](player& self, const std::string& tracker) {
+             const changed_table rows = self.run().changed(tracker);
+             if (!rows.history) throw invalid_input("only components and cluster have a history");
+             return history_rows(rows.history());
+           })
       .def(
           "save", [](player& self) { self.run().save(); }, without_gil)
       .def("take_notices", [](player& self) { return worded(self.run().take_notices()); })

@@ -217,6 +217,31 @@ def test_bad_input_is_named_and_changes_nothing(call, cause):
     assert (pay.ids.tolist(), pay.now) == before[1:]
 
 
+@pytest.mark.parametrize("name", ["days.csv", "days.parquet"])
+def test_numbers_that_are_not_seconds_meet_no_dates(name, tmp_path):
+    frame = pd.DataFrame({"source": ["a", "b"], "target": ["b", "c"], "time": [45_000, 45_300]})
+    (frame.to_csv if name.endswith("csv") else frame.to_parquet)(
+        file := tmp_path / name, index=False
+    )
+    for call in (
+        lambda: vespid.read_events(file, window="7d"),
+        lambda: vespid.read_graph(file, start="2024-02-01"),
+        lambda: vespid.read_events(file).between("2024-02-01"),
+        lambda: vespid.earliest_arrival(vespid.read_events(file), "a", max_wait="2d"),
+    ):
+        with pytest.raises(ValueError, match="a spreadsheet's days"):
+            call()
+    assert vespid.read_events(file, window="7d", time_unit="d").num_events == 1
+
+
+def test_a_day_is_that_of_the_zone_in_which_times_are_shown():
+    frame = payments().assign(time=lambda f: f.time.dt.tz_localize("Asia/Tokyo"), event="kind")
+    pay = vespid.EventGraph.from_pandas(frame, columns=["event"], window="30d")
+    found = pay.events("2024-03-05", "2024-03-06").to_pandas()
+    assert sorted(found.event) == list(frame.index[frame.time.dt.day == 5])
+    assert (set(found.event_), pay.window) == ({"kind"}, pd.Timedelta("30D"))
+
+
 def saved_and_read(graph, folder):
     vespid.write_graph(graph, folder / "pay.vespid")
     return vespid.read_events(folder / "pay.vespid")
@@ -329,6 +354,8 @@ def test_samples_and_walks_name_real_events():
     pay, seeds = of(frame), [*frame.source[:5], "a stranger"]
     latest = vespid.recent_events(pay, seeds, k=2, direction="in")
     assert latest.neighbors.tolist()[-1] == [None, None]
+    table = latest.to_pandas()
+    assert table.neighbor.tolist() == frame.source[table.event].tolist() != []
     assert latest.times.to_numpy()[0, 0] == frame.time[frame.target == seeds[0]].max()
 
     sample = vespid.sample_neighbors(

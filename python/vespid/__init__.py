@@ -16,6 +16,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from . import _checks, _native, incremental
+from ._answers import ChangedAnswers
 from ._arrays import Array, Edges, VertexArray
 from ._centrality import (
     BetweennessResult,
@@ -83,6 +84,7 @@ __all__ = [
     "Array",
     "BetweennessResult",
     "BfsResult",
+    "ChangedAnswers",
     "Changes",
     "CoefficientsResult",
     "ComponentsResult",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from . import _checks, _inputs, _native
+from . import _checks, _inputs, _native, _times
 from ._arrays import Array, VertexArray, VertexResult, VertexSet
 from ._inputs import ArrayInput
 from ._view import GraphView, reading
@@ -59,6 +59,8 @@ def pagerank_options(
     use_weights: bool,
     personalization: ArrayInput | None,
     start: ArrayInput | None,
+    half_life: _times.Length | None,
+    report_above: float = 0.01,
 ) -> _native.PageRankOptions:
     return _native.PageRankOptions(
         _checks.real("damping", damping),
@@ -68,6 +70,8 @@ def pagerank_options(
         _checks.flag("use_weights", use_weights),
         shares(graph, "personalization", personalization),
         shares(graph, "start", start),
+        None if half_life is None else _times.length("half_life", half_life),
+        _checks.real("report_above", report_above),
     )
 
 
@@ -86,6 +90,7 @@ def pagerank(
     use_weights: bool = True,
     personalization: ArrayInput | None = None,
     start: ArrayInput | None = None,
+    half_life: _times.Length | None = None,
 ) -> PageRankResult:
     """The share of its time that a random walk spends at each vertex.
 
@@ -96,6 +101,7 @@ def pagerank(
         personalization: In proportion to the chance of jumping to each vertex: a dict or a Series
             by id, or an array in the order of ``graph.ids``.
         start: Ranks to start from, such as those before a batch, in the same forms.
+        half_life: Halves an edge's weight for each such length of its age, by the column ``time``.
     """
     with reading(graph) as native:
         options = pagerank_options(
@@ -107,6 +113,7 @@ def pagerank(
             use_weights,
             personalization,
             start,
+            half_life,
         )
         return pagerank_result(_native.pagerank(native, options), graph._vertex_set())
 

@@ -65,11 +65,14 @@ def clustering_coefficients(graph: GraphView) -> CoefficientsResult:
         return coefficients_result(_native.clustering_coefficients(native), graph._vertex_set())
 
 
+def cores_result(fields: tuple[_native.Array, int], vertices: VertexSet) -> CoresResult:
+    return CoresResult(VertexArray(fields[0], vertices, "core"), fields[1])
+
+
 def core_numbers(graph: GraphView) -> CoresResult:
     """For each vertex, the greatest k of a subgraph that holds it and has no degree below k."""
     with reading(graph) as native:
-        core, max_core = _native.core_numbers(native)
-        return CoresResult(VertexArray(core, graph._vertex_set(), "core"), max_core)
+        return cores_result(_native.core_numbers(native), graph._vertex_set())
 
 
 def truss_numbers(graph: GraphView) -> TrussResult:

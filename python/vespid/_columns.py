@@ -126,8 +126,8 @@ def encode_times(spec: ColumnSpec, name: str, values: ArrayInput, *, is_first: b
         spec.unit = TimeUnit.ns if fits else TimeUnit.us
     if spec.type is ColumnType.date:
         counts = _counts(name, spec, given)
-        if (counts == _times.NO_DATE).any():
-            raise ValueError(f"{name} has missing values")
+        if (gaps := counts == _times.NO_DATE).any():
+            raise ValueError(f"{name} has missing values, the first at index {gaps.argmax()}")
         return spec, _inputs.exactly(name, counts, Element.int64)
     numbers = _numbers(name, spec, given)
     is_real = numbers.element.name.startswith("float")
@@ -159,7 +159,10 @@ def require_same_kind(spec: ColumnSpec, name: str, times: ArrayInput) -> None:
     if len(given) == 0:
         return
     if spec.type is ColumnType.date and isinstance(given, _native.Array):
-        raise ValueError(f"{name} has numbers, but the graph's times are dates")
+        raise ValueError(
+            f"{name} has numbers, but the graph's times are dates; give "
+            " dates, or make the graph of numbers with a time_unit"
+        )
     if spec.type is not ColumnType.date and spec.unit is None and isinstance(given, pd.Series):
         raise ValueError(f"{name} has dates, but the graph's times are numbers without a time_unit")
 
@@ -167,13 +170,19 @@ def require_same_kind(spec: ColumnSpec, name: str, times: ArrayInput) -> None:
 def encode_limits(
     spec: ColumnSpec, name: str, times: ArrayInput, now: float | None
 ) -> _native.Array:
-    """Times that events' are compared with. Among numbers without a unit, a date counts seconds."""
+    """Times that events' are compared with.
+
+    A date without a zone is in the zone that the events are shown in. Among numbers without a unit,
+    a date counts seconds.
+    """
     given = _read(name, times)
     if spec.type is ColumnType.date:
-        require_same_kind(spec, name, times)
+        if isinstance(given, pd.Series) and spec.zone and (found := _dates(name, given)).tz is None:
+            is_summer = np.ones(len(found), bool)  # An hour that comes twice means its first time.
+            times = found.tz_localize(spec.zone, ambiguous=is_summer, nonexistent="shift_forward")
         return encode_bounds(spec, name, times)
-    if isinstance(given, pd.Series) and spec.unit is None and abs(now or 0) > _native.most_seconds:
-        raise ValueError(f"{name} has dates, but the graph's times are not seconds; give time_unit")
+    if isinstance(given, pd.Series) and spec.unit is None and now is not None:
+        _native.require_seconds(name, now, now)
     numbers = _numbers(name, spec, given)
     is_real = numbers.element.name.startswith("float")
     return _native.convert(numbers, Element.float64 if is_real else Element.int64, name)

@@ -286,6 +286,7 @@ class SlidingWindow(_Appending):
     """
 
     _owner: _native.Window
+    _takes_seconds_for_dates = True
 
     def __init__(
         self,

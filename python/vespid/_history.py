@@ -49,11 +49,15 @@ class Events(Table):
     def _parts(self) -> list[tuple[str, Array]]:
         names = ("event", "source", "target", TIME, "weight", "insert")
         values = (self.numbers, self.sources, self.targets, self.times, self.weights, self.insert)
-        parts = [*zip(names, values, strict=True), *self.columns.items()]
+        own = [(name + "_" * (name in names), each) for name, each in self.columns.items()]
+        parts = [*zip(names, values, strict=True), *own]
         return [(name, each) for name, each in parts if each is not None]
 
     def to_pandas(self) -> pd.DataFrame:
-        """A row for each: ``event``, ``source``, ``target``, ``time``, and what else they have."""
+        """A row for each: ``event``, ``source``, ``target``, ``time``, and what else they have.
+
+        A column of your own that has one of these names gets ``_`` added.
+        """
         return pd.concat([values._series(name) for name, values in self._parts()], axis=1)
 
     def to_arrow(self) -> Any:
@@ -70,6 +74,8 @@ class EventView(GraphView):
     A time is a date, an ISO 8601 text or, where the graph's times are numbers, a number.
     """
 
+    _takes_seconds_for_dates = False
+
     def __init__(self, events: _native.Events, ids: Ids) -> None:
         super().__init__(events.graph, ids)
         self._events = events
@@ -79,6 +85,15 @@ class EventView(GraphView):
         """How many events are live."""
         with self._lock:
             return self._events.num_events
+
+    @property
+    def window(self) -> pd.Timedelta | float | None:
+        """How long an event stays, or None."""
+        with self._lock:
+            length = self._events.window
+        if length is None or length.unit is None:
+            return None if length is None else length.count
+        return pd.Timedelta(length.count * _native.nanoseconds_in(length.unit))
 
     @property
     def now(self) -> Any:
@@ -163,6 +178,8 @@ class EventView(GraphView):
         return _columns.find(self._native, TIME)
 
     def _position(self, vertex: Hashable) -> int:
+        if not isinstance(vertex, Hashable):
+            raise _checks.wrong_type("a vertex", vertex, "one id")
         if vertex not in self:
             raise KeyError(f"{vertex!r} is not a vertex of the graph")
         return self._ids.position(vertex)
@@ -189,9 +206,10 @@ class EventView(GraphView):
             return None
         is_one = isinstance(times, str | date | np.generic | int | float) or times is pd.NaT
         given = times.reshape(1) if getattr(times, "ndim", 1) == 0 and not is_one else times
-        return _columns.encode_limits(
-            self._time_spec(), name, [given] if is_one else given, self._events.now
-        )
+        spec, given = self._time_spec(), [given] if is_one else given
+        if spec.type is ColumnType.date and not self._takes_seconds_for_dates:
+            _columns.require_same_kind(spec, name, given)
+        return _columns.encode_limits(spec, name, given, self._events.now)
 
     def _time(self, name: str, time: Any) -> int | float | None:
         limits = self._limits(name, time)
@@ -243,5 +261,7 @@ class EventView(GraphView):
 
 def reading_events(graph: object) -> EventView:
     if not isinstance(graph, EventView):
-        raise _checks.wrong_type("the graph", graph, "a vespid.EventGraph")
+        raise _checks.wrong_type(
+            "the graph", graph, "an EventGraph, or that of a Replay with a window"
+        )
     return graph

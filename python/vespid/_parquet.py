@@ -74,6 +74,9 @@ class Rows:
         spec, encoded = _columns.encode_new(TIME, self.columns[TIME])
         first, last = _native.time_range(spec, self.how)
         times = _inputs.to_numpy(encoded)
+        is_dated = any(_times.is_date_text(bound) for bound in (self.how.start, self.how.end))
+        if is_dated and spec.unit is None and self.how.time_unit is None and len(times) > 0:
+            _native.require_seconds(path, times.min(), times.max())
         self.keep(np.flatnonzero((times >= first) & (times < last)))
 
     def list_vertices(self, isolated: list[Any]) -> None:

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from . import _checks, _files, _native, _parquet, _times
+from ._answers import ChangedAnswers, history_frame
 from ._arrays import VertexArray
 from ._centrality import PageRankResult
 from ._changes import Changes
@@ -178,6 +179,21 @@ class Replay(Iterator[Facts]):
             return SimpleNamespace(**fields)
         return kind(**{field.name: fields.get(field.name) for field in dataclasses.fields(kind)})
 
+    def changed(self, name: str) -> ChangedAnswers:
+        """The vertices whose answer for a tracked name the last batch changed."""
+        with reading(self.graph):
+            return ChangedAnswers._of(self._native.changed(self._known(name)), self._ids)
+
+    def history(self, name: str) -> pd.DataFrame:
+        """The last batch's births, deaths, merges and splits of ``components`` or ``cluster``."""
+        with reading(self.graph):
+            return history_frame(self._native.history(self._known(name)))
+
+    def _known(self, name: str) -> str:
+        if name not in self._tracked:
+            raise KeyError(f"{name!r} is not tracked")
+        return name
+
     def save(self) -> None:
         """Writes the checkpoint now, if there is one and it is out of date."""
         with self.graph._lock:
@@ -235,6 +251,8 @@ def _request(name: str, arguments: Mapping[str, Any], source: Any) -> _native.Tr
             request.set_for_vertices(option, {str(key): float(x) for key, x in value.items()})
         elif np.ndim(value) > 0:
             request.set_for_vertices(option, np.asarray(value, float).tolist())
+        elif isinstance(value, timedelta):
+            request.set_text(option, f"{pd.Timedelta(value).value}ns".encode())
         elif value is not None:
             text = str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
             request.set_text(option, text.encode(errors="surrogateescape"))

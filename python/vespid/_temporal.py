@@ -180,6 +180,13 @@ class RecentEvents:
     times: Array
     """Padded with NaT, NaN or, for whole numbers, the least int64."""
 
+    def to_pandas(self) -> pd.DataFrame:
+        """A row for each event, with the ``row`` of its vertex: ``event``, ``neighbor``, ``time``."""
+        found = self.events.to_numpy() >= 0
+        parts = {"event": self.events, "neighbor": self.neighbors, "time": self.times}
+        frame = pd.DataFrame({name: values.to_numpy()[found] for name, values in parts.items()})
+        return frame.infer_objects().set_axis(pd.Index(found.nonzero()[0], name="row"))
+
 
 def recent_events(
     graph: EventView,

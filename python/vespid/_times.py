@@ -87,6 +87,10 @@ def in_pandas_unit(name: str, given: NDArray[np.datetime64]) -> NDArray[np.datet
     return plain
 
 
+def is_date_text(text: str) -> bool:
+    return _STARTS_AS_DATE.match(text) is not None
+
+
 def dates(name: str, values: pd.Series[Any]) -> pd.DatetimeIndex:
     """From dates of any kind, or ISO 8601 texts. Dates of several zones come in UTC."""
     if values.dtype.kind == "M":

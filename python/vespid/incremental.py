@@ -2,7 +2,7 @@
 
 >>> parts = vespid.incremental.Components(graph)
 >>> parts.update(graph.insert_edges(sources, targets))
->>> parts.result().count
+>>> parts.changed().to_pandas()
 
 The arguments are those of the functions that compute the same results afresh.
 """
@@ -14,9 +14,12 @@ from collections.abc import Hashable
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-from . import _centrality, _checks, _cohesion, _communities, _inputs, _native, _paths
+from . import _centrality, _checks, _cohesion, _communities, _inputs, _native, _paths, _times
+from ._answers import ChangedAnswers, history_frame
+from ._arrays import VertexArray
 from ._changes import Changes
 from ._ids import borrow_positions
 from ._inputs import ArrayInput
@@ -26,6 +29,7 @@ __all__ = [
     "Bfs",
     "Communities",
     "Components",
+    "Cores",
     "LiveResult",
     "PageRank",
     "ShortestPaths",
@@ -40,6 +44,7 @@ class _Follower(Protocol):
     def recomputed(self) -> bool: ...
     def update(self, changes: _native.Changes, /) -> None: ...
     def result(self) -> Any: ...
+    def changed(self) -> tuple[_native.Array, _native.Array, _native.Array]: ...
 
 
 class LiveResult(ABC, Generic[_Result]):
@@ -95,11 +100,43 @@ class LiveResult(ABC, Generic[_Result]):
         with reading(self._graph):
             return self._wrap(self._follower.result())
 
+    def changed(self) -> ChangedAnswers:
+        """The vertices whose answer the last update changed. At first, all that have an answer."""
+        with reading(self._graph):
+            return ChangedAnswers._of(self._follower.changed(), self._vertices.ids)
+
     @property
     def recomputed(self) -> bool:
         """Whether the result was computed afresh, as it is whenever a repair would cost more."""
         with reading(self._graph):
             return self._follower.recomputed
+
+
+class _Saving(LiveResult[_Result]):
+    """One whose answer depends on its past, which a copy takes along."""
+
+    _follower: _native.LiveComponents | _native.LiveCommunities | _native.LivePageRank
+    _saved = b""
+
+    def _take_saved(self) -> _native.SavedState:
+        saved, self._saved = self._saved, b""
+        return _native.SavedState(saved)
+
+    def _for_a_copy(self) -> dict[str, Any]:
+        return {"_saved": self._follower.save().bytes}
+
+
+class _Groups(_Saving[_Result]):
+    _follower: _native.LiveComponents | _native.LiveCommunities
+
+    def history(self) -> pd.DataFrame:
+        """A row for each id that the last update ended or began.
+
+        Its ``event`` is a ``"death"``, a ``"merge"`` of ``id`` into ``other``, a ``"birth"``, or a
+        ``"split"`` of ``id`` from ``other``. ``size`` is the group's before it ended, or as it began.
+        """
+        with reading(self._graph):
+            return history_frame(self._follower.history())
 
 
 def _positions(graph: GraphView, source: Hashable | ArrayInput) -> NDArray[Any]:
@@ -148,18 +185,33 @@ class ShortestPaths(LiveResult[_paths.PathsResult]):
         return _paths.paths_result(fields, self._vertices, self._parents)
 
 
-class Components(LiveResult[_paths.ComponentsResult]):
-    """Always equal to `vespid.connected_components`."""
+class Components(_Groups[_paths.ComponentsResult]):
+    """Always equal to `vespid.connected_components`.
+
+    `changed` and `history` go by ids that last: each stays with the largest part of a split or merge.
+    """
+
+    _follower: _native.LiveComponents
+
+    def component_ids(self) -> VertexArray:
+        """A copy of each vertex's lasting id."""
+        with reading(self._graph):
+            return VertexArray(self._follower.ids(), self._vertices, "component")
 
     def _start(self, native: _native.Graph) -> _Follower:
-        return _native.LiveComponents(native)
+        return _native.LiveComponents(native, self._take_saved())
 
     def _wrap(self, fields: Any) -> _paths.ComponentsResult:
         return _paths.components_result(fields, self._vertices)
 
 
-class PageRank(LiveResult[_centrality.PageRankResult]):
-    """Meets the tolerance as `vespid.pagerank` does. Later vertices have no personalization."""
+class PageRank(_Saving[_centrality.PageRankResult]):
+    """Meets the tolerance as `vespid.pagerank` does. Later vertices have no personalization.
+
+    Args:
+        report_above: `changed` has a vertex once its rank differs by more than this share from what
+            it last gave.
+    """
 
     def __init__(
         self,
@@ -171,7 +223,10 @@ class PageRank(LiveResult[_centrality.PageRankResult]):
         use_weights: bool = True,
         personalization: ArrayInput | None = None,
         start: ArrayInput | None = None,
+        half_life: _times.Length | None = None,
+        report_above: float = 0.01,
     ) -> None:
+        self._half_life, self._report_above = half_life, report_above
         self._options = damping, tolerance, max_iterations, None, use_weights
         with reading(graph):
             shares = _centrality.shares(graph, "personalization", personalization)
@@ -182,25 +237,27 @@ class PageRank(LiveResult[_centrality.PageRankResult]):
     def _start(self, native: _native.Graph) -> _Follower:
         start, self._first_ranks = self._first_ranks, None
         options = _centrality.pagerank_options(
-            self._graph, *self._options, self._personalization, start
+            self._graph,
+            *self._options,
+            self._personalization,
+            start,
+            self._half_life,
+            self._report_above,
         )
-        return _native.LivePageRank(native, options)
+        return _native.LivePageRank(native, options, self._take_saved())
 
     def _wrap(self, fields: Any) -> _centrality.PageRankResult:
         return _centrality.pagerank_result(fields, self._vertices)
 
     def _for_a_copy(self) -> dict[str, Any]:
-        def padded(values: NDArray[Any] | None) -> NDArray[Any] | None:
-            if values is None or not values.any():
-                return None
-            return np.pad(values, (0, self._graph._native.id_bound - len(values)))
-
-        ranks = self.result().rank.to_numpy()
-        return {"_first_ranks": padded(ranks), "_personalization": padded(self._personalization)}
+        shares = self._personalization
+        if shares is not None:
+            shares = np.pad(shares, (0, self._graph._native.id_bound - len(shares)))
+        return super()._for_a_copy() | {"_personalization": shares}
 
 
 class Triangles(LiveResult[_cohesion.CoefficientsResult]):
-    """Always equal to `vespid.clustering_coefficients`."""
+    """Always equal to `vespid.clustering_coefficients`. `changed` has counts of triangles."""
 
     def _start(self, native: _native.Graph) -> _Follower:
         return _native.LiveTriangles(native)
@@ -209,11 +266,18 @@ class Triangles(LiveResult[_cohesion.CoefficientsResult]):
         return _cohesion.coefficients_result(fields, self._vertices)
 
 
-class Communities(LiveResult[_communities.LeidenResult]):
-    """Starts as `vespid.leiden`. Communities then keep their numbers, which come to have gaps.
+class Cores(LiveResult[_cohesion.CoresResult]):
+    """Always equal to `vespid.core_numbers`."""
 
-    A copy finds its communities afresh, and gives each the number of the one that it overlaps most.
-    """
+    def _start(self, native: _native.Graph) -> _Follower:
+        return _native.LiveCores(native)
+
+    def _wrap(self, fields: Any) -> _cohesion.CoresResult:
+        return _cohesion.cores_result(fields, self._vertices)
+
+
+class Communities(_Groups[_communities.LeidenResult]):
+    """Starts as `vespid.leiden`. Communities then keep their numbers, which come to have gaps."""
 
     def __init__(
         self,
@@ -225,15 +289,11 @@ class Communities(LiveResult[_communities.LeidenResult]):
         use_weights: bool = True,
     ) -> None:
         self._options = resolution, seed, max_iterations, use_weights
-        self._earlier: NDArray[Any] = np.empty(0, np.int32)
         super().__init__(graph)
 
     def _start(self, native: _native.Graph) -> _Follower:
         options = _communities.leiden_options(*self._options)
-        return _native.LiveCommunities(native, options, borrow_positions(self._earlier))
+        return _native.LiveCommunities(native, options, self._take_saved())
 
     def _wrap(self, fields: Any) -> _communities.LeidenResult:
         return _communities.leiden_result(fields, self._vertices)
-
-    def _for_a_copy(self) -> dict[str, Any]:
-        return {"_earlier": self.result().community.to_numpy()}

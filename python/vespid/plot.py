@@ -1,4 +1,4 @@
-"""Pictures of a replay: its tracked values, and the time that each batch took.
+"""Pictures of a replay: its tracked values, the time that each batch took, and its communities.
 
 >>> vespid.plot.replay(vespid.Replay("updates.txt", track="components")).savefig("replay.png")
 
@@ -14,14 +14,16 @@ import sys
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 from matplotlib import pyplot, ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from . import _checks
+from ._timeline import ChangeRecords, Life, timeline_of
 
-__all__ = ["batch_times", "replay", "to_pandas", "tracked_values"]
+__all__ = ["batch_times", "communities", "replay", "to_pandas", "tracked_values"]
 
 #: A Replay or the dicts that it gave; the program's JSON lines, or their file; or such a frame.
 Records: TypeAlias = Iterable[Mapping[str, Any] | str] | str | os.PathLike[str] | pd.DataFrame
@@ -141,16 +143,72 @@ def replay(records: Records, values: str | Iterable[str] | None = None) -> Figur
     return figure
 
 
+def _by_kinship(lives: list[Life]) -> list[Life]:
+    """Each life follows the one that it split from or merged into, so that the links are short."""
+    shown, order = {id(life) for life in lives}, list[Life]()
+    for life in lives:
+        kin = [other for other in (life.parent, life.heir) if other and id(other) in shown]
+        places = [i for i, placed in enumerate(order) if any(placed is other for other in kin)]
+        order.insert(places[0] + 1 if places else len(order), life)
+    return order
+
+
+def communities(
+    records: ChangeRecords, track: str = "cluster", *, largest: int = 20, axes: Axes | None = None
+) -> Axes:
+    """Draws a band for each community, as wide as it is large, and an arrow for each merge and split.
+
+    Args:
+        records: A `Replay`, which this plays; or what ``vespid replay --changes`` wrote.
+        track: ``"cluster"`` or ``"components"``.
+        largest: How many to draw, by their greatest size.
+    """
+    timeline = timeline_of(records, track)
+    by_peak = sorted(timeline.lives, key=lambda life: -life.peak)
+    lives = _by_kinship(by_peak[: _checks.whole("largest", largest)])
+    axes = axes or pyplot.subplots(figsize=(9, 1 + 0.28 * len(lives)), layout="constrained")[1]
+    lanes = {id(life): lane for lane, life in enumerate(lives)}
+    for lane, life in enumerate(lives):
+        batches = [*life.sizes, timeline.last_batch + 1 if life.end is None else life.end]
+        # By the root of the size, since the largest is often a thousand times the others.
+        half = np.sqrt([*life.sizes.values(), 0]) / np.sqrt(by_peak[0].peak) * 0.45
+        color = f"C{lane % 10}"
+        axes.fill_between(
+            batches, lane - half, lane + half, step="post", color=color, linewidth=0.5
+        )
+        arrow = {"arrowstyle": "->", "color": color, "shrinkA": 0, "shrinkB": 0}
+        if id(life.parent) in lanes:
+            tail = batches[0], lanes[id(life.parent)]
+            axes.annotate("", (batches[0], lane), tail, arrowprops=arrow | {"linestyle": ":"})
+        if id(life.heir) in lanes:
+            axes.annotate(
+                "", (batches[-1], lanes[id(life.heir)]), (batches[-1], lane), arrowprops=arrow
+            )
+    axes.set_yticks(range(len(lives)), [f"{life.id} (up to {life.peak})" for life in lives])
+    axes.invert_yaxis()
+    axes.xaxis.set_major_locator(ticker.MaxNLocator(integer=True))
+    axes.set_xlabel("batch")
+    axes.set_title(f"{track}: merges solid, splits dotted", loc="left", fontsize="medium")
+    axes.spines[["top", "right"]].set_visible(False)
+    return axes
+
+
 def _main() -> None:
     parser = argparse.ArgumentParser("python -m vespid.plot", description="Draws a replay.")
     parser.add_argument("lines", help="what `vespid replay --json` printed; - is standard input")
     parser.add_argument("picture", help="the file to write, such as replay.png or replay.svg")
     parser.add_argument("--values", help="what to draw, such as edges,cluster.modularity")
+    parser.add_argument(
+        "--groups", choices=["cluster", "components"], help="draw these, from what --changes wrote"
+    )
     given = parser.parse_args()
+    lines = sys.stdin if given.lines == "-" else given.lines
     try:
-        replay(sys.stdin if given.lines == "-" else given.lines, given.values).savefig(
-            given.picture
-        )
+        if given.groups:
+            communities(lines, given.groups)
+        else:
+            replay(lines, given.values)
+        pyplot.savefig(given.picture)
     except (OSError, ValueError) as problem:
         sys.exit(f"vespid.plot: {problem}")
 

@@ -10,9 +10,9 @@
 #include <optional>
 #include <string_view>
 
+#include <vespid/graph/detail/unit_check.hpp>
 #include <vespid/streams/detail/batch_cutter.hpp>
 #include <vespid/streams/detail/id_numbering.hpp>
-#include <vespid/streams/detail/unit_check.hpp>
 
 namespace vespid::detail {
 

@@ -39,7 +39,7 @@ class replay_window {
   [[nodiscard]] bool was_idle(const changes& made) const;
 
   [[nodiscard]] const event_graph& events() const { return window_.value().events(); }
-  [[nodiscard]] const reused_positions& positions() const { return positions_; }
+  [[nodiscard]] reused_positions& positions() { return positions_; }
 
  private:
   changes mirror(const update_batch& records, const changes& made);

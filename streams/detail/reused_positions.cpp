@@ -14,7 +14,7 @@ reused_positions::reused_positions(vertex_labels& labels)
 }
 
 void reused_positions::place(ready_batch& next, const event_graph& events) {
-  set_free(events);
+  set_free(events.reusable_positions(free_count_).to_host());
   names_.append(next.new_labels);
   positions_.resize(names_.size(), no_vertex);
   may_know_new_numbers_ |= next.first_number != first_number_;
@@ -29,8 +29,22 @@ void reused_positions::place(ready_batch& next, const event_graph& events) {
   forget_before(next.first_number);
 }
 
-void reused_positions::set_free(const event_graph& events) {
-  const std::vector<vertex_id> absent = events.reusable_positions(free_count_).to_host();
+std::string reused_positions::save() const {
+  std::string bytes;
+  std::for_each(free_.rbegin(), free_.rend(), [&](vertex_id v) {
+    if (is_free_[v]) bytes.append(reinterpret_cast<const char*>(&v), sizeof(v));
+  });
+  return bytes;
+}
+
+void reused_positions::restore(std::string_view saved) {
+  std::vector<vertex_id> absent(saved.size() / sizeof(vertex_id));
+  saved.copy(reinterpret_cast<char*>(absent.data()), absent.size() * sizeof(vertex_id));
+  std::erase_if(absent, [&](vertex_id v) { return v >= is_free_.size(); });
+  set_free(absent);
+}
+
+void reused_positions::set_free(const std::vector<vertex_id>& absent) {
   if (absent.empty()) return;
   is_free_.assign(is_free_.size(), false);
   for (const vertex_id v : absent) {

@@ -7,6 +7,8 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include <vespid/graph/events/event_graph.hpp>
@@ -23,6 +25,11 @@ class reused_positions {
   /// as the last batch left it.
   void place(ready_batch& next, const event_graph& events);
 
+  /// The positions that are free, as a checkpoint keeps them, so that a resumed replay gives every
+  /// vertex the position that it would have had.
+  [[nodiscard]] std::string save() const;
+  void restore(std::string_view saved);
+
   /// How often positions have been set free.
   [[nodiscard]] std::uint64_t rounds() const { return rounds_; }
   /// The positions that have got another label since they were last set free.
@@ -32,7 +39,7 @@ class reused_positions {
   /// Marks a number's position as free, or with all the other bits as not there.
   static constexpr vertex_id free_bit = vertex_id{1} << 31;
 
-  void set_free(const event_graph& events);
+  void set_free(const std::vector<vertex_id>& absent);
   vertex_id position_for(vertex_id number);
   void forget_before(vertex_id number);
 

@@ -25,13 +25,25 @@ void search_tracker::prepare(const tracked_graph& g) {
   if (vertex_ && g.labels[*vertex_] != label_) vertex_.reset();
   if (vertex_ || (!label_ && g.keeps_changing && g.backend.state().edges == 0)) return;
   vertex_ = label_ ? g.labels.find(*label_) : highest_degree(g);
-  if (vertex_ && !g.backend.has_vertex(*vertex_)) vertex_.reset();
+  const bool is_present = vertex_ && g.backend.has_vertex(*vertex_);
+  // A search that was saved had pinned its source, so that position is not among the free ones.
+  if (!is_present && !(was_saved_ && g.can_be_followed())) vertex_.reset();
   if (vertex_) label_ = g.labels[*vertex_];
   has_appeared_ = has_appeared_ || vertex_;
   if (label_ && !vertex_ && !g.keeps_changing) {
     throw invalid_input(compose("the source {} is not a vertex; {} takes an id as the file has it",
                                 quote(*label_), option("source")));
   }
+}
+
+void search_tracker::note_update(const tracked_graph& g, std::optional<changed_table> changed) {
+  if (!changed) {
+    cache_.blocks.reset();
+  } else if (!changed->vertex.empty()) {
+    sum_up(g.backend.state().where, [&](auto find) { find.note_changes(changed->vertex, cache_); });
+  }
+  // Until its source comes, a search that could be followed has no answers to change.
+  changed_ = changed || !g.can_be_followed() ? std::move(changed) : changed_table();
 }
 
 void search_tracker::finish() {
@@ -41,11 +53,14 @@ void search_tracker::finish() {
 
 void search_tracker::save(replay_notes& notes) const {
   if (label_) notes["source"] = *label_;
+  if (vertex_ && changed_) notes["source_is_pinned"];
 }
 
 void search_tracker::restore(const replay_notes& notes) {
   const auto saved = notes.find("source");
-  if (!label_ && saved != notes.end()) label_ = saved->second;
+  if (saved == notes.end()) return;
+  if (!label_) label_ = saved->second;
+  was_saved_ = label_ == saved->second && notes.contains("source_is_pinned");
 }
 
 fact search_tracker::source_fact(const vertex_labels& labels) const {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include <vespid/streams/detail/summaries.hpp>
 #include <vespid/streams/tracker.hpp>
 
 namespace vespid::detail {
@@ -21,6 +22,7 @@ class search_tracker : public tracker {
   /// Throws invalid_input if the source that was named is not a vertex, and never can be.
   void prepare(const tracked_graph& g) override;
   void finish() override;
+  [[nodiscard]] std::optional<changed_table> changed() const override { return changed_; }
 
   /// A resumed replay keeps its source, unless the option names another.
   void save(replay_notes& notes) const override;
@@ -34,11 +36,18 @@ class search_tracker : public tracker {
   /// The detail `source`, with its position, or no_vertex.
   [[nodiscard]] fact source_detail() const { return {"source", vertex_.value_or(no_vertex)}; }
 
+  /// Ends each update. `changed` is the incremental search's, if there is one.
+  void note_update(const tracked_graph& g, std::optional<changed_table> changed);
+  [[nodiscard]] summary_cache& cache() { return cache_; }
+
  private:
   std::string_view name_;
   std::optional<std::string> label_;
   std::optional<vertex_id> vertex_;
   bool has_appeared_ = false;
+  bool was_saved_ = false;
+  std::optional<changed_table> changed_;
+  summary_cache cache_;
 };
 
 }  // namespace vespid::detail

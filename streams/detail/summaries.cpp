@@ -1,12 +1,10 @@
 #include <vespid/streams/detail/summaries.hpp>
 
-#include <algorithm>
 #include <cmath>
-#include <functional>
 #include <limits>
 
 #include <vespid/algorithms/bfs.hpp>
-#include <vespid/parallel/detail/backend.hpp>
+#include <vespid/algorithms/detail/leaders.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -15,24 +13,16 @@ inline namespace VESPID_BACKEND {
 struct leader_candidates {
   graph_ref graph;
   bool takes_all;
-  std::size_t ids;
+  const double* scores;
 
-  [[nodiscard]] VESPID_DEVICE bool contains(vertex_id v) const {
-    return takes_all || graph.contains(v);
+  [[nodiscard]] VESPID_DEVICE bool contains(std::size_t v) const {
+    return takes_all || graph.contains(static_cast<vertex_id>(v));
   }
 };
 
 namespace {
 
 constexpr double infinite = std::numeric_limits<double>::infinity();
-
-struct join_totals {
-  template <class Length>
-  VESPID_HOST_DEVICE search_totals<Length> operator()(search_totals<Length> a,
-                                                      search_totals<Length> b) const {
-    return {a.vertices + b.vertices, maximum{}(a.farthest, b.farthest), a.sum + b.sum};
-  }
-};
 
 // A sum of numbers below 1, as three digits in base 2^32 whose carries wait for the end.
 struct fixed_sum {
@@ -55,59 +45,67 @@ struct fixed_sum {
   }
 };
 
-// A score that at least `count` vertices have or beat: one of the best of so many stretches.
-double score_to_beat(const leader_candidates& graph, const double* score, std::size_t count) {
-  constexpr std::size_t stretch = 512;
-  const std::size_t ids = graph.ids;
-  const std::size_t stretches = divide_up(ids, stretch);
-  if (stretches < count) return -infinite;
-  auto on_device = make_array<double>(stretches);
-  for_each_group(stretches, [=, out = on_device.data()] VESPID_DEVICE(group lanes, std::size_t i) {
-    double own = -infinite;
-    for (std::size_t v = (i * stretch) + lanes.rank(); v < ids && v < (i + 1) * stretch;
-         v += group::size) {
-      if (score[v] > own && graph.contains(static_cast<vertex_id>(v))) own = score[v];
-    }
-    own = reduce_lanes(lanes, own, maximum{});
-    if (lanes.rank() == 0) out[i] = own;
-  });
-  std::vector<double> best = on_device.to_host();
-  std::nth_element(best.begin(), best.begin() + (count - 1), best.end(), std::greater<>());
-  return best[count - 1];
+struct cached_blocks {
+  dirty_blocks dirty;
+  device_array<search_totals<std::uint64_t>> depths;
+  device_array<search_totals<double>> distances;
+  device_array<fixed_sum> sums;
+  int scale = 0;  ///< `sums` count units of 2^scale.
+};
+
+cached_blocks& blocks_of(summary_cache& cache, std::size_t vertices) {
+  if (!cache.blocks) cache.blocks = std::make_shared<cached_blocks>();
+  auto& blocks = *static_cast<cached_blocks*>(cache.blocks.get());
+  blocks.dirty.cover(vertices);
+  return blocks;
 }
 
 }  // namespace
 }  // namespace VESPID_BACKEND
 
 template <device_kind Kind>
-search_totals<std::uint64_t> summaries<Kind>::of_depths(std::span<const std::uint32_t> depth) {
+search_totals<std::uint64_t> summaries<Kind>::of_depths(std::span<const std::uint32_t> depth,
+                                                        summary_cache& cache) {
   using result = search_totals<std::uint64_t>;
-  return reduce(
-      depth.size(), result{},
-      [of = depth.data()] VESPID_DEVICE(std::size_t v) {
+  cached_blocks& blocks = blocks_of(cache, depth.size());
+  const result all =
+      sum_by_blocks(blocks.dirty, blocks.depths, [of = depth.data()] VESPID_DEVICE(std::size_t v) {
         return of[v] == unreached ? result{} : result{1, of[v], of[v]};
-      },
-      join_totals{});
+      });
+  blocks.dirty.clear();
+  return all;
 }
 
 template <device_kind Kind>
-search_totals<double> summaries<Kind>::of_distances(std::span<const double> distance) {
+search_totals<double> summaries<Kind>::of_distances(std::span<const double> distance,
+                                                    summary_cache& cache) {
+  cached_blocks& blocks = blocks_of(cache, distance.size());
   const double* const of = distance.data();
-  search_totals<double> all = reduce(
-      distance.size(), search_totals<double>{},
-      [=] VESPID_DEVICE(std::size_t v) {
+  search_totals<double> all =
+      sum_by_blocks(blocks.dirty, blocks.distances, [=] VESPID_DEVICE(std::size_t v) {
         return of[v] == infinite ? search_totals<double>{} : search_totals<double>{1, of[v], 0};
-      },
-      join_totals{});
+      });
   int scale = 0;
   std::frexp(all.farthest, &scale);
-  const fixed_sum sum = reduce(distance.size(), fixed_sum{}, [=] VESPID_DEVICE(std::size_t v) {
+  if (std::exchange(blocks.scale, scale) != scale) blocks.dirty.mark_all();
+  const fixed_sum sum = sum_by_blocks(blocks.dirty, blocks.sums, [=] VESPID_DEVICE(std::size_t v) {
     return of[v] == infinite ? fixed_sum{} : fixed_sum::of(std::ldexp(of[v], -scale));
   });
+  blocks.dirty.clear();
   const long double fraction =
       (sum.high * 0x1p-32L) + (sum.middle * 0x1p-64L) + (sum.low * 0x1p-96L);
   all.sum = std::ldexp(static_cast<double>(fraction), scale);
   return all;
+}
+
+// The vertices that the cache does not cover yet become dirty when it does.
+template <device_kind Kind>
+void summaries<Kind>::note_changes(std::span<const vertex_id> vertices, summary_cache& cache) {
+  dirty_blocks& dirty = blocks_of(cache, 0).dirty;
+  for_each(vertices.size(), [marks = dirty.ref(), known = dirty.vertices(),
+                             vertex = vertices.data()] VESPID_DEVICE(std::size_t i) {
+    if (vertex[i] < known) marks.mark(vertex[i]);
+  });
 }
 
 // Most vertices are as a rule in one component, and would queue up at its counter. So each thread
@@ -138,20 +136,13 @@ vertex_id summaries<Kind>::largest_component(std::span<const vertex_id> label) {
 template <device_kind Kind>
 std::vector<scored_vertex> summaries<Kind>::leaders(std::span<const double> score,
                                                     std::size_t count, const graph* g) {
-  if (count == 0) return {};
-  const leader_candidates graph{g != nullptr ? g->ref() : graph_ref(graph_view()), g == nullptr,
-                                score.size()};
-  const double* const of = score.data();
-  const double least = score_to_beat(graph, of, count);
-  return select<scored_vertex>(
-             graph.ids,
-             [=] VESPID_DEVICE(std::size_t v) {
-               return !(of[v] < least) && graph.contains(static_cast<vertex_id>(v));
-             },
-             [=] VESPID_DEVICE(std::size_t v) {
-               return scored_vertex{static_cast<vertex_id>(v), of[v]};
-             })
-      .to_host();
+  const leader_candidates candidates{g != nullptr ? g->ref() : graph_ref(graph_view()),
+                                     g == nullptr, score.data()};
+  dirty_blocks all;
+  all.cover(score.size());
+  device_array<best_score> best;
+  renew_best(all, best, candidates);
+  return leaders_of(best, score.size(), count, candidates);
 }
 
 template struct summaries<this_backend::kind>;

@@ -23,11 +23,12 @@ class bfs_tracker final : public detail::search_tracker {
     } else {
       found_.set({});
     }
+    note_update(g, found_.changed());
   }
 
   facts summarize(const tracked_graph& g) override {
-    const auto reached = detail::sum_up(found_->depth.device(),
-                                        [&](auto find) { return find.of_depths(found_->depth); });
+    const auto reached = detail::sum_up(
+        found_->depth.device(), [&](auto find) { return find.of_depths(found_->depth, cache()); });
     return {source_fact(g.labels),
             {"reached", reached.vertices},
             {"max_depth", reached.farthest},

@@ -20,7 +20,10 @@ class leiden_tracker final : public tracker {
   }
 
   void update(const tracked_graph& g, const changes& made) override {
-    found_.update(g, made, [&] { return leiden(g.backend.local(), options_); }, options_, saved_);
+    const auto compute = [&] { return leiden(g.backend.local(), options_); };
+    earlier_.empty() ? found_.update(g, made, compute, options_, saved_)
+                     : found_.update(g, made, compute, options_, earlier_);
+    saved_ = {};
   }
 
   facts summarize(const tracked_graph& /*g*/) override {
@@ -32,25 +35,27 @@ class leiden_tracker final : public tracker {
             .details = {{"count", found_->count},
                         {"modularity", found_->modularity},
                         {"iterations", found_->iterations},
-                        {"repaired", found_.is_repaired()}}};
+                        {"repaired", found_.live() != nullptr}}};
   }
+
+  [[nodiscard]] std::optional<changed_table> changed() const override { return found_.changed(); }
 
   void save(replay_notes& notes) const override {
-    const std::vector<vertex_id> ids = found_->community.to_host();
-    notes["communities"].assign(reinterpret_cast<const char*>(ids.data()),
-                                ids.size() * sizeof(vertex_id));
+    if (const auto* live = found_.live()) notes["cluster"] = live->save().bytes;
   }
 
+  // A checkpoint of version 1 has only the ids.
   void restore(const replay_notes& notes) override {
-    const auto found = notes.find("communities");
-    if (found == notes.end()) return;
-    saved_.resize(found->second.size() / sizeof(vertex_id));
-    found->second.copy(reinterpret_cast<char*>(saved_.data()), saved_.size() * sizeof(vertex_id));
+    saved_ = state_in(notes, "cluster");
+    const std::string ids = saved_.bytes.empty() ? state_in(notes, "communities").bytes : "";
+    earlier_.resize(ids.size() / sizeof(vertex_id));
+    ids.copy(reinterpret_cast<char*>(earlier_.data()), earlier_.size() * sizeof(vertex_id));
   }
 
  private:
   leiden_options options_;
-  std::vector<vertex_id> saved_;
+  saved_state saved_;
+  std::vector<vertex_id> earlier_;
   followed_result<incremental::communities> found_;
 };
 

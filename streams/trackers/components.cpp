@@ -13,10 +13,14 @@ class components_tracker final : public tracker {
 
   void update(const tracked_graph& g, const changes& made) override {
     if (strong_) return found_.set(strong_components(g.backend.local()));
-    found_.update(g, made, [&] { return g.backend.components(); });
+    found_.update(g, made, [&] { return g.backend.components(); }, saved_);
+    saved_ = {};
   }
 
   facts summarize(const tracked_graph& /*g*/) override {
+    if (const auto* live = found_.live()) {
+      return {{"components", live->count()}, {"largest_component", live->largest()}};
+    }
     const vertex_id largest = detail::sum_up(
         found_->label.device(), [&](auto find) { return find.largest_component(found_->label); });
     return {{"components", found_->count}, {"largest_component", largest}};
@@ -27,8 +31,16 @@ class components_tracker final : public tracker {
             .details = {{"count", found_->count}}};
   }
 
+  [[nodiscard]] std::optional<changed_table> changed() const override { return found_.changed(); }
+
+  void save(replay_notes& notes) const override {
+    if (const auto* live = found_.live()) notes["components"] = live->save().bytes;
+  }
+  void restore(const replay_notes& notes) override { saved_ = state_in(notes, "components"); }
+
  private:
   bool strong_;
+  saved_state saved_;
   followed_result<incremental::components> found_;
 };
 

@@ -21,11 +21,13 @@ class sssp_tracker final : public detail::search_tracker {
     } else {
       found_.set({});
     }
+    note_update(g, found_.changed());
   }
 
   facts summarize(const tracked_graph& g) override {
-    const auto reached = detail::sum_up(
-        found_->distance.device(), [&](auto find) { return find.of_distances(found_->distance); });
+    const auto reached = detail::sum_up(found_->distance.device(), [&](auto find) {
+      return find.of_distances(found_->distance, cache());
+    });
     return {source_fact(g.labels),
             {"reached", reached.vertices},
             {"max_distance", reached.farthest},

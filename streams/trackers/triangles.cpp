@@ -26,6 +26,8 @@ class triangles_tracker final : public tracker {
                         {"transitivity", found_->transitivity}}};
   }
 
+  [[nodiscard]] std::optional<changed_table> changed() const override { return found_.changed(); }
+
  private:
   followed_result<incremental::triangles> found_;
 };

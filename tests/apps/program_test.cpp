@@ -287,6 +287,12 @@ TEST_F(program, follows_payments_forward_and_back_in_time) {
          R"({"reached": 3, "first_departure": "2024-03-03T00:00:00"})");
   expect("components - --from 2024-03-02 --to 2024-03-04", payments,
          R"({"vertices": 3, "components": 1})");
+  expect("reach - --source ann --target ed --to 2024-03-05", payments, R"({"reached": 3})");
+  expect_failure(run("reach - --source ann --where coin=eur", payments), 1, "--keep coin");
+  const std::string days = "src,dst,time\na,b,20240101\nb,c,20240305\n";
+  expect_failure(run("reach - --source a --where weight=5..", days), 1, "have no weights");
+  expect_failure(run("reach - --source a --max-wait 2d", days), 1, "look like dates");
+  expect_failure(run("components - --from 2024-02-01", days), 1, "look like dates");
   expect_failure(run("reach - --source ann --from 2024-03-03", payments), 1,
                  "has no event in the range");
 }

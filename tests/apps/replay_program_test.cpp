@@ -61,7 +61,7 @@ class replay_program : public testing::Test {
 
   // Every run is also fed `piped`, from its beginning.
   void expect_kills_to_change_nothing(std::string line, const std::string& piped = "") const {
-    line += " --track bfs,sssp,components,triangles,cores --json";
+    line += " --track bfs,sssp,components,pagerank,triangles,cores,cluster --duplicates sum --json";
     std::mt19937 random(line.size());
     const auto attempt = [&](const std::string& more, bool killed) {
       test_pipe input;
@@ -77,7 +77,7 @@ class replay_program : public testing::Test {
       EXPECT_TRUE(done.status == 0 || (killed && done.signal == SIGKILL)) << done.err;
       return done;
     };
-    const outcome alone = attempt(" --checkpoint alone -o alone.csv", false);
+    const outcome alone = attempt(" --checkpoint alone -o alone.csv --changes alone.jsonl", false);
     const batch_lines expected = lines_of(alone.out);
     ASSERT_GT(expected.size(), 100);
 
@@ -87,10 +87,10 @@ class replay_program : public testing::Test {
     const int kills = test_device().kind() == device_kind::cuda ? 3 : 8;
     for (int round = 0; round <= kills; ++round) {
       const bool killed = round < kills && seen.size() + 12 < expected.size();
-      last =
-          attempt(fmt::format(" --checkpoint killed -o killed.csv --resume --checkpoint-every {}",
-                              killed ? 1e-6 : 5),
-                  killed);
+      last = attempt(fmt::format(" --checkpoint killed -o killed.csv --changes killed.jsonl "
+                                 "--resume --checkpoint-every {}",
+                                 killed ? 1e-6 : 5),
+                     killed);
       for (const auto& [batch, printed] : lines_of(last.out)) {
         EXPECT_EQ(seen[batch] = printed, expected.at(batch));
       }
@@ -100,6 +100,7 @@ class replay_program : public testing::Test {
     EXPECT_THAT(last.err, ContainsRegex(fmt::format("batches +{}\n", expected.size())));
     EXPECT_EQ(graph_in("killed"), graph_in("alone"));
     EXPECT_EQ(file("killed.csv"), file("alone.csv"));
+    EXPECT_TRUE(file("killed.jsonl") == file("alone.jsonl"));
   }
 
   scratch_folder folder;
@@ -132,6 +133,47 @@ TEST_F(replay_program_on_cpu, killed_on_a_starting_graph_ends_as_if_left_alone) 
     ASSERT_EQ(run_program(split(line, {}), folder, "").status, 0);
   }
   expect_kills_to_change_nothing("u --graph g.graph --batch 10");
+}
+
+TEST_F(replay_program_on_cpu, resumes_with_the_positions_that_expired_names_left_free) {
+  std::string rows = "from,to,time\n";
+  const auto play_until = [&](int end, const std::string& name) {
+    for (auto t = std::ranges::count(rows, '\n') - 1; t < end; ++t) {
+      rows += fmt::format("a{},b{},{}\n", t / 2, t, t);
+    }
+    folder.write("new.csv", rows);
+    const outcome done =
+        run(fmt::format("new.csv --step 200 --window 200 --track components,bfs --source a1 "
+                        "--checkpoint {0} --resume --changes {0}.jsonl",
+                        name));
+    EXPECT_EQ(done.status, 0) << done.err;
+    return file(name + ".jsonl");
+  };
+  play_until(4000, "parts");
+  EXPECT_TRUE(play_until(8000, "parts") == play_until(8000, "whole"));
+}
+
+TEST_F(replay_program_on_cpu, writes_what_changed_under_the_files_ids) {
+  folder.write("mail", "+ ann b\"ob\n+ cy di\n+ di b\"ob\n");
+  ASSERT_EQ(run("mail --batch 2 --track components,bfs --source cy --changes out").status, 0);
+  EXPECT_THAT(file("out"), testing::EndsWith(
+                               R"({"batch":2,"track":"bfs","vertex":"ann","old":null,"new":3}
+{"batch":2,"track":"bfs","vertex":"b\"ob","old":null,"new":2}
+{"batch":2,"track":"components","vertex":"cy","old":1,"new":0}
+{"batch":2,"track":"components","vertex":"di","old":1,"new":0}
+{"batch":2,"track":"components","event":"merge","id":1,"other":0,"size":2}
+)"));
+  ASSERT_EQ(run("mail --track cores --changes out --checkpoint saved").status, 0);
+  folder.write("out", "");
+  for (const auto& [line, cause] : std::map<std::string, std::string>{
+           {"--changes out", "needs --track"},
+           {"--track cores --changes mail", "would write over"},
+           {"--track cores --changes out.gz", "a plain file"},
+           {"--track components --strong --changes out", "cannot say what changed"},
+           {"--track cores --changes out --checkpoint saved --resume", "now has fewer"},
+           {"--track bfs --changes out --checkpoint saved --resume", "the same --track"}}) {
+    EXPECT_THAT(run("mail " + line).err, HasSubstr(cause));
+  }
 }
 
 TEST_F(replay_program_on_cpu, says_if_its_source_never_appeared) {

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <random>
 
@@ -20,8 +21,10 @@ device_array<T> on_device(const std::vector<T>& values) {
 }
 
 TEST(summaries, sum_up_searches_exactly) {
+  std::array<detail::summary_cache, 3> caches;
   const auto depth = on_device<std::uint32_t>({0, unreached, 4'000'000'000, 3'000'000'000});
-  const auto deep = sum_up(test_device(), [&](auto find) { return find.of_depths(depth); });
+  const auto deep =
+      sum_up(test_device(), [&](auto find) { return find.of_depths(depth, caches[0]); });
   EXPECT_EQ(std::tuple(deep.vertices, deep.farthest, deep.sum),
             std::tuple(3U, 4'000'000'000U, 7'000'000'000U));
 
@@ -29,10 +32,12 @@ TEST(summaries, sum_up_searches_exactly) {
   std::vector<double> values{0x1p60, std::numeric_limits<double>::infinity(), 0};
   values.resize(3 + 2048, 0.25);
   const auto distance = on_device(values);
-  const auto far = sum_up(test_device(), [&](auto find) { return find.of_distances(distance); });
+  const auto far =
+      sum_up(test_device(), [&](auto find) { return find.of_distances(distance, caches[1]); });
   EXPECT_EQ(std::tuple(far.vertices, far.farthest, far.sum),
             std::tuple(2050U, 0x1p60, 0x1p60 + 512));
-  EXPECT_EQ(sum_up(test_device(), [](auto find) { return find.of_distances({}); }).sum, 0);
+  EXPECT_EQ(sum_up(test_device(), [&](auto find) { return find.of_distances({}, caches[2]); }).sum,
+            0);
 }
 
 TEST(summaries, find_the_largest_component_and_the_best_vertices) {

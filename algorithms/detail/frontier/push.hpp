@@ -31,6 +31,8 @@ struct push_buffers {
 
 template <class Rule>
 concept takes_minimum = Rule::takes_minimum;
+template <class Rule>
+concept notes_lowered = Rule::notes_lowered;
 
 template <class Rule>
 class pusher {
@@ -197,7 +199,11 @@ class pusher {
     }
     VESPID_UNROLL
     for (std::uint32_t k = 0; k < short_list; ++k) {
-      keep(reached[k].label < before[k] && onward[k] > 0, reached[k]);
+      const bool is_lowered = reached[k].label < before[k];
+      if constexpr (notes_lowered<Rule>) {
+        if (is_lowered) rule_.note_lowered(reached[k].vertex);
+      }
+      keep(is_lowered && onward[k] > 0, reached[k]);
     }
   }
 

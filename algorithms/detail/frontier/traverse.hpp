@@ -6,7 +6,8 @@
 //   lower(vertex, label)     takes an offer atomically; true if the vertex now has that label
 //   horizon(level, delta)    a label above `level`; vertices at or past it wait for a later round
 //   all_arcs_alike           true if every arc adds 1; the engine may then pull
-//   takes_minimum            optional: says that lower() is no more than an atomic minimum
+//   takes_minimum            optional: says that lower() is no more than an atomic minimum,
+//   notes_lowered            or that it also calls note_lowered(vertex) if it succeeds
 //
 // Each round is pushed or pulled, and rounds are separated by a barrier of the whole grid.
 // Invariant: every vertex whose arcs have not offered its present label is in the frontier.

@@ -8,13 +8,28 @@
 
 namespace vespid::detail {
 
+graph_step graph_step::of(const changes& made) {
+  const change_log* const log = graph_access::log(made);
+  if (log == nullptr) return {};
+  return {
+      .keys = log->keys.data(),
+      .kinds = log->kinds.data(),
+      .arcs = log->count,
+      .edges = {.inserted = made.inserted(), .erased = made.erased(), .changed = made.changed()},
+      .values = log->values.data(),
+      .values_per_arc = log->layout.count,
+      .weights = log->layout.weights};
+}
+
 void follower::update(const changes& made, stream work) {
   require_next(made);
   const bool can_repair = !failed_;
   failed_ = true;
+  is_whole_ = false;
   dispatch(graph_->device(), work, [&](auto /*on*/) {
     recomputed_ = !can_repair || !repair(step_of(made));
     if (recomputed_) recompute();
+    publish();
   });
   catch_up();
   failed_ = false;
@@ -22,6 +37,13 @@ void follower::update(const changes& made, stream work) {
 
 void follower::require_result() const {
   if (failed_) throw error("there is no result, since the last update failed");
+}
+
+void follower::require_whole_result() {
+  require_result();
+  const std::scoped_lock lock(completing_);
+  if (!is_whole_) read([this] { complete_result(); });
+  is_whole_ = true;
 }
 
 void follower::require_next(const changes& made) const {
@@ -47,15 +69,9 @@ void follower::require_next(const changes& made) const {
 }
 
 graph_step follower::step_of(const changes& made) const {
-  graph_step step{
-      .edges = {.inserted = made.inserted(), .erased = made.erased(), .changed = made.changed()},
-      .old_bound = id_bound_,
-      .erased_set_changed = graph_access::vertex_edits(*graph_) != vertex_edits_};
-  if (const change_log* const log = graph_access::log(made)) {
-    step.keys = log->keys.data();
-    step.kinds = log->kinds.data();
-    step.arcs = log->count;
-  }
+  graph_step step = graph_step::of(made);
+  step.old_bound = id_bound_;
+  step.erased_set_changed = graph_access::vertex_edits(*graph_) != vertex_edits_;
   return step;
 }
 

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <span>
 
+#include <vespid/algorithms/detail/incremental/dirty_blocks.hpp>
 #include <vespid/graph/graph_ref.hpp>
 
 namespace vespid::detail {
@@ -17,10 +18,11 @@ template <class Rule>
 struct labelling {
   using label_type = typename Rule::label_type;
 
-  graph_ref graph;
+  graph_ref graph;  ///< It has in-edges.
   Rule forward;
-  Rule backward;  ///< The rule for the slots of graph.reversed(), if the graph has in-edges.
+  Rule backward;                       ///< The rule for the slots of graph.reversed().
   std::span<const vertex_id> sources;  ///< The sources, ascending. Some may not be vertices.
+  dirty_ref dirty;                     ///< Marks every vertex whose label may change.
 
   [[nodiscard]] VESPID_DEVICE label_type label(vertex_id v) const { return forward.labels[v]; }
 

@@ -45,7 +45,6 @@ struct repair_limits {
     visited_arcs = 8 * small + 2 * arcs + 12 * vertices;
     // On a GPU, these rounds cost about a fifth of withdraw_everywhere. The CPU's rounds are cheap.
     rounds = group::size == 1 ? ~0U : static_cast<std::uint32_t>(8 + ((arcs + vertices) >> 21));
-    if (!graph.has_in_edges()) rounds = 0;
     // At these limits, spreading has cost about as much as building a support forest would. A GPU's
     // cost is counted in steps, and a CPU's in arcs.
     steps_alone = 384 + ((arcs + vertices) >> 20);
@@ -69,11 +68,17 @@ struct without_horizon : Rule {
   using label_type = typename Rule::label_type;
   static constexpr bool all_arcs_alike = false;  // A pull would read every vertex.
   static constexpr bool takes_minimum = true;
+  static constexpr bool notes_lowered = true;
+
+  dirty_ref dirty;
 
   /// Few offers meet at one vertex, so a load before the atomic minimum would only add a wait.
   [[nodiscard]] VESPID_DEVICE bool lower(vertex_id v, label_type label) const {
-    return label < atomic_min(this->labels[v], label);
+    const bool is_lowered = label < atomic_min(this->labels[v], label);
+    if (is_lowered) note_lowered(v);
+    return is_lowered;
   }
+  VESPID_DEVICE void note_lowered(vertex_id v) const { dirty.mark(v); }
 
   [[nodiscard]] VESPID_DEVICE static label_type horizon(label_type /*level*/,
                                                         std::uint32_t /*delta*/) {
@@ -110,7 +115,7 @@ struct path_repair {
       walk.round = counters.round;
     } else {
       const std::size_t suspects = counters.suspects;
-      if (suspects > 0 && walk.graph.has_in_edges()) take_offers(for_arcs, suspects);
+      if (suspects > 0) take_offers(for_arcs, suspects);
       queue_lowered(walk, suspects);
     }
     const repair_status status = spread(walk);
@@ -165,7 +170,7 @@ struct path_repair {
     const Rule& rule = losses.paths.forward;
     constexpr seed none{no_vertex, 0};
     const auto offer = [&](vertex_id v, label_type label) {
-      return rule.lower(v, label) ? seed{v, label} : none;
+      return walk.rule.lower(v, label) ? seed{v, label} : none;
     };
     const auto withdrawn = [&](std::size_t i) {
       const vertex_id v = losses.unsupported(i);
@@ -195,16 +200,6 @@ struct path_repair {
   }
 };
 
-/// Does the job of take_offers in a graph without in-edges.
-template <class Rule>
-void offer_to_withdrawn(const withdrawal<Rule>& losses) {
-  for_each_arc(losses.paths.graph, [losses] VESPID_DEVICE(arc a) {
-    const Rule& rule = losses.paths.forward;
-    if (!losses.is_listed(a.target)) return;
-    atomic_min(rule.labels[a.target], rule.extend(atomic_load(rule.labels[a.source]), a.slot));
-  });
-}
-
 template <class Rule>
 double greatest_label(const labelling<Rule>& paths) {
   return reduce(
@@ -219,7 +214,8 @@ double greatest_label(const labelling<Rule>& paths) {
 template <class Rule>
 repair_status run_repair(const path_repair<Rule>& repair, const repair_scratch& scratch) {
   const labelling<Rule>& paths = repair.losses.paths;
-  run_traversal(paths.graph, without_horizon<Rule>{paths.forward}, scratch.engine.state, repair);
+  run_traversal(paths.graph, without_horizon<Rule>{paths.forward, paths.dirty},
+                scratch.engine.state, repair);
   return repair_status{read_back(&repair.losses.counters->status)};
 }
 
@@ -246,15 +242,12 @@ bool repair_paths(const labelling<Rule>& paths, const graph_step& step, const re
   const double farthest = greatest_label(paths);
   if (Rule::all_arcs_alike && farthest <= few_levels) return false;
 
-  const support_forest forest =
-      find_supports(paths, farthest, repair.so_far == repair_status::spread_unfinished);
+  const support_forest forest = find_supports(paths, farthest);
   const shortcut_storage<Rule> shortcuts = make_shortcuts(paths, forest);
   repair.shortcuts = shortcuts.ref;
   if (repair.so_far == repair_status::withdrawal_unfinished) {
     withdraw_everywhere(repair.losses, forest);
-    const std::uint64_t withdrawn = read_back(&counters.data()->suspects);
-    if (withdrawn > limits.withdrawn) return false;
-    if (withdrawn > 0 && !paths.graph.has_in_edges()) offer_to_withdrawn(repair.losses);
+    if (read_back(&counters.data()->suspects) > limits.withdrawn) return false;
   }
   fill_bytes(&counters.data()->status, 1, 0);
   fill_bytes(&counters.data()->slices, 1, 0);

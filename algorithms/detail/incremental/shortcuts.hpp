@@ -5,12 +5,14 @@
 // the same amount. So whatever a landmark's label has moved by is offered at once to all the
 // landmarks below it, and the frontier engine has only the few arcs between landmarks to fill in.
 //
-// Each offer is at least the length of a real path, so it cannot be too low. That needs sums
-// without rounding; in a graph where any may be rounded there are no shortcuts.
+// Each offer is at least the length of a real path, so it cannot be too low. Where sums are rounded
+// that holds only within a binade, the numbers between two powers of two, since there an addition
+// rounds the same way wherever it starts. The engine then carries a change from binade to binade.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <utility>
 
 #include <vespid/algorithms/detail/frontier/traverse.hpp>
@@ -37,7 +39,7 @@ struct landmark_shortcuts {
   const landmark_id* above = nullptr;
   const double* first_values = nullptr;  ///< The landmarks' labels when the forest was made.
   landmark_jump* jumps = nullptr;
-  double exact_below = 0;
+  double exact_below = 0;  ///< As in support_forest.
 
   /// Offers each landmark the change of those above it, and queues the landmarks whose labels fall.
   /// All threads of the grid call this, between two rounds.
@@ -46,7 +48,8 @@ struct landmark_shortcuts {
     for_each_landmark(walk, [&](std::size_t s) {
       const double value =
           Rule::value_of(atomic_load(walk.rule.labels[landmark_set::vertex_of(s)]));
-      jumps[s] = {value - first_values[s], above[s] == s ? no_vertex : above[s], 0};
+      const double shift = can_shift(s, value) ? value - first_values[s] : no_shift;
+      jumps[s] = {shift, above[s] == s ? no_vertex : above[s], 0};
     });
     for (int pass = 0; pass < passes; ++pass) {
       for_each_landmark(walk, [&](std::size_t s) { jump_further(jumps[s]); });
@@ -55,13 +58,19 @@ struct landmark_shortcuts {
       const double value = first_values[s] + jumps[s].shift;
       const labelled<typename Rule::label_type> offer{landmark_set::vertex_of(s),
                                                       walk.rule.label_of(value)};
-      const bool is_taken = jumps[s].has_gained != 0 && value < exact_below &&
+      const bool is_taken = jumps[s].has_gained != 0 && can_shift(s, value) &&
                             walk.rule.lower(offer.vertex, offer.label);
       return is_taken ? offer : decltype(offer){no_vertex, 0};
     });
   }
 
  private:
+  static constexpr double no_shift = std::numeric_limits<double>::infinity();
+
+  [[nodiscard]] VESPID_DEVICE bool can_shift(std::size_t s, double to) const {
+    return exact_below > 0 ? to < exact_below : in_one_binade(first_values[s], to);
+  }
+
   template <class Walker, class Visit>
   VESPID_DEVICE void for_each_landmark(const Walker& walk, Visit visit) const {
     walk.for_own_share(count, [&](std::size_t s) {
@@ -99,12 +108,13 @@ struct shortcut_storage {
 /// The labels must still be those from which the forest was made.
 template <class Rule>
 shortcut_storage<Rule> make_shortcuts(const labelling<Rule>& paths, const support_forest& forest) {
-  const landmark_id count = forest.exact_below > 0 ? forest.landmarks.count : 0;
+  const landmark_id count = forest.landmarks.count;
+  const auto& above = forest.exact_below > 0 ? forest.above : forest.shiftable_above;
   auto values = tabulate<double>(count, [paths] VESPID_DEVICE(std::size_t s) {
     return Rule::value_of(paths.label(landmark_set::vertex_of(s)));
   });
   auto jumps = make_array<landmark_jump>(count);
-  const landmark_shortcuts<Rule> ref{count, forest.above.data(), values.data(), jumps.data(),
+  const landmark_shortcuts<Rule> ref{count, above.data(), values.data(), jumps.data(),
                                      forest.exact_below};
   return {std::move(values), std::move(jumps), ref};
 }

@@ -44,6 +44,9 @@ struct support_forest {
   /// Sums and differences of labels and weights are not rounded below this bound. The bound is
   /// above all labels, or else 0.
   double exact_below = 0;
+  /// Where sums are rounded: `above`, for chains that end at each arc which a shift would round
+  /// otherwise. A path has about two such arcs for each doubling of its length.
+  device_array<landmark_id> shiftable_above;
 };
 
 /// Makes each entry the end of its chain: a vertex that is its own entry, or no_vertex. Each pass
@@ -74,31 +77,22 @@ VESPID_DEVICE inline bool adds_exactly(double value, double limit) {
   return value >= limit || (value + limit) - limit == value;
 }
 
-/// `farthest` is the greatest label of a vertex that has a path. If sums are rounded and the forest
-/// is `only_for_shortcuts`, the forest is left empty.
-template <class Rule>
-support_forest find_supports(const labelling<Rule>& paths, double farthest,
-                             bool only_for_shortcuts) {
-  const landmark_set landmarks{paths.graph.id_bound() / landmark_set::spacing};
-  const double limit = std::ldexp(4, std::ilogb(std::fmax(farthest, DBL_MIN)));
-  auto flag = make_zeros<std::uint32_t>(1);
-  auto chains = tabulate<vertex_id>(paths.graph.id_bound(), [=] VESPID_DEVICE(std::size_t i) {
-    const auto v = static_cast<vertex_id>(i);
-    return paths.label(v) == Rule::no_path || paths.is_source(v, paths.label(v)) ? v : no_vertex;
-  });
-  vertex_id* const support = chains.data();
-  for_each_arc(paths.graph, [=, is_rounded = flag.data()] VESPID_DEVICE(arc a) {
-    const auto from = paths.label(a.source);
-    if (paths.supports(paths.forward, from, a.slot, paths.label(a.target))) {
-      atomic_store(support[a.target], a.source);
-    }
-    const bool fits = Rule::all_arcs_alike || (adds_exactly(Rule::value_of(from), limit) &&
-                                               adds_exactly(paths.graph.weight(a.slot), limit));
-    if (!fits && load_cached(*is_rounded) == 0) atomic_store(*is_rounded, 1);
-  });
-  const bool is_exact = std::isfinite(limit) && read_back(flag.data()) == 0;
-  if (!is_exact && only_for_shortcuts) return {};
+/// Whether two doubles that are not negative have the same exponent, and so the same last place.
+VESPID_DEVICE inline bool in_one_binade(double a, double b) {
+  return same_bits<std::uint64_t>(a) >> 52 == same_bits<std::uint64_t>(b) >> 52;
+}
 
+/// Given that `from` + `weight` rounds to `to` or less, whether that stays so when `from` and `to`
+/// move alike within their binade. Only a tie is rounded by the parity of the last bit.
+VESPID_DEVICE inline bool rounds_alike_when_shifted(double from, double weight, double to) {
+  const double last_place = same_bits<double>(same_bits<std::uint64_t>(to) + 1) - to;
+  return in_one_binade(from, to) && (from - to) + weight < last_place / 2;
+}
+
+/// Makes the forest from each vertex's support, which is the vertex itself for a root.
+inline support_forest forest_of(device_array<vertex_id> chains, double exact_below) {
+  const landmark_set landmarks{static_cast<vertex_id>(chains.size() / landmark_set::spacing)};
+  vertex_id* const support = chains.data();
   // The chains are cut at the landmarks, so they are short, and stay among nearby vertices.
   auto above = tabulate<landmark_id>(landmarks.count, [=] VESPID_DEVICE(std::size_t s) {
     const vertex_id v = landmark_set::vertex_of(s);
@@ -111,7 +105,45 @@ support_forest find_supports(const labelling<Rule>& paths, double farthest,
               : landmarks.contains(stop) ? landmark_set::id_of(stop)
                                          : static_cast<landmark_id>(s);
   });
-  return {landmarks, std::move(chains), std::move(above), is_exact ? limit : 0};
+  return {landmarks, std::move(chains), std::move(above), exact_below};
+}
+
+/// `farthest` is the greatest label of a vertex that has a path.
+template <class Rule>
+support_forest find_supports(const labelling<Rule>& paths, double farthest) {
+  const double limit = std::ldexp(4, std::ilogb(std::fmax(farthest, DBL_MIN)));
+  auto flag = make_zeros<std::uint32_t>(1);
+  auto chains = tabulate<vertex_id>(paths.graph.id_bound(), [=] VESPID_DEVICE(std::size_t i) {
+    const auto v = static_cast<vertex_id>(i);
+    return paths.label(v) == Rule::no_path || paths.is_source(v, paths.label(v)) ? v : no_vertex;
+  });
+  for_each_arc(
+      paths.graph, [=, support = chains.data(), is_rounded = flag.data()] VESPID_DEVICE(arc a) {
+        const auto from = paths.label(a.source);
+        if (paths.supports(paths.forward, from, a.slot, paths.label(a.target))) {
+          atomic_store(support[a.target], a.source);
+        }
+        const bool fits = Rule::all_arcs_alike || (adds_exactly(Rule::value_of(from), limit) &&
+                                                   adds_exactly(paths.graph.weight(a.slot), limit));
+        if (!fits && load_cached(*is_rounded) == 0) atomic_store(*is_rounded, 1);
+      });
+  const bool is_exact = std::isfinite(limit) && read_back(flag.data()) == 0;
+  if (is_exact) return forest_of(std::move(chains), limit);
+
+  auto shiftable =
+      tabulate<vertex_id>(chains.size(), [=, support = chains.data()] VESPID_DEVICE(std::size_t i) {
+        const auto v = static_cast<vertex_id>(i);
+        const vertex_id u = support[v];
+        if (u == v || u == no_vertex) return u;
+        const double weight = paths.graph.weight(paths.graph.find(u, v));
+        return rounds_alike_when_shifted(Rule::value_of(paths.label(u)), weight,
+                                         Rule::value_of(paths.label(v)))
+                   ? u
+                   : v;
+      });
+  support_forest forest = forest_of(std::move(chains), 0);
+  forest.shiftable_above = forest_of(std::move(shiftable), 0).above;
+  return forest;
 }
 
 }  // namespace VESPID_BACKEND

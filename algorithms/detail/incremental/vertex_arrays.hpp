@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 
 #include <vespid/graph/types.hpp>
 #include <vespid/parallel/detail/backend.hpp>
@@ -9,12 +10,20 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-/// Gives `array` at least `size` entries. The new ones are `value`.
+/// Gives `array` at least `size` entries. The new ones are `value`. An array that has had to move
+/// gets room to spare, so the amortised cost is that of the new entries.
 template <class T>
 void lengthen(device_array<T>& array, std::size_t size, T value) {
-  if (array.size() >= size) return;
-  array = tabulate<T>(size, [value, old = array.data(), old_size = array.size()]
-                      VESPID_DEVICE(std::size_t i) { return i < old_size ? old[i] : value; });
+  const std::size_t old_size = array.size();
+  if (old_size >= size) return;
+  if (array.capacity() < size) {
+    auto roomy = make_array<T>(old_size == 0 ? size : size + size / 8);
+    runtime_of(this_device()).copy(roomy.data(), array.data(), old_size * sizeof(T));
+    array = std::move(roomy);
+  }
+  array.resize(size);
+  for_each(size - old_size, [value, added = array.data() + old_size]
+           VESPID_DEVICE(std::size_t i) { added[i] = value; });
 }
 
 /// How many vertices scratch space should cover, so that new ones seldom make it grow.

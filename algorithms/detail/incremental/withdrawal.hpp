@@ -63,6 +63,7 @@ struct withdrawal {
 
   VESPID_DEVICE void list(vertex_id v, label_type label) const {
     if ((atomic_or(listed[v / 32], 1U << v % 32) >> v % 32 & 1U) != 0) return;
+    paths.dirty.mark(v);
     const std::uint64_t place = add_together(counters->suspects, 1);
     if (place < capacity) suspects[place] = {v, 0, label};
   }
@@ -79,7 +80,7 @@ struct withdrawal {
                                    std::size_t sources_to_check, std::uint32_t rounds,
                                    std::size_t most_suspects) const {
     distribute_blocked(all, 0, step.arcs, [&](std::size_t i, bool exists) {
-      if (exists) examine_change(step.keys[i], step.kinds[i], rounds);
+      if (exists) examine_change(step, i, rounds);
     });
     distribute_blocked(all, 0, sources_to_check, [&](std::size_t i, bool exists) {
       if (!exists || paths.sources[i] >= paths.graph.id_bound()) return;
@@ -107,19 +108,22 @@ struct withdrawal {
     list(v, label);
   }
 
-  VESPID_DEVICE void examine_change(arc_key key, change_kind kind, std::uint32_t rounds) const {
-    const label_type from = paths.label(source_of(key));
-    const label_type to = paths.label(target_of(key));
+  VESPID_DEVICE void examine_change(const graph_step& step, std::size_t i,
+                                    std::uint32_t rounds) const {
+    const vertex_id target = target_of(step.keys[i]);
+    const label_type from = paths.label(source_of(step.keys[i]));
+    const label_type to = paths.label(target);
+    const bool is_erased = step.kinds[i] == change_kind::erased;
     if constexpr (Rule::all_arcs_alike) {
-      if (kind == change_kind::erased && from < to) add_suspect(target_of(key), to, rounds);
+      if (is_erased && from < to) add_suspect(target, to, rounds);
     } else {
-      // The old weight is gone, so any arc that did not lead to a lower label may have been the
-      // support.
-      if (kind != change_kind::inserted && from <= to) add_suspect(target_of(key), to, rounds);
-      if (kind == change_kind::erased) return;
+      const double before = step.weight_before(i);
+      const double after = step.weight_after(i);
+      const bool is_worse = is_erased || (step.kinds[i] == change_kind::changed && after > before);
+      const bool was_tight = Rule::value_of(from) + before <= Rule::value_of(to);
+      if (is_worse && was_tight) add_suspect(target, to, rounds);
       // A bad weight leads to a fresh run, which refuses it.
-      const double weight = paths.graph.weight(paths.graph.find(source_of(key), target_of(key)));
-      if (weight < 0 || weight > std::numeric_limits<double>::max()) {
+      if (after < 0 || after > std::numeric_limits<double>::max()) {
         counters->report(repair_status::recompute);
       }
     }

@@ -16,6 +16,7 @@ struct outcome {
   std::uint32_t iterations = 0;
 };
 
+null_model null_model_of(mass total, bool directed, double resolution);
 null_model model_of(const level& first, double resolution);
 
 /// Runs one more iteration from `best`, and returns what that adds to the modularity. Nodes that

@@ -25,9 +25,6 @@ struct tuning {
   /// Every division of a directed star has modularity 0. Multiplying the resolution by this settles
   /// such ties in favour of joining, where rounding would settle them at random.
   static constexpr double directed_tie_break = 1 - 0x1p-40;
-  /// Bounds for the sweeps that repair communities after a batch.
-  static constexpr unsigned most_repair_sweeps = 4;
-  static constexpr double least_repair_gain = 1e-4;
 
   // These constants change only the speed.
 

@@ -17,11 +17,13 @@ struct weight_scale {
   int exponent;
 
   /// Rounds up, so that an edge far lighter than the rest still joins its ends.
-  [[nodiscard]] VESPID_DEVICE mass operator()(const graph_ref& graph, slot_id slot) const {
+  [[nodiscard]] VESPID_DEVICE mass operator()(double weight) const {
     if (!use_weights) return mass{1} << exponent;
-    const double weight = graph.weight(slot);
     const auto scaled = static_cast<mass>(std::ceil(std::ldexp(weight, exponent)));
     return weight > 0 ? maximum{}(scaled, mass{1}) : 0;
+  }
+  [[nodiscard]] VESPID_DEVICE mass operator()(const graph_ref& graph, slot_id slot) const {
+    return (*this)(use_weights ? graph.weight(slot) : 1);
   }
 };
 

@@ -141,7 +141,8 @@ constexpr std::string_view sheet_as_csv = "save the sheet as CSV in UTF-8";
 constexpr auto foreign_formats = std::to_array<foreign_format>({
     // clang-format off
     {parquet, ".parquet .pq",
-     "in Python, vespid.write_graph(vespid.read_graph(FILE), 'g.vespid') converts the unpacked file",
+     "in Python, vespid.write_graph(vespid.read_graph(FILE), 'g.vespid') converts the unpacked file; "
+     "for rows with times, use read_events",
      "PAR1"},
     {"an Arrow (Feather) file", ".arrow .feather .ipc", by_feather, "ARROW1"},
     {"an Arrow (Feather) file", "", by_feather, "FEA1"},

@@ -7,6 +7,7 @@
 #include <ctime>
 #include <limits>
 
+#include <vespid/graph/detail/unit_check.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail::events {
@@ -74,6 +75,11 @@ void event_clock::check_unit(time_length length, exact_time time) const {
       "a length of time has a unit and the times have none, so they are taken for seconds; but {} "
       "is too large for that, so give the time_unit that they count",
       time_text(time)));
+}
+
+void event_clock::check_unit(time_length length, exact_time earliest, exact_time latest) const {
+  if (length.unit && !unit_ && type_ != column_type::date)
+    unit_check("the graph").check(earliest, latest);
 }
 
 std::string event_clock::text(exact_time time) const {

@@ -114,6 +114,8 @@ class event_clock {
   /// Throws invalid_input if `length` has a unit, so that times without one must count seconds, and
   /// `time` is too large for that.
   void check_unit(time_length length, exact_time time) const;
+  /// The same for all of a graph's times, which may also look like dates, years or days.
+  void check_unit(time_length length, exact_time earliest, exact_time latest) const;
   /// A time as a message shows it.
   [[nodiscard]] std::string text(exact_time time) const;
   /// What a message says of an update whose time is not valid.

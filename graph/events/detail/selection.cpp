@@ -95,6 +95,9 @@ event_filter::event_filter(const store& own, std::span<const column_filter> filt
         filter.column == "weight" && std::ranges::count(columns, "weight", &column_spec::name) == 0;
     const auto column = static_cast<std::uint32_t>(
         is_weight ? accepted_values::weight : own.pairs.column_index(filter.column));
+    if (is_weight && own.rule.weights == weight_type::none && own.live > 0) {
+      throw invalid_input("the filter is on the weight, but the events have no weights");
+    }
     if (!is_weight && own.log.view.widths[column] == 0) {
       throw invalid_input(
           fmt::format("a filter takes one of the events' own columns, not '{}'", filter.column));

@@ -4,78 +4,75 @@
 #include <cstddef>
 #include <limits>
 
-#include <vespid/algorithms/detail/incremental/follower.hpp>
 #include <vespid/algorithms/detail/incremental/pagerank/ranks.hpp>
-#include <vespid/algorithms/detail/incremental/vertex_marks.hpp>
+#include <vespid/algorithms/detail/incremental/step_sources.hpp>
 #include <vespid/algorithms/detail/reduce_lists.hpp>
+#include <vespid/parallel/detail/flat_lists.hpp>
 
 namespace vespid::detail::inline VESPID_BACKEND::ranking {
 
-/// A vertex keeps its share when its degree changes, so only the changed arcs carry other flows.
-inline void follow_unweighted(const ranks_ref& ranks, const graph_step& step) {
+/// A vertex keeps its share when its arcs change, so only the changed arcs carry other flows.
+inline void follow_arcs(const ranks_ref& ranks, const graph_step& step) {
   for_each(step.arcs, [=] VESPID_DEVICE(std::size_t i) {
-    if (step.kinds[i] == change_kind::changed) return;
-    const amount carried = flow(ranks.share[source_of(step.keys[i])]);
-    atomic_add(ranks.arriving[target_of(step.keys[i])],
-               step.kinds[i] == change_kind::inserted ? carried : 0 - carried);
+    const vertex_id u = source_of(step.keys[i]);
+    const vertex_id v = target_of(step.keys[i]);
+    const auto carried = [&](double weight, change_kind absent) -> amount {
+      if (step.kinds[i] == absent || (ranks.steps.out_weight != nullptr && weight < 0)) return 0;
+      return flow(ranks.steps.out_weight == nullptr ? ranks.share[u] : ranks.share[u] * weight);
+    };
+    atomic_add(ranks.arriving[v], carried(step.weight_after(i), change_kind::erased) -
+                                      carried(step.weight_before(i), change_kind::inserted));
+    ranks.dirty.mark(u);
+    ranks.dirty.mark(v);
   });
 }
 
-/// Adds up what arrives at the vertices that `wanted` accepts. It needs no in-edges.
-template <class Wanted>
-void scatter(const ranks_ref& ranks, const Wanted& wanted) {
-  for_each_arc(ranks.steps.graph, [=] VESPID_DEVICE(arc a) {
-    if (!wanted(a.target)) return;
-    atomic_add(ranks.arriving[a.target],
-               ranks.flow_of(ranks.share[a.source], ranks.steps.graph, a.slot));
-  });
-}
+struct reweighing {
+  std::size_t bad = 0;
+  std::size_t rescaled = 0;
+
+  VESPID_HOST_DEVICE reweighing operator+(const reweighing& other) const {
+    return {bad + other.bad, rescaled + other.rescaled};
+  }
+};
 
 /// Sums anew the weights that leave the step's sources. Returns false if it meets a negative or
-/// infinite weight.
+/// infinite weight. Where a sum has more than doubled or halved, the vertex keeps its rank in place
+/// of its share, since the old share would give it a rank that is far off.
 inline bool reweigh_sources(const ranks_ref& ranks, double* out_weight, const graph_step& step) {
-  const auto source_at = [step] VESPID_DEVICE(std::size_t i) { return source_of(step.keys[i]); };
-  const auto sources = select<vertex_id>(
-      step.arcs,
-      [=] VESPID_DEVICE(std::size_t i) { return i == 0 || source_at(i) != source_at(i - 1); },
-      source_at);
+  const graph_ref graph = ranks.steps.graph;
+  const device_array<vertex_id> sources = sources_of(step);
+  auto old_shares = make_array<double>(sources.size());
+  const vertex_id* const source = sources.data();
+  double* const before = old_shares.data();
   constexpr double infinity = std::numeric_limits<double>::infinity();
-  const auto bad = sum_lists<double, std::size_t>(
-      list_set(ranks.steps.graph, sources),
-      [=, graph = ranks.steps.graph] VESPID_DEVICE(std::size_t, arc a) {
+  const auto found = sum_lists<double, reweighing>(
+      list_set(graph, sources),
+      [=] VESPID_DEVICE(std::size_t, arc a) {
         return graph.weight(a.slot) < 0 ? infinity : graph.weight(a.slot);
       },
-      [=, source = sources.data()] VESPID_DEVICE(std::size_t row, double leaving) -> std::size_t {
+      [=] VESPID_DEVICE(std::size_t row, double leaving) {
         const vertex_id v = source[row];
         const double held = ranks.held(v);
-        // All flows of a vertex that was or becomes a sink are changed ones, so it can keep its
-        // rank in place of its share.
-        const bool keeps_rank = out_weight[v] == 0 || leaving == 0;
+        const bool keeps_rank = leaving > 2 * out_weight[v] || 2 * leaving < out_weight[v];
+        before[row] = ranks.share[v];
         out_weight[v] = leaving;
         if (keeps_rank) ranks.share.set(v, held / ranks.steps.divisor(v));
-        return leaving < infinity ? 0 : 1;
+        return reweighing{leaving < infinity ? 0U : 1U, keeps_rank ? 1U : 0U};
       });
-  return bad == 0;
-}
+  if (found.bad > 0 || found.rescaled == 0) return found.bad == 0;
 
-/// A step does not tell the old weights, so all that arrives at its targets is added up anew.
-inline void follow_weighted(const ranks_ref& ranks, const graph_step& step) {
-  const graph_ref& graph = ranks.steps.graph;
-  auto mark_array = make_marks(graph.id_bound());
-  const vertex_marks targets{mark_array.data()};
-  for_each(step.arcs, [=] VESPID_DEVICE(std::size_t i) {
-    const vertex_id v = target_of(step.keys[i]);
-    if (targets.mark(v)) ranks.arriving[v] = 0;
+  const flat_lists rescaled = flatten(sources.size(), [=] VESPID_DEVICE(std::size_t row) {
+    return before[row] == ranks.share[source[row]] ? 0 : graph.degree(source[row]);
   });
-  const auto is_target = [targets] VESPID_DEVICE(vertex_id v) { return targets.contains(v); };
-  if (!graph.has_in_edges()) {
-    scatter(ranks, is_target);
-    return;
-  }
-  const graph_ref incoming = graph.reversed();
-  for_each_arc(incoming, is_target, [=] VESPID_DEVICE(arc a) {
-    atomic_add(ranks.arriving[a.source], ranks.flow_of(ranks.share[a.target], incoming, a.slot));
+  for_each_item(rescaled, [=] VESPID_DEVICE(std::size_t, std::size_t row, std::uint32_t index) {
+    const slot_id slot = graph.first_slot(source[row]) + index;
+    atomic_add(ranks.arriving[graph.target(slot)],
+               ranks.flow_of(ranks.share[source[row]], graph, slot) -
+                   ranks.flow_of(before[row], graph, slot));
+    ranks.dirty.mark(graph.target(slot));
   });
+  return true;
 }
 
 /// What one iteration sums over all vertices.
@@ -121,16 +118,6 @@ inline iteration_sums pull_all(const ranks_ref& ranks, const list_set& incoming,
         return ranks.flow_of(ranks.share.wide[a.target], lists, a.slot);
       },
       look_ahead{ranks, next});
-}
-
-/// One iteration for a graph without in-edges. It is slower than pull_all.
-inline iteration_sums scatter_all(const ranks_ref& ranks, shares_ref next) {
-  const vertex_id count = ranks.steps.graph.id_bound();
-  fill_bytes(ranks.arriving, count, 0);
-  scatter(ranks, every_vertex{});
-  return reduce(count, iteration_sums{},
-                [finish = look_ahead{ranks, next}]
-                VESPID_DEVICE(std::size_t v) { return finish(v, finish.ranks.arriving[v]); });
 }
 
 }  // namespace vespid::detail::inline VESPID_BACKEND::ranking

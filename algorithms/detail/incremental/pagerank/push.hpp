@@ -54,7 +54,7 @@ struct pusher {
   unsigned rounds;
   std::uint64_t most_work;
 
-  /// Makes the first frontier, as the body of a loop over all vertices.
+  /// Makes the first frontier, as the body of a loop over vertices.
   VESPID_DEVICE void operator()(std::size_t v) const {
     consider(static_cast<vertex_id>(v), first_least_residual, sizes[0]);
   }
@@ -63,17 +63,19 @@ struct pusher {
     double least_residual = first_least_residual;
     for (unsigned round = 0; sizes[round].vertices > 0; ++round) {
       pass_on(all, sizes[round]);
-      if (round + 1 == rounds || sizes[round].work > most_work) return;
+      const bool is_last = round + 1 == rounds || sizes[round].work > most_work;
       least_residual *= ranks.damping;
       const std::size_t words = vertex_marks::words_for(ranks.steps.graph.id_bound());
       distribute_cyclic(all, words, [&](std::size_t i, bool exists) {
         if (!exists || reached.words[i] == 0) return;
-        for (std::uint32_t bits = reached.words[i]; bits != 0; bits &= bits - 1) {
+        ranks.dirty.mark(i * 32);
+        for (std::uint32_t bits = is_last ? 0 : reached.words[i]; bits != 0; bits &= bits - 1) {
           consider(static_cast<vertex_id>(i * 32 + lowest_bit(bits)), least_residual,
                    sizes[round + 1]);
         }
         reached.words[i] = 0;
       });
+      if (is_last) return;
       all.sync();
     }
   }
@@ -115,8 +117,9 @@ struct pusher {
 
 /// Runs as many rounds as would bring the change well within the tolerance if all vertices took
 /// part: each round then multiplies the residuals by the damping, or less. Returns false if the
-/// residuals have spread too widely to go on.
-inline bool push(const ranks_ref& ranks, const rank_totals& now, double tolerance) {
+/// residuals have spread too widely to go on. The first round considers the dirty blocks.
+inline bool push(const ranks_ref& ranks, const dirty_blocks& dirty, const rank_totals& now,
+                 double tolerance) {
   const graph_ref& graph = ranks.steps.graph;
   const auto whole_work = static_cast<double>(graph.num_arcs() + graph.id_bound());
   const auto rounds = static_cast<unsigned>(
@@ -134,7 +137,7 @@ inline bool push(const ranks_ref& ranks, const rank_totals& now, double toleranc
                       push_tuning::least_density * now.residuals / whole_work,
                       rounds,
                       static_cast<std::uint64_t>(push_tuning::widest_round * whole_work)};
-  for_each(graph.id_bound(), kernel);
+  for_each_dirty(dirty, kernel);
   constexpr std::size_t arcs_per_group = group::size == 1 ? 4096 : 256;
   run_resident<nothing>(graph.num_arcs() / arcs_per_group, kernel);
   return evaluate<bool>([kernel] VESPID_DEVICE() {

@@ -12,6 +12,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <vespid/algorithms/detail/incremental/pagerank/report.hpp>
 #include <vespid/algorithms/detail/pagerank_walk.hpp>
 
 namespace vespid::detail::inline VESPID_BACKEND::ranking {
@@ -61,7 +62,8 @@ struct ranks_ref {
   shares_ref share;
   amount* arriving;
   double damping;
-  double jumping;  ///< The rank that a jump of 1 brings.
+  double jumping;   ///< The rank that a jump of 1 brings.
+  dirty_ref dirty;  ///< Marks each vertex whose held or due rank may have changed.
 
   [[nodiscard]] VESPID_DEVICE double held(vertex_id v) const { return share[v] * steps.divisor(v); }
 
@@ -100,11 +102,14 @@ struct rank_totals {
   }
 };
 
-inline rank_totals sum_ranks(const ranks_ref& ranks) {
-  return reduce(ranks.steps.graph.id_bound(), rank_totals{}, [ranks] VESPID_DEVICE(std::size_t i) {
+/// Also writes the due ranks of the dirty blocks.
+inline rank_totals sum_ranks(const ranks_ref& ranks, const dirty_blocks& dirty,
+                             device_array<rank_totals>& by_block, double* due_ranks) {
+  return sum_by_blocks(dirty, by_block, [=] VESPID_DEVICE(std::size_t i) {
     const auto v = static_cast<vertex_id>(i);
     const double held = ranks.held(v);
     const double due = ranks.due(v);
+    due_ranks[v] = ranks.steps.graph.contains(v) ? due : no_rank;
     return rank_totals{std::fabs(due - held), held, due, ranks.steps.leaving(v) > 0 ? 0 : due,
                        ranks.steps.jump(v)};
   });

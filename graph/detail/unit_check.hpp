@@ -1,4 +1,5 @@
-// A length such as 7d takes plain numbers for seconds, unless they look like something else.
+// A date, or a length such as 7d, takes plain numbers for seconds, unless they look like something
+// else.
 #pragma once
 
 #include <fmt/core.h>
@@ -9,7 +10,7 @@
 #include <string_view>
 #include <utility>
 
-#include <vespid/datasets/detail/text/values.hpp>
+#include <vespid/graph/time.hpp>
 #include <vespid/parallel/compose.hpp>
 
 namespace vespid::detail {
@@ -24,7 +25,7 @@ class unit_check {
       refuse(fmt::format("the time {} is too large for that", time_text(time)),
              compose("{}, us or ns", option("time_unit", "ms")));
     }
-    const std::int64_t whole = as_whole(time).value_or(0);
+    const std::int64_t whole = time == std::floor(time) ? static_cast<std::int64_t>(time) : 0;
     are_dates_ = are_dates_ && whole >= 1500'00'00 && whole < 2200'00'00 &&
                  (std::chrono::year(static_cast<int>(whole / 1'00'00)) /
                   static_cast<int>(whole / 100 % 100) / static_cast<int>(whole % 100))
@@ -40,12 +41,20 @@ class unit_check {
     if (are_days_) refuse("all look like a spreadsheet's days", option("time_unit", "d"));
   }
 
+  /// For times of which only the two ends are at hand.
+  void check(exact_time earliest, exact_time latest) {
+    see(earliest);
+    see(latest);
+    finish();
+  }
+
  private:
   [[noreturn]] void refuse(std::string_view cause, const message& remedy) const {
-    throw invalid_input(compose(
-        "{}: a length such as 7d takes the times for seconds, but {}; say what they are, as with "
-        "{}, or confirm them with {}",
-        file_, cause, remedy, option("time_unit", "s")));
+    throw invalid_input(
+        compose("{}: a date, or a length such as 7d, takes the times for seconds, but {}; say what "
+                "they are, as with "
+                "{}, or confirm them with {}",
+                file_, cause, remedy, option("time_unit", "s")));
   }
 
   std::string file_;

@@ -1,0 +1,55 @@
+// When communities are revised as a whole, and when a revision is worth its disturbance.
+//
+// The measure of time is the *churn*: the weight that has come and gone, as a share of the whole.
+// A revision that finds little makes the next of its kind wait twice as long.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+namespace vespid::detail {
+
+struct revision_timer {
+  double churn = 0;  ///< Since the last revision.
+  double patience = 1;
+
+  void restart(bool found_much, double most_patience) {
+    churn = 0;
+    patience = found_much ? 1 : std::min(2 * patience, most_patience);
+  }
+};
+
+struct revision_schedule {
+  /// On a graph with fewer edges a fresh run is quick, and luck alone moves its modularity by 0.01.
+  static constexpr std::uint64_t few_edges = 8192;
+  static constexpr double clearly_better = 0.002;
+
+  revision_timer iteration;
+  revision_timer fresh_run;
+  double last_churn = 0;  ///< That of the latest step alone.
+
+  void count(double churn) {
+    last_churn = churn;
+    iteration.churn += churn;
+    fresh_run.churn += churn;
+  }
+  [[nodiscard]] bool iteration_is_due(std::uint64_t edges) const {
+    return iteration.churn > 0.01 * (edges < few_edges ? 1 : iteration.patience);
+  }
+  [[nodiscard]] bool fresh_run_is_due(std::uint64_t edges) const {
+    return fresh_run.churn > (edges < few_edges ? 0.01 : 0.1 * fresh_run.patience);
+  }
+  void iterated(double gain) { iteration.restart(gain > clearly_better, 8); }
+  void ran_afresh(bool was_better) { fresh_run.restart(was_better, 16); }
+
+  /// The modularity that a revision must add, if it gives this share of the vertices other ids. A
+  /// step may well move some times its own share. Past that, a small graph would be renumbered
+  /// again and again for what is only luck, which falls with the root of the edges.
+  [[nodiscard]] double price(double renumbered, std::uint64_t edges) const {
+    const double unprompted = std::max(renumbered - 8 * last_churn, 0.0);
+    return 3 * unprompted / std::sqrt(static_cast<double>(edges) + 1);
+  }
+};
+
+}  // namespace vespid::detail
