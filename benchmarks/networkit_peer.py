@@ -1,7 +1,7 @@
 """Times NetworKit's dynamic BFS, shortest paths and components beside Vespid's, on the CPU.
 
 Both take the same batches, half erasures and half insertions. A figure is the mean time of the
-algorithm's update alone, in milliseconds. After the last batch both are checked against a fresh run.
+algorithm's update alone, in milliseconds. At the end both are checked against a fresh run.
 """
 
 import argparse
@@ -45,7 +45,8 @@ class Contest:
             events.append(
                 Event(Event.EDGE_ADDITION if is_new else Event.EDGE_REMOVAL, u, v, weight)
             )
-        return self.ours.apply(*self.pairs[rows].T, self.weights[rows], insert=inserts), events
+        sources, targets = self.pairs[rows].T
+        return self.ours.apply(sources, targets, insert=inserts, weights=self.weights[rows]), events
 
 
 def lengths(values: Any) -> NDArray[Any]:

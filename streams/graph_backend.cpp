@@ -23,14 +23,14 @@ void graph_backend::build(const graph_data& data, const graph_options& options) 
 }
 
 message graph_backend::build_merging(graph_data& data, const graph_options& options,
-                                     weight_meaning weights) {
+                                     weight_meaning weights, bool keeps_times) {
   std::optional<on_duplicate>& rule = data.edges.duplicates;
   const bool had_rule = rule.has_value();
   const std::optional<on_duplicate> fallback = detail::rule_for(weights);
   const bool needs_rule = !rule && fallback && detail::has_weights(data.edges);
   // Rows with times are events, so opposite ones are never one edge that is listed twice.
   if (needs_rule && data.times.spec.type != column_type::untyped) rule = fallback;
-  if (fallback) data.times = {};
+  if (fallback && !keeps_times) data.times = {};
   try {
     build(data, options);
   } catch (const repeated_edge&) {

@@ -54,9 +54,11 @@ class graph_backend {
   virtual file_survey survey(const graph_data& data);
   virtual void build(const graph_data& data, const graph_options& options);
 
-  /// Builds the graph without the data's times. If a weighted pair repeats and the data has no
-  /// rule, it is given the one that suits `weights`. Returns a notice if rows were merged.
-  message build_merging(graph_data& data, const graph_options& options, weight_meaning weights);
+  /// Builds the graph, without the data's times unless `keeps_times`. If a weighted pair repeats
+  /// and the data has no rule, it is given the one that suits `weights`. Returns a notice if rows
+  /// were merged.
+  message build_merging(graph_data& data, const graph_options& options, weight_meaning weights,
+                        bool keeps_times = false);
 
   /// Whether build() keeps the edges in this process.
   [[nodiscard]] virtual bool builds_here() const { return true; }

@@ -39,8 +39,9 @@ analysis::analysis(const arguments& given, graph_backend& backend)
 }
 
 void analysis::build(weight_meaning weights) {
-  const message merged =
-      timed("build", [&] { return backend_.build_merging(data_, building_, weights); });
+  const message merged = timed("build", [&] {
+    return backend_.build_merging(data_, building_, weights, given_.has("half_life"));
+  });
   if (!merged.empty()) print_notice(merged);
   if (data_.has_unread_columns && backend_.state().weights == weight_type::none &&
       !reading_.unweighted) {

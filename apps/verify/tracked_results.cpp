@@ -98,14 +98,16 @@ std::vector<double> normalized(std::vector<double> values) {
 // Each arc fades from the latest that leaves its source, so that none of those is too small.
 plain_graph faded_arcs(const graph_data& data, time_length half_life) {
   const column_spec& times = data.times.spec;
-  const time_unit unit = times.unit.value_or(time_unit::s);
-  const exact_time length =
-      half_life.in(unit, times.type == column_type::date ? time_unit::s : unit);
+  const time_unit unit =
+      times.type == column_type::date ? time_unit::s : times.unit.value_or(time_unit::s);
+  const exact_time length = half_life.in(unit, unit);
   edge_list dated = data.edges;
   std::vector<double> when(dated.sources.size());
   for (std::size_t i = 0; i < when.size(); ++i) {
     const exact_time time = data.times[i];
-    when[i] = std::isnan(time) || time == no_date ? -1e300 : static_cast<double>(time / length);
+    when[i] = std::isnan(time) || time == static_cast<exact_time>(no_date)
+                  ? -1e300
+                  : static_cast<double>(time / length);
   }
   dated.weights = when;
   const plain_graph ages = arcs_of(dated);

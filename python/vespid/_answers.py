@@ -35,7 +35,7 @@ class ChangedAnswers(Table):
 
     def to_pandas(self) -> pd.DataFrame:
         """The columns ``vertex``, ``old`` and ``new``."""
-        return pd.concat([values._series(name) for name, values in vars(self).items()], axis=1)
+        return pd.DataFrame({name: values._series(name) for name, values in vars(self).items()})
 
     def to_arrow(self) -> Any:
         """The same as a PyArrow table."""

@@ -74,10 +74,16 @@ class Rows:
         spec, encoded = _columns.encode_new(TIME, self.columns[TIME])
         first, last = _native.time_range(spec, self.how)
         times = _inputs.to_numpy(encoded)
-        is_dated = any(_times.is_date_text(bound) for bound in (self.how.start, self.how.end))
-        if is_dated and spec.unit is None and self.how.time_unit is None and len(times) > 0:
-            _native.require_seconds(path, times.min(), times.max())
+        if any(_times.is_date_text(bound) for bound in (self.how.start, self.how.end)):
+            self._require_seconds(path)
         self.keep(np.flatnonzero((times >= first) & (times < last)))
+
+    def _require_seconds(self, name: str) -> None:
+        """For times that a date, or a length with a unit, is about to meet."""
+        spec, encoded = _columns.encode_new(TIME, self.columns[TIME])
+        if spec.unit is None and self.how.time_unit is None and len(encoded) > 0:
+            times = _inputs.to_numpy(encoded)
+            _native.require_seconds(name, np.nanmin(times), np.nanmax(times))
 
     def list_vertices(self, isolated: list[Any]) -> None:
         pa, _, _ = _pyarrow()
@@ -125,6 +131,8 @@ class Rows:
     def build_events(self, window: _times.Length | None, storage: Storage) -> EventGraph:
         if TIME not in self.columns:
             raise ValueError("events need times, and no column of the file is known to hold them")
+        if window is not None and _times.length("window", window).unit is not None:
+            self._require_seconds("the events")
         rule: Any = None if self.inserts is None else "replace"
         unit: Any = self.how.time_unit and self.how.time_unit.name
         events = EventGraph(

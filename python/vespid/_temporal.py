@@ -181,7 +181,7 @@ class RecentEvents:
     """Padded with NaT, NaN or, for whole numbers, the least int64."""
 
     def to_pandas(self) -> pd.DataFrame:
-        """A row for each event, with the ``row`` of its vertex: ``event``, ``neighbor``, ``time``."""
+        """A row for each event, under its vertex's ``row``: ``event``, ``neighbor``, ``time``."""
         found = self.events.to_numpy() >= 0
         parts = {"event": self.events, "neighbor": self.neighbors, "time": self.times}
         frame = pd.DataFrame({name: values.to_numpy()[found] for name, values in parts.items()})

@@ -133,7 +133,7 @@ class _Groups(_Saving[_Result]):
         """A row for each id that the last update ended or began.
 
         Its ``event`` is a ``"death"``, a ``"merge"`` of ``id`` into ``other``, a ``"birth"``, or a
-        ``"split"`` of ``id`` from ``other``. ``size`` is the group's before it ended, or as it began.
+        ``"split"`` of ``id`` from ``other``. ``size`` is the group's last, or its first.
         """
         with reading(self._graph):
             return history_frame(self._follower.history())
@@ -188,7 +188,7 @@ class ShortestPaths(LiveResult[_paths.PathsResult]):
 class Components(_Groups[_paths.ComponentsResult]):
     """Always equal to `vespid.connected_components`.
 
-    `changed` and `history` go by ids that last: each stays with the largest part of a split or merge.
+    `changed` and `history` go by lasting ids, which stay with the larger part of a split or merge.
     """
 
     _follower: _native.LiveComponents

@@ -156,7 +156,7 @@ def _by_kinship(lives: list[Life]) -> list[Life]:
 def communities(
     records: ChangeRecords, track: str = "cluster", *, largest: int = 20, axes: Axes | None = None
 ) -> Axes:
-    """Draws a band for each community, as wide as it is large, and an arrow for each merge and split.
+    """Draws each community as a band that widens as it grows, and merges and splits as arrows.
 
     Args:
         records: A `Replay`, which this plays; or what ``vespid replay --changes`` wrote.

@@ -159,9 +159,9 @@ TEST_F(replay_program_on_cpu, writes_what_changed_under_the_files_ids) {
   EXPECT_THAT(file("out"), testing::EndsWith(
                                R"({"batch":2,"track":"bfs","vertex":"ann","old":null,"new":3}
 {"batch":2,"track":"bfs","vertex":"b\"ob","old":null,"new":2}
-{"batch":2,"track":"components","vertex":"cy","old":1,"new":0}
-{"batch":2,"track":"components","vertex":"di","old":1,"new":0}
-{"batch":2,"track":"components","event":"merge","id":1,"other":0,"size":2}
+{"batch":2,"track":"components","vertex":"cy","old":2,"new":0}
+{"batch":2,"track":"components","vertex":"di","old":2,"new":0}
+{"batch":2,"track":"components","event":"merge","id":2,"other":0,"size":2}
 )"));
   ASSERT_EQ(run("mail --track cores --changes out --checkpoint saved").status, 0);
   folder.write("out", "");
