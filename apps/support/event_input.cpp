@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include <vespid/datasets/detail/text/values.hpp>
-#include <vespid/streams/detail/unit_check.hpp>
+#include <vespid/graph/detail/unit_check.hpp>
+#include <vespid/parallel/compose.hpp>
 
 #include "analysis.hpp"
+#include "report.hpp"
 #include "settings.hpp"
 
 namespace vespid::app {

@@ -50,7 +50,9 @@ time_limits limits_of(const store& own, std::string_view name, const time_span& 
 time_shift longest_wait(const store& own, std::optional<time_length> max_wait) {
   if (!max_wait) return {};
   require(max_wait->count >= 0, "max_wait", static_cast<double>(max_wait->count), "0 or more");
-  if (max_wait->unit && !own.times().unit && own.live > 0) {
+  own.clock().check_unit(*max_wait, own.now.value_or(0));
+  // A window of true seconds may well pass through numbers that look like days.
+  if (max_wait->unit && !own.times().unit && own.live > 0 && !own.window) {
     const event_clock clock = own.clock();
     clock.check_unit(*max_wait, clock.time_at(earliest_from(own.log.view, own.cutoff)),
                      own.now.value_or(0));
