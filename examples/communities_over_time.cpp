@@ -13,6 +13,7 @@ namespace {
 void print_largest(const std::vector<vespid::vertex_id>& community) {
   std::map<vespid::vertex_id, int> sizes;
   for (const vespid::vertex_id id : community) ++sizes[id];
+  sizes.erase(vespid::no_vertex);  // Those whose emails have all expired.
   std::vector<std::pair<vespid::vertex_id, int>> largest(sizes.begin(), sizes.end());
   std::ranges::sort(largest, {}, [](const auto& one) { return std::pair(-one.second, one.first); });
   largest.resize(std::min<std::size_t>(largest.size(), 6));
