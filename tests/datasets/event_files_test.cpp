@@ -79,7 +79,7 @@ TEST(event_files, a_range_leaves_its_rows_and_their_vertices) {
   const auto refusal = [](const std::string& text, const read_options& options) {
     return error_of([&] { read_text(text, options); });
   };
-  EXPECT_THAT(refusal(millis, {.from = "2024-03-05"}), HasSubstr("too large to be seconds"));
+  EXPECT_THAT(refusal(millis, {.from = "2024-03-05"}), HasSubstr("too large for that"));
   EXPECT_THAT(refusal(dated, {.from = "2024"}), HasSubstr("must be a date"));
   EXPECT_THAT(refusal(dated, {.from = "2024-03-06", .to = "2024-03-05"}), HasSubstr("reversed"));
   EXPECT_THAT(refusal("1 2\n", {.to = "5"}), HasSubstr("a range needs times"));
