@@ -12,6 +12,7 @@
 
 #include <vespid/graph/time.hpp>
 #include <vespid/parallel/compose.hpp>
+#include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
 
