@@ -26,7 +26,9 @@ struct entry_links {
   bool ends = false;
   bool starts = false;
 
-  [[nodiscard]] VESPID_DEVICE link_counts counts() const { return {ends ? 1U : 0U, starts ? 1U : 0U}; }
+  [[nodiscard]] VESPID_DEVICE link_counts counts() const {
+    return {ends ? 1U : 0U, starts ? 1U : 0U};
+  }
 };
 
 /// `before` has the prefix sums of the entries' links.
