@@ -63,7 +63,7 @@ class graph_backend {
   /// Whether build() keeps the edges in this process.
   [[nodiscard]] virtual bool builds_here() const { return true; }
   /// Gives up the graph that was built.
-  graph release() { return *std::exchange(graph_, std::nullopt); }
+  graph release() { return std::exchange(graph_, std::nullopt).value(); }
   /// In place of build(): the graph is these events' graph of pairs, which their owner changes.
   void stand_on(std::shared_ptr<const event_graph> events) { events_ = std::move(events); }
 

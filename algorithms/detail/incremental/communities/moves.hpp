@@ -14,6 +14,7 @@
 #include <vespid/algorithms/detail/incremental/communities/tallies.hpp>
 #include <vespid/algorithms/detail/incremental/groups/split_search.hpp>
 #include <vespid/parallel/detail/grid_loops.hpp>
+#include <vespid/queue/detail/broker.hpp>
 
 namespace vespid::detail::inline VESPID_BACKEND::clustering {
 
