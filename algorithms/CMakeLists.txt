@@ -9,9 +9,14 @@ vespid_layer(algorithms USES graph
     detail/checks.cpp detail/derived_graph.cpp detail/list_set.cpp
     detail/mining/normalized_adjacency.cpp detail/mining/table_passes.cpp
     incremental/bfs.cpp incremental/components.cpp incremental/shortest_paths.cpp
-    betweenness.cpp bfs.cpp components.cpp cores.cpp jaccard.cpp katz.cpp label_propagation.cpp
+    betweenness.cpp bfs.cpp components.cpp cores.cpp katz.cpp label_propagation.cpp
     leiden.cpp modularity.cpp multiply.cpp pagerank.cpp shortest_paths.cpp strong_components.cpp
     random_walks.cpp sample_negatives.cpp sample_neighbors.cpp triangles.cpp truss.cpp
+    arc_lists.cpp assortativity.cpp closeness.cpp copies.cpp degrees.cpp diameter.cpp eccentricity.cpp
+    eigenvector.cpp hits.cpp neighbors.cpp parts.cpp path.cpp reciprocity.cpp similarity.cpp
+    spanning_forest.cpp subgraph.cpp topological_order.cpp weighted_clustering.cpp
+    detail/cutting.cpp detail/dependencies.cpp detail/edge_slots.cpp detail/many_searches.cpp
+    detail/perron_vector.cpp
     temporal/paths.cpp temporal/recent_events.cpp temporal/sample_events.cpp temporal/walks.cpp
     temporal/detail/time_limits.cpp
     temporal/features.cpp temporal/motifs.cpp temporal/detail/timelines.cpp

@@ -2,12 +2,19 @@
 // afterwards, so that they do not depend on scheduling and cost nothing unless asked for.
 #include <vespid/algorithms/bfs.hpp>
 
-#include <vespid/algorithms/detail/frontier/traverse.hpp>
 #include <vespid/algorithms/detail/path_rules.hpp>
-#include <vespid/graph/detail/staged_batch.hpp>
+#include <vespid/algorithms/traversal.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
+
+device_array<std::uint32_t> find_depths(const arc_lists& lists, std::span<const vertex_id> sources,
+                                        std::uint32_t max_depth, vertex_id until) {
+  auto depth = make_array<std::uint32_t>(lists.ref().id_bound());
+  fill_bytes(depth.data(), depth.size(), 0xFF);
+  traverse(lists, depth_rule{{depth.data()}, max_depth}, sources, until);
+  return depth;
+}
 
 device_array<vertex_id> find_parents(const graph_ref& graph, const std::uint32_t* depth) {
   auto parents = tabulate<vertex_id>(graph.id_bound(), [=] VESPID_DEVICE(std::size_t v) {
@@ -25,12 +32,9 @@ device_array<vertex_id> find_parents(const graph_ref& graph, const std::uint32_t
 
 bfs_result run_bfs(this_backend /*on*/, const graph& g, std::span<const vertex_id> sources,
                    const bfs_options& options) {
-  staging copies(g.device());
-  sources = copies.bring(sources);
-  bfs_result result{.depth = make_array<std::uint32_t>(g.id_bound())};
-  fill_bytes(result.depth.data(), g.id_bound(), 0xFF);
-  traverse(g.ref(), depth_rule{result.depth.data(), options.max_depth}, sources);
-  if (options.parents) result.parent = find_parents(g.ref(), result.depth.data());
+  const arc_lists lists(g, options.direction, false);
+  bfs_result result{.depth = find_depths(lists, sources, options.max_depth)};
+  if (options.parents) result.parent = find_parents(lists.ref(), result.depth.data());
   return result;
 }
 

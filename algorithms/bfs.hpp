@@ -16,6 +16,8 @@ inline constexpr std::uint32_t unreached = ~std::uint32_t{0};
 struct bfs_options {
   bool parents = false;
   std::uint32_t max_depth = unreached;  ///< Vertices that lie deeper are left unreached.
+  /// With `in` the search goes against the arcs, and so finds the paths that lead to a source.
+  arc_direction direction = arc_direction::out;
 };
 
 struct bfs_result {

@@ -48,19 +48,15 @@ VESPID_DEVICE std::uint32_t next_level(const traversal<peeling_rule>& walk, std:
   return ~static_cast<std::uint32_t>(agreed);
 }
 
-}  // namespace
-}  // namespace VESPID_BACKEND
-
-cores_result run_core_numbers(this_backend /*on*/, const graph& g) {
-  const derived_graph lists = undirected(g.ref());
-  auto left = tabulate<std::uint32_t>(
-      g.id_bound(), [graph = lists.ref, loops = g.num_loops() > 0] VESPID_DEVICE(std::size_t i) {
-        const auto v = static_cast<vertex_id>(i);
-        return loops ? other_neighbors(graph, v) : graph.degree(v);
-      });
-  auto cores = make_zeros<std::uint32_t>(g.id_bound());
+cores_result peel_vertices(const graph_ref& lists, bool loops) {
+  auto left = tabulate<std::uint32_t>(lists.id_bound(),
+                                      [graph = lists, loops] VESPID_DEVICE(std::size_t i) {
+                                        const auto v = static_cast<vertex_id>(i);
+                                        return loops ? other_neighbors(graph, v) : graph.degree(v);
+                                      });
+  auto cores = make_zeros<std::uint32_t>(lists.id_bound());
   auto level = make_zeros<std::uint64_t>(1);
-  run_traversal(lists.ref, peeling_rule{cores.data(), left.data()},
+  run_traversal(lists, peeling_rule{cores.data(), left.data()},
                 [agreed = level.data()] VESPID_DEVICE(traversal<peeling_rule> & walk) {
                   for (std::uint32_t k = 0; (k = next_level(walk, k + 1, *agreed)) != none;) {
                     walk.spread_from(walk.graph.id_bound(), [&](std::size_t v) {
@@ -71,6 +67,18 @@ cores_result run_core_numbers(this_backend /*on*/, const graph& g) {
                 });
   // The last search was for a level above the greatest.
   return {std::move(cores), static_cast<std::uint32_t>(read_back(level.data()) >> 32) - 1};
+}
+
+}  // namespace
+}  // namespace VESPID_BACKEND
+
+cores_result run_core_numbers(this_backend /*on*/, const graph& g) {
+  return peel_vertices(arc_lists(g, arc_direction::both, false).ref(), g.num_loops() > 0);
+}
+
+cores_result run_directed_core_numbers(this_backend on, const graph& g) {
+  if (!g.directed()) return run_core_numbers(on, g);
+  return peel_vertices(graph_ref(copied_lists(g, copy_kind::in_and_out).view), false);
 }
 
 }  // namespace vespid::detail

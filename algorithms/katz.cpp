@@ -8,9 +8,10 @@
 #include <optional>
 #include <utility>
 
+#include <vespid/algorithms/arc_lists.hpp>
 #include <vespid/algorithms/detail/bicgstab.hpp>
 #include <vespid/algorithms/detail/checks.hpp>
-#include <vespid/algorithms/detail/derived_graph.hpp>
+#include <vespid/algorithms/detail/reduce_lists.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -149,8 +150,8 @@ katz_result run_katz(this_backend /*on*/, const graph& g, const katz_options& op
   require(given >= 0 && std::isfinite(given), "alpha", given, "finite and not negative");
   require(options.tolerance >= 0, "the tolerance", options.tolerance, "at least 0");
   if (options.use_weights) check_weights(g.ref(), "Katz centrality");
-  const derived_graph incoming = transposed(g.ref(), options.use_weights);
-  const list_set lists(incoming.ref);
+  const arc_lists incoming(g, arc_direction::in, options.use_weights);
+  const list_set lists(incoming.ref());
   const auto walks_at = [&](double alpha) {
     return walk_matrix{g.ref(), lists, options.use_weights, alpha};
   };

@@ -4,26 +4,13 @@
 
 #include <cmath>
 
-#include <vespid/algorithms/detail/bad_input.hpp>
+#include <vespid/algorithms/detail/checks.hpp>
 #include <vespid/algorithms/detail/leiden/bad_input.hpp>
 #include <vespid/algorithms/detail/leiden/first_level.hpp>
 #include <vespid/algorithms/detail/reduce_lists.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
 
 namespace vespid::detail {
-inline namespace VESPID_BACKEND {
-namespace {
-
-void check_labels(const graph_ref& graph, const vertex_id* label) {
-  const auto label_in_use = [=] VESPID_DEVICE(std::size_t v) {
-    return graph.contains(static_cast<vertex_id>(v)) ? label[v] : 0;
-  };
-  const vertex_id greatest = reduce(graph.id_bound(), vertex_id{0}, label_in_use, maximum{});
-  require(greatest < graph.id_bound(), "a label", greatest, "below id_bound()");
-}
-
-}  // namespace
-}  // namespace VESPID_BACKEND
 
 double run_modularity(this_backend /*on*/, const graph& g, std::span<const vertex_id> labels,
                       const modularity_options& options) {

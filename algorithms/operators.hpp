@@ -12,52 +12,19 @@
 #include <vespid/algorithms/detail/advance.hpp>
 #include <vespid/algorithms/detail/checks.hpp>
 #include <vespid/algorithms/detail/intersect.hpp>
+#include <vespid/algorithms/detail/operator_scope.hpp>
 #include <vespid/graph/arc.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
 #include <vespid/graph/graph.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid {
-namespace detail {
 inline namespace VESPID_BACKEND {
-
-/// What dispatch() does, for code that is compiled for one back end alone.
-class operator_scope {
- public:
-  operator_scope(const graph& g, stream work) : scope_(g.device()) {
-    if (g.device().kind() != this_backend::kind) {
-      throw invalid_input("the graph is on " + g.device().name() +
-                          ", but this operator was compiled for the " +
-                          (this_backend::kind == device_kind::cpu ? "CPU" : "GPU"));
-    }
-    scope_->wait_for(work);
-  }
-  void finish() const { scope_->finish(); }
-
- private:
-  device_scope scope_;
-};
-
-}  // namespace VESPID_BACKEND
-}  // namespace detail
-
-inline namespace VESPID_BACKEND {
-
-// Atomics, for steps that write where other steps may. Each is relaxed, and returns the value from
-// before.
-using detail::atomic_add;
-using detail::atomic_compare_exchange;
-using detail::atomic_load;
-using detail::atomic_max;
-using detail::atomic_min;
-
-/// Where the operators of this source file run.
-inline device operator_device() { return detail::this_device(); }
 
 /// Calls visit(vertex_id) for each vertex that is not erased.
 template <class Visit>
 void for_each_vertex(const graph& g, const Visit& visit, stream work = {}) {
-  const detail::operator_scope scope(g, work);
+  const detail::operator_scope scope(g.device(), work);
   detail::for_each(g.id_bound(), [visit, ref = g.ref()] VESPID_DEVICE(std::size_t i) {
     if (const auto v = static_cast<vertex_id>(i); ref.contains(v)) visit(v);
   });
@@ -67,7 +34,7 @@ void for_each_vertex(const graph& g, const Visit& visit, stream work = {}) {
 /// Calls visit(arc) for each edge. An undirected edge comes once, with source <= target.
 template <class Visit>
 void for_each_edge(const graph& g, const Visit& visit, stream work = {}) {
-  const detail::operator_scope scope(g, work);
+  const detail::operator_scope scope(g.device(), work);
   detail::for_each_arc(g.ref(), [visit, directed = g.directed()] VESPID_DEVICE(arc a) {
     if (directed || a.source <= a.target) visit(a);
   });
@@ -80,7 +47,7 @@ void for_each_edge(const graph& g, const Visit& visit, stream work = {}) {
 template <class Follow>
 device_array<vertex_id> advance(const graph& g, std::span<const vertex_id> frontier,
                                 const Follow& follow, stream work = {}) {
-  const detail::operator_scope scope(g, work);
+  const detail::operator_scope scope(g.device(), work);
   detail::staging copies(g.device());
   frontier = copies.bring(frontier);
   detail::check_vertices(g.ref(), frontier, "the frontier's");
@@ -92,7 +59,7 @@ device_array<vertex_id> advance(const graph& g, std::span<const vertex_id> front
 template <class T, class Value, class Combine = std::plus<>>
 device_array<T> reduce_neighbors(const graph& g, T identity, const Value& value,
                                  Combine combine = {}, stream work = {}) {
-  const detail::operator_scope scope(g, work);
+  const detail::operator_scope scope(g.device(), work);
   auto totals = detail::make_array<T>(g.id_bound());
   detail::reduce_lists(
       detail::list_set(g.ref()), identity,
@@ -107,7 +74,7 @@ device_array<T> reduce_neighbors(const graph& g, T identity, const Value& value,
 template <class T, class Value>
 device_array<T> intersect(const graph& g, std::span<const vertex_id> first,
                           std::span<const vertex_id> second, const Value& value, stream work = {}) {
-  const detail::operator_scope scope(g, work);
+  const detail::operator_scope scope(g.device(), work);
   detail::staging copies(g.device());
   auto totals = detail::make_array<T>(first.size());
   detail::sum_common_neighbors<T>(

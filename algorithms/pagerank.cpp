@@ -1,7 +1,7 @@
 #include <vespid/algorithms/pagerank.hpp>
 
+#include <vespid/algorithms/arc_lists.hpp>
 #include <vespid/algorithms/detail/checks.hpp>
-#include <vespid/algorithms/detail/derived_graph.hpp>
 #include <vespid/algorithms/detail/incremental/pagerank/faded_copy.hpp>
 #include <vespid/algorithms/detail/power_iteration.hpp>
 #include <vespid/algorithms/multiply.hpp>
@@ -47,12 +47,12 @@ pagerank_result run_pagerank(this_backend on, const graph& g, const pagerank_opt
     check_weights(g.ref(), "PageRank");
     out_weight = run_multiply(on, g, make_filled(g.id_bound(), 1.0), {});
   }
-  const derived_graph incoming = transposed(g.ref(), weighted);
+  const arc_lists incoming(g, arc_direction::in, weighted);
   const walk steps{g.ref(), out_weight.data(), jump};
   const on_one_device whole{g.id_bound()};
   return floats_suffice(weighted, options)
-             ? iterate<float>(steps, incoming.ref, start, options, whole)
-             : iterate<double>(steps, incoming.ref, start, options, whole);
+             ? iterate<float>(steps, incoming.ref(), start, options, whole)
+             : iterate<double>(steps, incoming.ref(), start, options, whole);
 }
 
 }  // namespace vespid::detail

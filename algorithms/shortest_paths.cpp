@@ -7,8 +7,8 @@
 
 #include <vespid/algorithms/detail/advance.hpp>
 #include <vespid/algorithms/detail/checks.hpp>
-#include <vespid/algorithms/detail/frontier/traverse.hpp>
 #include <vespid/algorithms/detail/path_rules.hpp>
+#include <vespid/algorithms/traversal.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
 
 namespace vespid::detail {
@@ -27,15 +27,20 @@ double typical_degree(const graph_ref& graph) {
   return (squares + 1) / static_cast<double>(graph.num_arcs() + 1);
 }
 
-device_array<double> find_distances(const graph_ref& graph, std::span<const vertex_id> sources) {
-  const double step = 0.7 * check_weights(graph, "shortest paths") / typical_degree(graph);
-  auto labels = make_filled(graph.id_bound(), distance_rule::no_path);
-  traverse(graph, distance_rule{labels.data(), graph, step}, sources);
+}  // namespace
+
+double distance_step(const graph& g, const graph_ref& lists) {
+  return 0.7 * check_weights(g.ref(), "shortest paths") / typical_degree(lists);
+}
+
+device_array<double> find_distances(const graph& g, const arc_lists& lists,
+                                    std::span<const vertex_id> sources, vertex_id until) {
+  const double step = distance_step(g, lists.ref());
+  auto labels = make_filled(g.id_bound(), distance_rule::no_path);
+  traverse(lists, distance_rule{labels.data(), lists.ref(), step}, sources, until);
   return tabulate<double>(labels.size(), [label = labels.data()]
                           VESPID_DEVICE(std::size_t v) { return same_bits<double>(label[v]); });
 }
-
-}  // namespace
 
 /// A vertex takes as its parent the smallest nearer vertex on a shortest path. A vertex that has no
 /// such parent lies behind arcs that add nothing; such vertices are attached in waves, so that they
@@ -79,8 +84,9 @@ shortest_paths_result run_shortest_paths(this_backend /*on*/, const graph& g,
                                          const shortest_paths_options& options) {
   staging copies(g.device());
   sources = copies.bring(sources);
-  shortest_paths_result result{.distance = find_distances(g.ref(), sources)};
-  if (options.parents) result.parent = find_tree(g.ref(), sources, result.distance.data());
+  const arc_lists lists(g, options.direction);
+  shortest_paths_result result{.distance = find_distances(g, lists, sources)};
+  if (options.parents) result.parent = find_tree(lists.ref(), sources, result.distance.data());
   return result;
 }
 

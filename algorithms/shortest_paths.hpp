@@ -11,6 +11,8 @@ namespace vespid {
 
 struct shortest_paths_options {
   bool parents = false;
+  /// With `in` the search goes against the arcs, and so finds the paths that lead to a source.
+  arc_direction direction = arc_direction::out;
 };
 
 struct shortest_paths_result {

@@ -6,7 +6,7 @@
 // priorities keep the passes few.
 #include <vespid/algorithms/strong_components.hpp>
 
-#include <vespid/algorithms/detail/derived_graph.hpp>
+#include <vespid/algorithms/arc_lists.hpp>
 #include <vespid/algorithms/detail/frontier/traverse.hpp>
 
 namespace vespid::detail {
@@ -84,12 +84,12 @@ components_result name_by_smallest(const graph_ref& graph, const std::uint64_t* 
 
 components_result run_strong_components(this_backend on, const graph& g) {
   if (!g.directed()) return run_components(on, g);
-  const derived_graph backward = transposed(g.ref(), false);
+  const arc_lists backward(g, arc_direction::in, false);
   auto labels = make_zeros<std::uint64_t>(g.id_bound());
   auto flags = make_zeros<std::uint8_t>(g.id_bound());
   for (vertex_id left = g.id_bound(); left > 0;) {
     split_parts(g.ref(), labels.data(), flags.data());
-    split_parts(backward.ref, labels.data(), flags.data());
+    split_parts(backward.ref(), labels.data(), flags.data());
     left = reduce(g.id_bound(), vertex_id{0},
                   [label = labels.data(), done = flags.data()] VESPID_DEVICE(std::size_t v) {
                     done[v] = kept_its_part(label[v]) ? 1 : 0;

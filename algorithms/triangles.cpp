@@ -126,17 +126,17 @@ device_array<std::uint64_t> count_mutual_pairs(const graph_ref& graph, const gra
 }  // namespace VESPID_BACKEND
 
 std::uint64_t run_count_triangles(this_backend /*on*/, const graph& g) {
-  return count_all(undirected(g.ref()).ref, {nullptr});
+  return count_all(arc_lists(g, arc_direction::both, false).ref(), {nullptr});
 }
 
 coefficients_result run_clustering_coefficients(this_backend /*on*/, const graph& g) {
-  const derived_graph lists = undirected(g.ref());
+  const arc_lists lists(g, arc_direction::both, false);
   coefficients_result result{.triangles_at = make_zeros<std::uint64_t>(g.id_bound()),
                              .coefficient = make_array<double>(g.id_bound())};
-  result.triangles = count_all(lists.ref, {result.triangles_at.data()});
-  const auto mutual_pairs = count_mutual_pairs(g.ref(), lists.ref);
+  result.triangles = count_all(lists.ref(), {result.triangles_at.data()});
+  const auto mutual_pairs = count_mutual_pairs(g.ref(), lists.ref());
 
-  const auto possible_arcs = [graph = lists.ref] VESPID_DEVICE(std::size_t v) {
+  const auto possible_arcs = [graph = lists.ref()] VESPID_DEVICE(std::size_t v) {
     const double neighbors = other_neighbors(graph, static_cast<vertex_id>(v));
     return neighbors * (neighbors - 1);
   };

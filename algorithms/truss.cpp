@@ -52,11 +52,7 @@ VESPID_DEVICE bool is_third(common_neighbor c, vertex_pair edge) {
 }
 
 device_array<edge_id> number_slots(const graph_ref& graph, pair_list_ref edges) {
-  const auto end_of_list = [graph] VESPID_DEVICE(std::size_t i) {
-    const auto v = static_cast<vertex_id>(i);
-    return graph.first_slot(v) + graph.degree(v);
-  };
-  auto ids = make_array<edge_id>(reduce(graph.id_bound(), slot_id{0}, end_of_list, maximum{}));
+  auto ids = make_array<edge_id>(slot_bound(graph));
   for_each(edges.size, [=, id = ids.data()] VESPID_DEVICE(std::size_t e) {
     const vertex_pair ends = edges(e);
     id[graph.find(ends.first, ends.second)] = static_cast<edge_id>(e);
@@ -107,8 +103,8 @@ void remove_edges(const graph_ref& graph, const peeling& state, const edge_id* s
 }  // namespace VESPID_BACKEND
 
 truss_result run_truss_numbers(this_backend /*on*/, const graph& g) {
-  const derived_graph lists = undirected(g.ref());
-  const pair_list sorted = collect_pairs(lists.ref, lists.ref.num_arcs() / 2,
+  const arc_lists lists(g, arc_direction::both, false);
+  const pair_list sorted = collect_pairs(lists.ref(), lists.ref().num_arcs() / 2,
                                          [] VESPID_DEVICE(arc a, const pair_sink& add) {
                                            if (a.source < a.target) add(a.source, a.target);
                                          });
@@ -122,8 +118,8 @@ truss_result run_truss_numbers(this_backend /*on*/, const graph& g) {
           edges.size, [edges] VESPID_DEVICE(std::size_t e) { return edges(e).second; }),
       .truss = make_array<std::uint32_t>(edges.size)};
 
-  const auto edge_in = number_slots(lists.ref, edges);
-  auto support = count_support(lists.ref, edges);
+  const auto edge_in = number_slots(lists.ref(), edges);
+  auto support = count_support(lists.ref(), edges);
   auto rounds = make_filled(edges.size, undecided);
   auto order = make_array<edge_id>(edges.size);
   auto ordered = make_zeros<edge_id>(1);
@@ -133,7 +129,8 @@ truss_result run_truss_numbers(this_backend /*on*/, const graph& g) {
     if (read_back(state.ordered) == removed) start_level(state);
     const edge_id scheduled = read_back(state.ordered);
     ++state.round;
-    if (state.level > 0) remove_edges(lists.ref, state, state.order + removed, scheduled - removed);
+    if (state.level > 0)
+      remove_edges(lists.ref(), state, state.order + removed, scheduled - removed);
     removed = scheduled;
     result.max_truss = state.level + 2;
   }

@@ -2,10 +2,11 @@ find_package(cxxopts 3 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
 add_library(vespid_commands OBJECT
-  betweenness.cpp convert.cpp generate.cpp info.cpp jaccard.cpp katz.cpp mine.cpp modularity.cpp
+  betweenness.cpp convert.cpp generate.cpp info.cpp katz.cpp mine.cpp modularity.cpp
   multiply.cpp propagate.cpp reach.cpp replay.cpp tracked.cpp truss.cpp
+  distances.cpp eigenvector.cpp extract.cpp forest.cpp mixing.cpp order.cpp path.cpp similarity.cpp
   features.cpp motifs.cpp support/event_input.cpp verify/event_patterns.cpp
-  support/analysis.cpp support/changes_file.cpp
+  support/analysis.cpp support/changes_file.cpp support/graph_file.cpp
   support/parse_arguments.cpp support/program.cpp support/replay_usage.cpp
   support/report.cpp support/result.cpp support/settings.cpp support/stop_signals.cpp
   support/tracker_commands.cpp support/wording.cpp

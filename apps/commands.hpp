@@ -1,4 +1,4 @@
-// The program's commands. tracked.cpp defines those that run a tracker, and each other has a file.
+// The program's commands. tracked.cpp defines those that run a tracker.
 #pragma once
 
 #include "support/command.hpp"
@@ -20,6 +20,18 @@ command propagate_command();
 command modularity_command();
 command jaccard_command();
 command multiply_command();
+command path_command();
+command closeness_command();
+command eccentricity_command();
+command diameter_command();
+command eigenvector_command();
+command hits_command();
+command forest_command();
+command assortativity_command();
+command reciprocity_command();
+command order_command();
+command similar_command();
+command extract_command();
 command reach_command();
 command features_command();
 command motifs_command();

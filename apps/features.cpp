@@ -274,7 +274,8 @@ command features_command() {
   const option_group own{
       "Features",
       {{"windows", "LENGTHS", "How far to look back: numbers, or such as 1h,7d"},
-       {"max_cycle", "N", "Look for cycles of up to N events: 2 to 12, or 0 for none (default: 4)"},
+       {"max_cycle", "N", "Look for cycles of up to N events: 2 to 12, or 0 for none",
+        feature_options().max_cycle},
        {"no_relays", "", "Leave out the columns of relays"},
        {"cycles", "FILE", "Write the events of each cycle in the longest window, as CSV"}}};
   return {.name = "features",

@@ -51,8 +51,9 @@ command katz_command() {
       "Katz",
       {{"alpha", "A",
         "Default: 1 / (1 + the greatest weight that enters a vertex), or less if need be"},
-       {"tolerance", "T", "Stop once the sum grows by no more than this part (default: 1e-9)"},
-       {"max_iterations", "N", "Give up after N iterations (default: 1000)"},
+       {"tolerance", "T", "Stop once the sum grows by no more than this part",
+        katz_options().tolerance},
+       {"max_iterations", "N", "Give up after N iterations", katz_options().max_iterations},
        top_option}};
   return {.name = "katz",
           .operands = {"FILE"},

@@ -275,8 +275,8 @@ command mine_command() {
       {{"clusters", "K", "For kmeans and em: how many"},
        {"iterations", "N", "Stop after N iterations (default: 300 for kmeans, 100 for em)"},
        {"tolerance", "T", "Stop at a change this small (default: 1e-4 for kmeans, 1e-3 for em)"},
-       {"starts", "N", "For kmeans: try N seedings, and keep the best (default: 1)"},
-       {"regularization", "R", "For em: added to every variance (default: 1e-6)"},
+       {"starts", "N", "For kmeans: try N seedings, and keep the best", kmeans_options().starts},
+       {"regularization", "R", "For em: added to every variance", mixture_options().regularization},
        {"components", "N", "For pca: how many to keep (default: all)"},
        {"model", "FILE", "Write the centres, the Gaussians or the components as a CSV file"}}};
   const option_group reading{

@@ -1,6 +1,4 @@
 #include <vespid/algorithms/modularity.hpp>
-#include <vespid/datasets/vertex_files.hpp>
-#include <vespid/parallel/compose.hpp>
 
 #include "commands.hpp"
 #include "support/analysis.hpp"
@@ -13,18 +11,13 @@ namespace {
 void run_modularity(const arguments& given, graph_backend& backend) {
   const std::string file = given.text("labels").value_or("");
   if (file.empty()) throw bad_option("--labels must name a file of vertices and their communities");
-  const modularity_options options{.resolution = given.number("resolution").value_or(1)};
+  modularity_options options;
+  options.resolution = given.number("resolution").value_or(options.resolution);
   analysis job(given, backend);
   job.build();
-  const std::vector<vertex_id> group = read_vertex_groups(file, job.labels());
+  const std::vector<vertex_id> group = job.groups_in(file);
   vertex_id count = 0;
-  for (vertex_id v = 0; v < group.size(); ++v) {
-    if (group[v] == v) ++count;
-    if (group[v] != no_vertex || !backend.has_vertex(v)) continue;
-    throw invalid_input(with_labels(
-        compose("{} gives no community for the vertex {}", file, message::vertex{.id = v}),
-        job.labels()));
-  }
+  for (vertex_id v = 0; v < group.size(); ++v) count += group[v] == v ? 1 : 0;
   const double found =
       job.timed("modularity", [&] { return modularity(job.graph(), group, options); });
   job.report(
@@ -39,7 +32,7 @@ command modularity_command() {
   const option_group own{
       "Modularity",
       {{"labels", "FILE", "Rows of a vertex and its community, which may be any text"},
-       {"resolution", "R", "Higher favours smaller communities (default: 1)"}}};
+       {"resolution", "R", "Higher favours smaller communities", modularity_options().resolution}}};
   return {.name = "modularity",
           .operands = {"FILE"},
           .summary = "Measure how well given communities divide a graph",

@@ -41,8 +41,9 @@ void run_motifs(const arguments& given, graph_backend& /*backend*/) {
   stopwatch clock;
   const graph_data data = read_event_input(given, clock, {*within});
   const event_graph events = build_event_input(given, data, clock);
-  const motif_options options{
-      .within = *within, .by_vertex = file.has_value(), .where = filters_from(given, events)};
+  const motif_options options{.within = *within,
+                              .by_vertex = file.has_value(),
+                              .where = filters_from(given, events.graph().columns())};
   const motif_counts found = temporal_motifs(events, options);
   clock.lap("motifs");
 

@@ -50,7 +50,8 @@ void run_propagate(const arguments& given, graph_backend& backend) {
 
 command propagate_command() {
   const option_group own{"Propagation",
-                         {{"max_iterations", "N", "Stop after N iterations (default: 20)"}}};
+                         {{"max_iterations", "N", "Stop after N iterations",
+                           label_propagation_options().max_iterations}}};
   return {.name = "propagate",
           .operands = {"FILE"},
           .summary = "Find communities, by label propagation",

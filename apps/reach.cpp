@@ -69,7 +69,7 @@ class reach_job {
   [[nodiscard]] temporal_path_options search_options() const {
     temporal_path_options options{.max_wait = given_.duration("max_wait"),
                                   .inclusive = given_.has("inclusive"),
-                                  .where = filters_from(given_, events_)};
+                                  .where = filters_from(given_, events_.graph().columns())};
     if (const auto hops = given_.whole_number("max_hops", 0, no_vertex)) {
       options.max_hops = static_cast<std::uint32_t>(*hops);
     }

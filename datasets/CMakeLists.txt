@@ -40,7 +40,7 @@ list(TRANSFORM tables REPLACE ".+" "detail/tables/\\0.cpp")
 
 vespid_layer(datasets USES algorithms
   SOURCES file_format.cpp generate.cpp graph_data.cpp labels.cpp read_graph.cpp vertex_files.cpp
-          read_table.cpp write_graph.cpp ${formats} ${tables} ${optional_sources}
+          read_table.cpp select_rows.cpp write_graph.cpp ${formats} ${tables} ${optional_sources}
           detail/edge_arrays.cpp detail/large_arrays.cpp detail/last_updates.cpp
           edge_column.cpp output_file.cpp read_options.cpp detail/merging.cpp
           detail/columns/cells.cpp detail/columns/column_builder.cpp detail/columns/times.cpp

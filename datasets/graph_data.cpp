@@ -60,6 +60,9 @@ graph detail::build_by_rule(const graph_data& data, graph_options options,
     graph g = build_narrowly(batch, options.weights, batch.sources.size(),
                              [&](const edge_batch& rows) { return graph(rows, options); });
     if (!data.erased.empty()) g.erase_vertices(data.erased);
+    for (const auto& [vertices, values] : data.vertex_columns) {
+      g.set_vertex_column(vertices, values.span(), values.spec);
+    }
     return g;
   } catch (repeated_edge& pair) {
     pair.set_message(with_labels(pair.message(), data.labels));
@@ -70,6 +73,21 @@ graph detail::build_by_rule(const graph_data& data, graph_options options,
 message with_labels(const message& said, const vertex_labels& labels) {
   return said.labelled(
       [&](vertex_id v) { return v < labels.size() ? detail::quote(labels[v]) : ""; });
+}
+
+std::vector<vertex_values> export_vertex_columns(const graph& g) {
+  std::vector<vertex_values> all;
+  if (g.vertex_columns().empty()) return all;
+  const std::vector<vertex_id> erased = detail::events::access::absent_vertices(g);
+  for (const auto& column : g.vertex_columns()) {
+    vertex_values own{column->vertices.to_host(), edge_column::empty_of(column->spec)};
+    std::visit([&]<class T>(std::vector<T>& values) { values = column->values.to_host<T>(); },
+               own.values.values);
+    detail::keep_values_if(own,
+                           [&](vertex_id v) { return !std::ranges::binary_search(erased, v); });
+    all.push_back(std::move(own));
+  }
+  return all;
 }
 
 graph_data export_graph(const graph& g, vertex_labels labels) {
@@ -95,6 +113,7 @@ graph_data export_graph(const graph& g, vertex_labels labels) {
     (is_times ? data.times : data.columns.emplace_back()) = std::move(column);
   }
   data.erased = detail::events::access::absent_vertices(g);
+  data.vertex_columns = export_vertex_columns(g);
   if (!g.directed()) detail::keep_edges_if(data, std::less_equal<>());
   return data;
 }

@@ -16,6 +16,14 @@ namespace vespid {
 
 struct event_data;
 
+/// A column of vertices in host memory.
+struct vertex_values {
+  std::vector<vertex_id> vertices;  ///< Those that have a value, each once.
+  edge_column values;               ///< One for each of them.
+
+  friend bool operator==(const vertex_values&, const vertex_values&) = default;
+};
+
 struct graph_data {
   /// An edge that the file repeats is repeated here, and `edges.duplicates` says what that means.
   edge_list edges;
@@ -27,6 +35,7 @@ struct graph_data {
   std::vector<update_kind> kinds;
   /// If the edges are an event graph's pairs: its events. See event_data.hpp.
   std::shared_ptr<const event_data> events;
+  std::vector<vertex_values> vertex_columns;
 
   // How it was read. Writing ignores these.
   file_format format = file_format::edges;
@@ -43,6 +52,9 @@ graph build_graph(const graph_data& data, graph_options options = {});
 /// A copy of the graph, to be written. Without labels, each vertex is labelled with its id. The
 /// column `time` becomes the times, if every edge has one.
 graph_data export_graph(const graph& g, vertex_labels labels = {});
+
+/// A copy of the graph's columns of vertices, without the values of erased vertices.
+std::vector<vertex_values> export_vertex_columns(const graph& g);
 
 /// The message, with the vertices that it names under their labels.
 message with_labels(const message& said, const vertex_labels& labels);

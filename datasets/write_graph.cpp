@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/formats/formats.hpp>
 #include <vespid/datasets/detail/io/foreign_formats.hpp>
@@ -48,6 +51,25 @@ bool suits_shortest_paths(const edge_list& edges) {
   return edges.directed && edges.duplicates.value_or(on_duplicate::least) == on_duplicate::least;
 }
 
+// An attribute that the caller gives takes the place of a column of its name.
+std::vector<vertex_attribute> attributes_of(const graph_data& data, const write_options& options) {
+  std::vector<vertex_attribute> all = options.vertex_attributes;
+  for (const vertex_values& column : data.vertex_columns) {
+    const auto name_of = [](const vertex_attribute& own) { return own.values.spec.name; };
+    if (std::ranges::count(all, column.values.spec.name, name_of) > 0) continue;
+    vertex_attribute spread{column.values, std::vector<bool>(data.labels.size(), true)};
+    detail::visit_array(spread.values.values, [&]<class T>(std::vector<T>& values) {
+      const std::vector<T> listed = std::exchange(values, std::vector<T>(data.labels.size()));
+      for (std::size_t i = 0; i < listed.size(); ++i) {
+        values[column.vertices[i]] = listed[i];
+        spread.missing[column.vertices[i]] = false;
+      }
+    });
+    all.push_back(std::move(spread));
+  }
+  return all;
+}
+
 void write_as(file_format format, graph_output& out, const graph_data& data,
               const write_options& options) {
   switch (format) {
@@ -68,9 +90,9 @@ void write_as(file_format format, graph_output& out, const graph_data& data,
     case file_format::vespid:
       return detail::write_native(out, data);
     case file_format::graphml:
-      return detail::write_graphml(out, data, options.vertex_attributes);
+      return detail::write_graphml(out, data, attributes_of(data, options));
     case file_format::gml:
-      return detail::write_gml(out, data, options.vertex_attributes);
+      return detail::write_gml(out, data, attributes_of(data, options));
     case file_format::pajek:
       return detail::write_pajek(out, data);
     case file_format::sif:
@@ -105,6 +127,9 @@ void note_losses(file_format format, graph_output& out, const graph_data& data) 
   }
   if (!data.columns.empty() && !keeps_columns && format != file_format::sif) {
     out.note("the edges' own columns are lost; an edge list or a .vespid file keeps them");
+  }
+  if (!data.vertex_columns.empty() && !has_attributes(format)) {
+    out.note("the vertices' own columns are lost; a .vespid file keeps them");
   }
   if (data.labels.numbers() || are_texts_of_whole_numbers(data.labels)) {
     out.note(

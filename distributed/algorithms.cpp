@@ -7,6 +7,7 @@
 #include <array>
 #include <bit>
 
+#include <vespid/algorithms/detail/bad_input.hpp>
 #include <vespid/distributed/detail/run_algorithms.hpp>
 #include <vespid/distributed/detail/shard.hpp>
 #include <vespid/parallel/error.hpp>
@@ -52,7 +53,8 @@ void require_same_options(network& net, Values... values) {
 bfs_result bfs(const sharded_graph& g, std::span<const vertex_id> sources,
                const bfs_options& options, stream work) {
   return on_shards(g, work, [&](auto on, network& net, const shard_ref& own) {
-    require_same_options(net, options.parents, options.max_depth);
+    require_same_options(net, options.parents, options.max_depth, options.direction);
+    detail::require_along_arcs(g.directed(), options.direction, "a search of a sharded graph");
     return run_bfs(on, net, own, own_seeds(g, net, sources), options);
   });
 }
@@ -60,7 +62,8 @@ bfs_result bfs(const sharded_graph& g, std::span<const vertex_id> sources,
 shortest_paths_result shortest_paths(const sharded_graph& g, std::span<const vertex_id> sources,
                                      const shortest_paths_options& options, stream work) {
   return on_shards(g, work, [&](auto on, network& net, const shard_ref& own) {
-    require_same_options(net, options.parents);
+    require_same_options(net, options.parents, options.direction);
+    detail::require_along_arcs(g.directed(), options.direction, "a search of a sharded graph");
     return run_shortest_paths(on, net, own, own_seeds(g, net, sources), options);
   });
 }

@@ -12,7 +12,9 @@ endforeach()
 
 # One source serves both back ends.
 if(VESPID_WITH_CUDA)
-  add_executable(example-operators-cuda)
-  vespid_add_kernels(example-operators-cuda cuda operators.cpp)
-  target_link_libraries(example-operators-cuda PRIVATE vespid::vespid vespid_flags)
+  foreach(name operators traversal)
+    add_executable(example-${name}-cuda)
+    vespid_add_kernels(example-${name}-cuda cuda ${name}.cpp)
+    target_link_libraries(example-${name}-cuda PRIVATE vespid::vespid vespid_flags)
+  endforeach()
 endif()

@@ -59,6 +59,9 @@ class column_span {
         size_(values.size()),
         width_(sizeof(T)),
         type_(column_type_of<T>) {}
+  /// For values whose type is known only at run time.
+  column_span(const column_spec& column, const void* values, std::size_t size)
+      : name_(column.name), data_(values), size_(size), width_(column.width), type_(column.type) {}
 
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
   [[nodiscard]] const void* data() const noexcept { return data_; }

@@ -20,6 +20,7 @@ namespace vespid {
 namespace {
 
 using detail::dispatch;
+using detail::graph_access;
 
 std::atomic<std::uint64_t> graphs_made = 0;
 
@@ -116,7 +117,10 @@ const detail::graph_shape& detail::graph_access::shape(const graph& g) {
   return g.engine_->shape();
 }
 
-detail::graph_engine& detail::graph_access::engine(graph& g) { return *g.engine_; }
+detail::graph_engine& detail::graph_access::engine(graph& g) {
+  g.attachments_->copies.clear();
+  return *g.engine_;
+}
 
 std::uint64_t detail::graph_access::vertex_edits(const graph& g) {
   return g.engine_->counts().vertex_edits;
@@ -143,12 +147,12 @@ void detail::graph_access::retype(graph& g, const edge_batch& every_edge) {
 }
 
 changes detail::graph_access::apply(graph& g, const batch_view& batch) {
-  return g.numbered(g.engine_->apply(batch));
+  return g.numbered(engine(g).apply(batch));
 }
 
 changes detail::graph_access::apply(graph& g, const edge_batch& batch, update_kind only_kind,
                                     vertex_id id_limit) {
-  return g.numbered(apply_batch(*g.engine_, batch, only_kind, nullptr, id_limit));
+  return g.numbered(apply_batch(engine(g), batch, only_kind, nullptr, id_limit));
 }
 
 edge_pairs changes::inserted_edges() const {
@@ -168,6 +172,9 @@ graph::graph(const graph_options& options)
                        [&](auto on) { return make_engine(on, detail::shape_of(options)); })),
       attachments_(std::make_unique<detail::graph_attachments>()),
       version_{.graph = ++graphs_made} {
+  engine_->share_budget([engine = engine_.get(), attached = attachments_.get()] {
+    return engine->memory().held + attached->bytes();
+  });
   add_vertices(options.num_vertices);
 }
 
@@ -198,14 +205,16 @@ graph::graph(const edge_batch& edges, const graph_options& options, stream work)
 graph::graph(const graph& original, std::unique_ptr<detail::graph_engine> frozen)
     : engine_(std::move(frozen)),
       attachments_(std::make_unique<detail::graph_attachments>()),
-      version_(original.version_) {}
+      version_(original.version_) {
+  attachments_->vertex_columns = original.attachments_->vertex_columns;
+}
 
 graph::graph(graph&&) noexcept = default;
 graph& graph::operator=(graph&&) noexcept = default;
 graph::~graph() = default;
 
 changes graph::apply(const edge_batch& batch, stream work) {
-  return numbered(apply_batch(*engine_, batch, update_kind::insert, work));
+  return numbered(apply_batch(graph_access::engine(*this), batch, update_kind::insert, work));
 }
 
 changes graph::insert_edges(std::span<const vertex_id> sources, std::span<const vertex_id> targets,
@@ -215,8 +224,8 @@ changes graph::insert_edges(std::span<const vertex_id> sources, std::span<const 
 
 changes graph::erase_edges(std::span<const vertex_id> sources, std::span<const vertex_id> targets,
                            stream work) {
-  return numbered(
-      apply_batch(*engine_, {.sources = sources, .targets = targets}, update_kind::erase, work));
+  return numbered(apply_batch(graph_access::engine(*this), {.sources = sources, .targets = targets},
+                              update_kind::erase, work));
 }
 
 vertex_id graph::add_vertices(vertex_id count) {
@@ -225,14 +234,15 @@ vertex_id graph::add_vertices(vertex_id count) {
     throw invalid_input(fmt::format("cannot add {} vertices to {}: a graph has at most {}", count,
                                     first, no_vertex));
   }
-  dispatch(device(), nullptr, [&](auto) { engine_->cover_vertices(first + count); });
+  dispatch(device(), nullptr,
+           [&](auto) { graph_access::engine(*this).cover_vertices(first + count); });
   return first;
 }
 
 changes graph::erase_vertices(std::span<const vertex_id> vertices, stream work) {
   return numbered(dispatch(device(), work, [&](auto) {
     detail::staging copies(device());
-    return engine_->erase_vertices(copies.bring(vertices));
+    return graph_access::engine(*this).erase_vertices(copies.bring(vertices));
   }));
 }
 
@@ -247,7 +257,7 @@ changes graph::numbered(changes made) {
 }
 
 void graph::compact() {
-  dispatch(device(), nullptr, [&](auto) { engine_->compact(); });
+  dispatch(device(), nullptr, [&](auto) { graph_access::engine(*this).compact(); });
 }
 
 graph graph::snapshot() const {
@@ -266,8 +276,13 @@ const std::vector<column_spec>& graph::columns() const noexcept { return engine_
 vertex_id graph::id_bound() const noexcept { return engine_->counts().id_bound; }
 std::uint64_t graph::num_arcs() const noexcept { return engine_->counts().arcs; }
 std::uint64_t graph::num_loops() const noexcept { return engine_->counts().loops; }
-memory_usage graph::memory() const noexcept { return engine_->memory(); }
 graph_ref graph::ref() const noexcept { return graph_ref(engine_->view()); }
+
+memory_usage graph::memory() const noexcept {
+  memory_usage usage = engine_->memory();
+  usage.held += attachments_->bytes();
+  return usage;
+}
 
 std::size_t graph::column_index(std::string_view name) const {
   return detail::find_column(columns(), name);

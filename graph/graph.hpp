@@ -18,6 +18,7 @@
 #include <vespid/graph/edge_list.hpp>
 #include <vespid/graph/graph_ref.hpp>
 #include <vespid/graph/types.hpp>
+#include <vespid/graph/vertex_column.hpp>
 #include <vespid/parallel/device.hpp>
 #include <vespid/parallel/device_array.hpp>
 
@@ -43,7 +44,7 @@ struct graph_options {
 /// A graph's memory, in bytes.
 struct memory_usage {
   std::size_t used = 0;     ///< What the same graph would take with no gaps.
-  std::size_t held = 0;     ///< All that is mapped for the graph, the allocator's tables included.
+  std::size_t held = 0;     ///< All that the graph holds, with the copies kept for algorithms.
   std::size_t scratch = 0;  ///< Working space, kept so that the next batch need not allocate.
 };
 
@@ -102,6 +103,12 @@ class graph {
   /// of the texts already.
   void add_categories(std::string_view name, std::span<const std::string> texts);
 
+  /// Gives these vertices, and no others, a value in the column that `values` names. `spec` is for
+  /// dates and categories, which the values' own type cannot declare.
+  void set_vertex_column(std::span<const vertex_id> vertices, const column_span& values,
+                         column_spec spec = {});
+  void erase_vertex_column(std::string_view name);
+
   /// Lays the lists out afresh with the least room, and gives the rest back to the device. While
   /// it runs it needs room for the new copy beside the old. Lists stay put while a snapshot lives.
   void compact();
@@ -120,6 +127,10 @@ class graph {
   /// The number by which a graph_ref knows a column. Throws invalid_input if no column has this
   /// name.
   [[nodiscard]] std::size_t column_index(std::string_view name) const;
+  [[nodiscard]] std::span<const std::shared_ptr<const vespid::vertex_column>> vertex_columns()
+      const noexcept;
+  /// It lasts until it is set again or erased. Throws invalid_input if no column has this name.
+  [[nodiscard]] const vespid::vertex_column& vertex_column(std::string_view name) const;
 
   /// One past the greatest id. Results have this many entries.
   [[nodiscard]] vertex_id id_bound() const noexcept;

@@ -13,6 +13,9 @@ inline constexpr vertex_id no_vertex = ~vertex_id{0};
 
 enum class weight_type : std::uint8_t { none, float32, float64 };
 
+/// Which of a vertex's arcs or events. In an undirected graph each of these means all of them.
+enum class arc_direction : std::uint8_t { out, in, both };
+
 /// What inserting an edge that is already present does.
 enum class on_duplicate : std::uint8_t {
   replace,  ///< The edge takes the new values.

@@ -104,6 +104,15 @@ std::optional<time_length> named_options::duration(std::string_view name) const 
   return length;
 }
 
+std::optional<arc_direction> named_options::direction() const {
+  const std::optional<std::string> given = text("direction");
+  if (!given) return std::nullopt;
+  if (given == "out") return arc_direction::out;
+  if (given == "in") return arc_direction::in;
+  if (given != "both") refuse("direction", "out, in or both");
+  return arc_direction::both;
+}
+
 std::vector<double> named_options::for_vertices(std::string_view name,
                                                 const vertex_labels& labels) const {
   const auto found = vertex_values.find(name);

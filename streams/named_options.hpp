@@ -12,6 +12,7 @@
 
 #include <vespid/datasets/labels.hpp>
 #include <vespid/graph/time.hpp>
+#include <vespid/graph/types.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid {
@@ -25,8 +26,9 @@ class bad_option : public invalid_input {
 /// What a front end needs to offer an option.
 struct option_spec {
   std::string_view name;
-  std::string_view value;  ///< What the help calls its value. A flag has none.
-  std::string_view help;   ///< Empty if a command line has no use for it.
+  std::string_view value;            ///< What the help calls its value. A flag has none.
+  std::string_view help;             ///< Empty if a command line has no use for it.
+  std::optional<double> by_default;  ///< For the help: what the library takes if it is absent.
 };
 
 /// Each getter gives nothing if the option is absent, and throws bad_option for a bad value.
@@ -54,6 +56,8 @@ struct named_options {
   [[nodiscard]] std::optional<std::uint64_t> size(std::string_view name) const;
   /// A positive number, perhaps with a unit such as h or d.
   [[nodiscard]] std::optional<time_length> duration(std::string_view name) const;
+  /// The option `direction`: out, in or both.
+  [[nodiscard]] std::optional<arc_direction> direction() const;
   /// In order of position. Empty if the option is absent.
   [[nodiscard]] std::vector<double> for_vertices(std::string_view name,
                                                  const vertex_labels& labels) const;

@@ -81,8 +81,8 @@ const tracker_kind& tracker_named(std::string_view name);
 /// would be lengths, since the result would then mislead.
 void refuse_unread_lengths(weight_meaning weights);
 
-inline constexpr option_spec top_option{"top", "N", "List the N best vertices (default: 10)"};
 inline constexpr std::uint64_t default_top = 10;
+inline constexpr option_spec top_option{"top", "N", "List the N best vertices", default_top};
 
 /// The fact `top`: the vertices of the highest scores, with ties in the order of their labels.
 fact top_vertices(const tracked_graph& g, const device_array<double>& scores, std::uint64_t count);

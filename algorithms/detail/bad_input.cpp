@@ -18,6 +18,23 @@ void require_entries(std::string_view name, std::size_t entries, std::size_t exp
                                   name, each, expected, entries));
 }
 
+void require_directed(bool directed, std::string_view algorithm) {
+  if (directed) return;
+  throw invalid_input(
+      compose("{} needs a directed graph; see {}", algorithm, option("directed", true)));
+}
+
+void require_along_arcs(bool directed, arc_direction direction, std::string_view search) {
+  if (!directed || direction == arc_direction::out) return;
+  throw invalid_input(
+      compose("{} only follows the arcs, so it needs {}", search, option("direction", "out")));
+}
+
+void refuse_edge(vertex_id source, vertex_id target, std::string_view fault) {
+  throw invalid_input(compose("the edge from {} to {} {}", message::vertex{.id = source},
+                              message::vertex{.id = target}, fault));
+}
+
 void refuse_weight(vertex_id source, vertex_id target, double weight, std::string_view algorithm) {
   throw bad_weight(
       source, target, weight,

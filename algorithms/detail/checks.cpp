@@ -4,6 +4,7 @@
 #include <limits>
 
 #include <vespid/algorithms/detail/reduce_lists.hpp>
+#include <vespid/graph/detail/staged_batch.hpp>
 #include <vespid/graph/errors.hpp>
 
 namespace vespid::detail {
@@ -60,6 +61,36 @@ void check_vertices(const graph_ref& graph, std::span<const vertex_id> vertices,
       VESPID_DEVICE(std::size_t i) { return graph.contains(vertex[i]) ? count : i; },
       minimum{});
   if (first_bad != count) refuse_vertex(role, read_back(&vertices[first_bad]));
+}
+
+device_array<std::uint8_t> vertex_marks_of(const graph& g, std::span<const vertex_id> vertices,
+                                           std::string_view role) {
+  staging copies(g.device());
+  vertices = copies.bring(vertices);
+  check_vertices(g.ref(), vertices, role);
+  auto marks = make_zeros<std::uint8_t>(g.id_bound());
+  for_each(vertices.size(), [vertex = vertices.data(), mark = marks.data()]
+           VESPID_DEVICE(std::size_t i) { atomic_store(mark[vertex[i]], 1); });
+  return marks;
+}
+
+device_array<vertex_id> chosen_vertices(const graph& g,
+                                        std::optional<std::span<const vertex_id>> chosen) {
+  const auto marks = chosen ? vertex_marks_of(g, *chosen, "the id") : device_array<std::uint8_t>();
+  return select<vertex_id>(
+      g.id_bound(),
+      [graph = g.ref(), all = !chosen, mark = marks.data()] VESPID_DEVICE(std::size_t v) {
+        return all ? graph.contains(static_cast<vertex_id>(v)) : mark[v] != 0;
+      },
+      [] VESPID_DEVICE(std::size_t v) { return static_cast<vertex_id>(v); });
+}
+
+void check_labels(const graph_ref& graph, const vertex_id* label) {
+  const auto label_in_use = [=] VESPID_DEVICE(std::size_t v) {
+    return graph.contains(static_cast<vertex_id>(v)) ? label[v] : 0;
+  };
+  const vertex_id greatest = reduce(graph.id_bound(), vertex_id{0}, label_in_use, maximum{});
+  require(greatest < graph.id_bound(), "a label", greatest, "below id_bound()");
 }
 
 weight_survey survey_weights(const graph_ref& graph) {

@@ -8,17 +8,6 @@
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
-namespace {
-
-pair_list arcs_in_both_directions(const graph_ref& graph) {
-  const auto add_both = [graph] VESPID_DEVICE(arc a, const pair_sink& add) {
-    add(a.source, a.target);
-    if (graph.find(a.target, a.source) == no_slot) add(a.target, a.source);
-  };
-  return collect_pairs(graph, 2 * graph.num_arcs(), add_both);
-}
-
-}  // namespace
 
 void sort_array(device_array<std::uint64_t>& keys, std::size_t count, unsigned key_bits) {
   auto spare = make_array<std::uint64_t>(count);
@@ -80,22 +69,12 @@ derived_graph transposed(const graph_ref& graph, bool weighted) {
   return transpose;
 }
 
-derived_graph undirected(const graph_ref& graph) {
-  if (!graph.directed()) return {graph};
-  return graph_of(arcs_in_both_directions(graph), graph.id_bound());
-}
-
-derived_graph undirected_with_sums(const graph_ref& graph, double unit) {
-  derived_graph sums = graph_of(arcs_in_both_directions(graph), graph.id_bound(), true);
-  for_each_arc(sums.ref, [=, sum = sums.weights.data()] VESPID_DEVICE(arc a) {
-    const auto weight = [&](slot_id slot) -> double {
-      if (slot == no_slot) return 0;
-      return unit > 0 ? graph.weight(slot) / unit : 1;
-    };
-    const slot_id opposite = a.source == a.target ? no_slot : graph.find(a.target, a.source);
-    sum[a.slot] = weight(graph.find(a.source, a.target)) + weight(opposite);
-  });
-  return sums;
+slot_id slot_bound(const graph_ref& graph) {
+  const auto end_of_list = [graph] VESPID_DEVICE(std::size_t i) {
+    const auto v = static_cast<vertex_id>(i);
+    return graph.first_slot(v) + graph.degree(v);
+  };
+  return reduce(graph.id_bound(), slot_id{0}, end_of_list, maximum{});
 }
 
 }  // namespace VESPID_BACKEND

@@ -1,12 +1,13 @@
-// A graph that an algorithm needs for the length of one call: the given graph transposed, or with
-// directions ignored. Where the given graph already holds those lists, nothing is copied.
+// Lists that an algorithm sorts for itself from pairs of vertices.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
+#include <vespid/algorithms/arc_lists.hpp>
 #include <vespid/algorithms/detail/intersect.hpp>
 #include <vespid/graph/detail/for_each_arc.hpp>
+#include <vespid/graph/detail/kept_copies.hpp>
 #include <vespid/parallel/detail/lane_subset.hpp>
 
 namespace vespid::detail {
@@ -88,19 +89,35 @@ struct derived_graph {
   device_array<double> weights;
 };
 
-/// The graph that has these arcs, which must be distinct. With `weighted`, it has room for weights.
+/// The graph that has these arcs. With `weighted`, it has room for weights.
 derived_graph graph_of(const pair_list& arcs, vertex_id id_bound, bool weighted = false);
 
-/// The graph with every arc reversed, and with the arcs' weights if `weighted`.
+/// For a caller that has no `graph` to keep a copy: the lists with every arc reversed, and with the
+/// arcs' weights if `weighted`.
 derived_graph transposed(const graph_ref& graph, bool weighted);
 
-/// The graph with every arc in both directions. Its weights must not be read.
-derived_graph undirected(const graph_ref& graph);
+/// A directed graph's lists of this kind, without weights: the graph's kept copy, or a new one.
+held_lists copied_lists(const graph& g, copy_kind kind);
 
-/// Every arc of a directed graph in both directions, with the sum of its weight and its opposite's.
-/// Weights are first divided by `unit`, which can keep the sums finite. If `unit` is 0, every
-/// weight is 1.
-derived_graph undirected_with_sums(const graph_ref& graph, double unit);
+/// One past the last slot that an arc of the graph has.
+slot_id slot_bound(const graph_ref& graph);
+
+/// For each slot of `both_ways`, the graph's undirected lists, the sum of value(weight) over the
+/// one or two arcs of `graph` that the slot stands for.
+template <class Value>
+device_array<double> sum_opposite_arcs(const graph_ref& graph, const graph_ref& both_ways,
+                                       const Value& value) {
+  auto sums = make_array<double>(slot_bound(both_ways));
+  for_each_arc(both_ways, [=, sum = sums.data()] VESPID_DEVICE(arc a) {
+    const auto value_at = [&](slot_id slot) -> double {
+      return slot == no_slot ? 0 : value(graph.weight(slot));
+    };
+    const bool has_opposite = graph.directed() && a.source != a.target;
+    sum[a.slot] = value_at(graph.find(a.source, a.target)) +
+                  value_at(has_opposite ? graph.find(a.target, a.source) : no_slot);
+  });
+  return sums;
+}
 
 /// The degree of `v`, less its loop if it has one.
 VESPID_DEVICE inline std::uint32_t other_neighbors(const graph_ref& graph, vertex_id v) {

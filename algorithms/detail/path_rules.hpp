@@ -8,31 +8,21 @@
 
 #include <vespid/algorithms/bfs.hpp>
 #include <vespid/algorithms/detail/checks.hpp>
-#include <vespid/algorithms/detail/frontier/state.hpp>
+#include <vespid/algorithms/traversal.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
 static_assert(unreached == no_label<std::uint32_t>);
 
-struct depth_rule {
-  using label_type = std::uint32_t;
+struct depth_rule : least_label_rule<std::uint32_t> {
   static constexpr bool all_arcs_alike = true;
-  static constexpr bool takes_minimum = true;
   static constexpr label_type no_path = unreached;
 
-  std::uint32_t* labels;
   std::uint32_t max_depth;
 
   [[nodiscard]] VESPID_DEVICE std::uint32_t extend(std::uint32_t depth, slot_id /*arc*/) const {
     return depth < max_depth ? depth + 1 : unreached;
-  }
-  [[nodiscard]] VESPID_DEVICE bool lower(vertex_id v, std::uint32_t depth) const {
-    return depth < atomic_min(labels[v], depth);
-  }
-  [[nodiscard]] VESPID_DEVICE static std::uint32_t horizon(std::uint32_t level,
-                                                           std::uint32_t delta) {
-    return level + minimum{}(delta, unreached - level);
   }
   [[nodiscard]] VESPID_DEVICE static double value_of(std::uint32_t depth) {
     return depth == unreached ? std::numeric_limits<double>::infinity() : depth;
@@ -68,6 +58,17 @@ struct distance_rule {
     return same_bits<label_type>(value);
   }
 };
+
+/// A distance_rule's step for some lists of `g`. Throws invalid_input for a weight that is no
+/// length.
+double distance_step(const graph& g, const graph_ref& lists);
+
+// With `until`, only the answers up to that vertex's are final.
+device_array<std::uint32_t> find_depths(const arc_lists& lists, std::span<const vertex_id> sources,
+                                        std::uint32_t max_depth, vertex_id until = no_vertex);
+device_array<double> find_distances(const graph& g, const arc_lists& lists,
+                                    std::span<const vertex_id> sources,
+                                    vertex_id until = no_vertex);
 
 device_array<vertex_id> find_parents(const graph_ref& graph, const std::uint32_t* depth);
 device_array<vertex_id> find_tree(const graph_ref& graph, std::span<const vertex_id> sources,

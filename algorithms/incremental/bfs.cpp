@@ -20,7 +20,7 @@ struct depth_search {
   }
   static device_array<std::uint32_t>& answers(bfs_result& result) { return result.depth; }
   [[nodiscard]] depth_rule rule(const graph_ref& /*graph*/, bfs_result& result) const {
-    return {.labels = result.depth.data(), .max_depth = options.max_depth};
+    return {{result.depth.data()}, options.max_depth};
   }
   static void choose_parents(const graph_ref& graph, std::span<const vertex_id> /*sources*/,
                              bfs_result& result) {
@@ -33,6 +33,7 @@ struct depth_search {
 std::unique_ptr<result_follower<bfs_result, std::uint32_t>> follow_bfs(
     this_backend /*on*/, const graph& g, std::span<const vertex_id> sources,
     const bfs_options& options) {
+  require_along_arcs(g.directed(), options.direction, "a search that is kept current");
   return std::make_unique<path_follower<depth_search>>(g, sources, depth_search{options});
 }
 

@@ -38,6 +38,7 @@ struct distance_search {
 std::unique_ptr<result_follower<shortest_paths_result, double>> follow_shortest_paths(
     this_backend /*on*/, const graph& g, std::span<const vertex_id> sources,
     const shortest_paths_options& options) {
+  require_along_arcs(g.directed(), options.direction, "a search that is kept current");
   return std::make_unique<path_follower<distance_search>>(g, sources, distance_search{options});
 }
 

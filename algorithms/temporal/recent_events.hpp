@@ -14,7 +14,7 @@ struct recent_options {
   std::uint32_t k = 10;
   time_span before;        ///< One time for all the vertices, or one for each. Unset: no limit.
   bool inclusive = false;  ///< Whether events at `before` itself count.
-  event_direction direction = event_direction::out;
+  arc_direction direction = arc_direction::out;
 };
 
 /// Each array has a row of k for each vertex, newest first. Of events at one time, the one with the

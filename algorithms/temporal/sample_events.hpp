@@ -21,7 +21,7 @@ struct event_sampling_options {
   std::vector<std::uint32_t> fanouts;  ///< For each hop, how many events a vertex gets at most.
   neighbor_choice choice = neighbor_choice::uniform;
   bool with_replacement = false;  ///< As in sampling_options.
-  event_direction direction = event_direction::out;
+  arc_direction direction = arc_direction::out;
   /// Gives each seed a sample of its own. Limits in time and hop_time::event imply it.
   bool disjoint = false;
   /// Only events in [since, before) are taken. Each is unset, one time for all the seeds, or one

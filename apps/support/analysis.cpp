@@ -5,6 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <vespid/datasets/detail/text/fields.hpp>
+#include <vespid/datasets/vertex_files.hpp>
+#include <vespid/parallel/compose.hpp>
+
 #include "../verify/edge_model.hpp"
 #include "result.hpp"
 #include "settings.hpp"
@@ -15,7 +19,7 @@ namespace {
 // --start is left out: new ranks may well replace those that they began from.
 std::vector<std::string> inputs_of(const arguments& given) {
   std::vector<std::string> inputs{given.operands[0]};
-  for (const auto* name : {"graph", "personalization", "labels", "pairs", "vector"}) {
+  for (const auto* name : {"graph", "personalization", "labels", "pairs", "values", "vector"}) {
     if (const auto file = given.text(name)) inputs.push_back(*file);
   }
   return inputs;
@@ -23,13 +27,14 @@ std::vector<std::string> inputs_of(const arguments& given) {
 
 }  // namespace
 
-analysis::analysis(const arguments& given, graph_backend& backend)
+analysis::analysis(const arguments& given, graph_backend& backend, bool wants_arcs)
     : given_(given),
       backend_(backend),
       reading_(read_options_from(given)),
       building_(graph_options_from(given)),
       listed_(given.whole_number("top").value_or(default_top)) {
   check_result_output(given);
+  reading_.directed_unless_stated = reading_.directed_unless_stated || wants_arcs;
   if (std::ranges::count(inputs_of(given), "-") + (given.text("start") == "-" ? 1 : 0) > 1) {
     throw bad_option("only one file can come from standard input");
   }
@@ -49,6 +54,17 @@ void analysis::build(weight_meaning weights) {
   }
   if (!given_.has("verify")) data_.edges = {};
   data_.columns = {};
+}
+
+std::vector<vertex_id> analysis::groups_in(const std::string& file) const {
+  std::vector<vertex_id> group = read_vertex_groups(file, labels());
+  for (vertex_id v = 0; v < group.size(); ++v) {
+    if (group[v] != no_vertex || !backend_.has_vertex(v)) continue;
+    throw invalid_input(with_labels(
+        compose("{} gives no community for the vertex {}", file, message::vertex{.id = v}),
+        labels()));
+  }
+  return group;
 }
 
 fact analysis::top(const device_array<double>& scores) const {
@@ -81,6 +97,24 @@ graph_data read_input(graph_backend& backend, const std::string& file, read_opti
   return data;
 }
 
+std::optional<std::vector<vertex_id>> vertices_named(const arguments& given, std::string_view name,
+                                                     const vertex_labels& labels) {
+  const std::optional<std::string> text = given.text(name);
+  if (!text) return std::nullopt;
+  if (const auto one = labels.find(*text)) return std::vector{*one};
+  std::vector<vertex_id> vertices;
+  for (const std::string& id : given.list(name)) {
+    const std::optional<vertex_id> v = labels.find(id);
+    if (!v) {
+      throw invalid_input(compose("{} is not a vertex; {} takes ids as the file has them",
+                                  detail::quote(id), option(std::string(name))));
+    }
+    vertices.push_back(*v);
+  }
+  if (vertices.empty()) given.refuse(name, "one or more ids");
+  return vertices;
+}
+
 void check_result_output(const arguments& given) {
   const std::optional<std::string> file = given.text("output");
   if (!file) return;
@@ -94,6 +128,12 @@ void check_result_output(const arguments& given) {
     }
   }
   check_output(given, *file);
+}
+
+void require_csv_output(const arguments& given) {
+  if (as_usage([&] { return holds_graph_and_results(given.text("output").value_or("")); })) {
+    throw bad_option("-o must name a CSV file");
+  }
 }
 
 facts convergence_facts(std::uint32_t iterations, bool converged, std::string_view advice) {

@@ -15,9 +15,7 @@ namespace vespid::app {
 void check_event_command(const arguments& given) {
   graph_options_from(given);
   check_result_output(given);
-  if (holds_graph_and_results(given.text("output").value_or(""))) {
-    throw bad_option("-o must name a CSV file");
-  }
+  require_csv_output(given);
 }
 
 graph_data read_event_input(const arguments& given, stopwatch& clock,
@@ -49,7 +47,8 @@ event_graph build_event_input(const arguments& given, const graph_data& data, st
   return built;
 }
 
-std::vector<column_filter> filters_from(const arguments& given, const graph& g) {
+std::vector<column_filter> filters_from(const arguments& given,
+                                        std::span<const column_spec> columns) {
   std::vector<column_filter> filters;
   const auto number = [&](const std::string& text) -> std::optional<exact_time> {
     if (text.empty()) return std::nullopt;
@@ -65,19 +64,19 @@ std::vector<column_filter> filters_from(const arguments& given, const graph& g) 
     const std::string value = item.substr(equals + 1);
     auto filter = std::ranges::find(filters, name, &column_filter::column);
     if (filter == filters.end()) filter = filters.insert(filter, {name});
-    const auto spec = std::ranges::find(g.columns(), name, &column_spec::name);
+    const auto spec = std::ranges::find(columns, name, &column_spec::name);
     if (name.ends_with('<') || name.ends_with('>'))
       given.refuse("where", "such as weight=100..500");
-    if (spec == g.columns().end() && name != "weight") {
+    if (spec == columns.end() && name != "weight") {
       throw invalid_input(
           compose("{} tests {}, which was not read; {} reads a column, and {} makes it the weight",
                   option("where"), detail::quote(name), option("keep", name),
                   option("columns", "weight=" + name)));
     }
-    if (spec != g.columns().end() && spec->type == column_type::category) {
+    if (spec != columns.end() && spec->type == column_type::category) {
       if (std::ranges::count(spec->categories, value) == 0) {
         print_notice(
-            compose("no event has {} in the column {}", detail::quote(value), detail::quote(name)));
+            compose("no row has {} in the column {}", detail::quote(value), detail::quote(name)));
       }
       filter->texts.push_back(value);
     } else if (const std::size_t dots = value.find(".."); dots != std::string::npos) {

@@ -1,6 +1,7 @@
 // What the commands on events share: reading a file's rows as events, and choosing among them.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include <vespid/datasets/event_data.hpp>
@@ -26,7 +27,8 @@ event_graph build_event_input(const arguments& given, const graph_data& data, st
                               std::optional<time_length> window = {});
 
 /// From --where. The tests of one column are alternatives.
-std::vector<column_filter> filters_from(const arguments& given, const graph& g);
+std::vector<column_filter> filters_from(const arguments& given,
+                                        std::span<const column_spec> columns);
 
 /// The facts with which such a command's summary begins.
 facts facts_about(const event_graph& g);

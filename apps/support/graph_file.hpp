@@ -1,5 +1,7 @@
-// What convert and generate share: writing a graph, and saying what was written.
+// What convert, extract and generate share: writing a graph, and saying what was written.
 #pragma once
+
+#include <functional>
 
 #include <vespid/datasets/output_file.hpp>
 #include <vespid/datasets/write_graph.hpp>
@@ -17,7 +19,7 @@ inline std::optional<file_format> output_format(const arguments& given, std::str
   return file == "-" ? file_format::edges : format_by_extension(file);
 }
 
-/// Neither command builds a graph, so the device is always the CPU.
+/// These commands write rows from the host, so the device is always the CPU.
 inline facts facts_about(vertex_id vertices, std::uint64_t edges, bool directed,
                          file_format format) {
   return {{"vertices", vertices},
@@ -26,5 +28,11 @@ inline facts facts_about(vertex_id vertices, std::uint64_t edges, bool directed,
           {"device", device::cpu().name()},
           {"format", std::string(format_name(format))}};
 }
+
+/// Reads the first operand and writes the second. `cut` may change the rows in between.
+void copy_graph_file(arguments given, graph_backend& backend,
+                     const std::function<void(graph_data&)>& cut = {});
+/// The reading options of such a command.
+option_group copying_options();
 
 }  // namespace vespid::app

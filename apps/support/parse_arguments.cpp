@@ -24,7 +24,9 @@ cxxopts::Options parser_for(std::string_view program, const command& chosen) {
     for (const option_spec& next : group.options) {
       const auto value =
           next.value.empty() ? cxxopts::value<bool>() : cxxopts::value<std::string>();
-      add(with_hyphens(next.name), std::string(next.help), value, std::string(next.value));
+      std::string help(next.help);
+      if (next.by_default) help += fmt::format(" (default: {})", *next.by_default);
+      add(with_hyphens(next.name), help, value, std::string(next.value));
     }
   }
   parser.add_options(std::string(chosen.groups.back().title))("h,help", "Print this help");

@@ -134,7 +134,8 @@ read_options read_options_from(const arguments& given) {
   options.to = given.text("to").value_or("");
   options.member = given.text("member").value_or("");
   options.max_isolated = given.whole_number("max_isolated").value_or(options.max_isolated);
-  options.directed_unless_stated = given.has("strong");
+  options.directed_unless_stated =
+      given.has("strong") || given.has("reverse") || given.direction() == arc_direction::in;
   reading(given, "duplicates", [&](auto& text) { options.duplicates = rule_named(text); });
   read_table_options(given, options);
   return options;

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <queue>
+#include <tuple>
 
 #include <vespid/parallel/error.hpp>
 
@@ -15,16 +18,36 @@ std::optional<double> weight_of(const edge_list& edges, std::size_t i) {
   return std::nullopt;
 }
 
-plain_graph arcs_of(const edge_list& edges) {
+plain_graph arcs_of(const edge_list& edges, arc_direction direction) {
   plain_graph arcs(edges.num_vertices);
   for (std::size_t i = 0; i < edges.sources.size(); ++i) {
     const vertex_id u = edges.sources[i];
     const vertex_id v = edges.targets[i];
     const double weight = weight_of(edges, i).value_or(1);
-    arcs[u].push_back({v, weight});
-    if (!edges.directed && u != v) arcs[v].push_back({u, weight});
+    if (!edges.directed || direction != arc_direction::in) arcs[u].push_back({v, weight});
+    if (!edges.directed || direction != arc_direction::out) arcs[v].push_back({u, weight});
+  }
+  for (std::vector<plain_arc>& list : arcs) {
+    std::ranges::sort(list, {}, [](plain_arc a) { return std::tuple(a.target, a.weight); });
+    list.erase(std::ranges::unique(list, {}, &plain_arc::target).begin(), list.end());
   }
   return arcs;
+}
+
+std::vector<double> dijkstra(const plain_graph& arcs, vertex_id source) {
+  std::vector<double> distance(arcs.size(), std::numeric_limits<double>::infinity());
+  using entry = std::pair<double, vertex_id>;
+  std::priority_queue<entry, std::vector<entry>, std::greater<>> nearest;
+  nearest.emplace(distance[source] = 0, source);
+  while (!nearest.empty()) {
+    const auto [own, u] = nearest.top();
+    nearest.pop();
+    if (own > distance[u]) continue;
+    for (const auto [v, weight] : arcs[u]) {
+      if (own + weight < distance[v]) nearest.emplace(distance[v] = own + weight, v);
+    }
+  }
+  return distance;
 }
 
 std::vector<std::vector<vertex_id>> neighbors_of(const plain_graph& arcs) {

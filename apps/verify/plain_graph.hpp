@@ -20,7 +20,9 @@ using plain_graph = std::vector<std::vector<plain_arc>>;
 
 /// Nothing if the edges have no weights.
 std::optional<double> weight_of(const edge_list& edges, std::size_t i);
-plain_graph arcs_of(const edge_list& edges);
+/// With `both`, two opposite arcs become the lighter one.
+plain_graph arcs_of(const edge_list& edges, arc_direction direction = arc_direction::out);
+std::vector<double> dijkstra(const plain_graph& arcs, vertex_id source);
 /// Neighbours in either direction, ascending, without loops.
 std::vector<std::vector<vertex_id>> neighbors_of(const plain_graph& arcs);
 bool has_arc(const plain_graph& arcs, vertex_id source, vertex_id target);

@@ -7,7 +7,6 @@
 #include <limits>
 #include <map>
 #include <numeric>
-#include <queue>
 #include <set>
 #include <unordered_map>
 
@@ -30,11 +29,15 @@ bool lacks_source(const tracked_result& found, std::string_view column, T unreac
   return true;
 }
 
+plain_graph arcs_searched(const tracked_result& found) {
+  return arcs_of(found.edges, found.options.direction().value_or(arc_direction::out));
+}
+
 void verify_bfs(const tracked_result& found) {
   const vertex_id source = count_in(found, "source");
   if (lacks_source(found, "depth", unreached)) return;
   const std::uint64_t max_depth = found.options.whole_number("max_depth").value_or(unreached);
-  const plain_graph arcs = arcs_of(found.edges);
+  const plain_graph arcs = arcs_searched(found);
   std::vector<std::uint32_t> depth(arcs.size(), unreached);
   depth[source] = 0;
   std::vector<vertex_id> queue{source};
@@ -47,26 +50,10 @@ void verify_bfs(const tracked_result& found) {
   confirm(found.table.on_host<std::uint32_t>("depth") == depth, "depths");
 }
 
-std::vector<double> dijkstra(const plain_graph& arcs, vertex_id source) {
-  std::vector<double> distance(arcs.size(), std::numeric_limits<double>::infinity());
-  using entry = std::pair<double, vertex_id>;
-  std::priority_queue<entry, std::vector<entry>, std::greater<>> nearest;
-  nearest.emplace(distance[source] = 0, source);
-  while (!nearest.empty()) {
-    const auto [own, u] = nearest.top();
-    nearest.pop();
-    if (own > distance[u]) continue;
-    for (const auto [v, weight] : arcs[u]) {
-      if (own + weight < distance[v]) nearest.emplace(distance[v] = own + weight, v);
-    }
-  }
-  return distance;
-}
-
 void verify_sssp(const tracked_result& found) {
   const vertex_id source = count_in(found, "source");
   if (lacks_source(found, "distance", std::numeric_limits<double>::infinity())) return;
-  const plain_graph arcs = arcs_of(found.edges);
+  const plain_graph arcs = arcs_searched(found);
   const auto distance = found.table.on_host<double>("distance");
   confirm(distance == dijkstra(arcs, source), "distances");
   if (!found.options.has("parents")) return;

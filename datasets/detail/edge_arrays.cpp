@@ -18,6 +18,21 @@ weight_type weight_type_of(const edge_list& edges) {
                                                                    : weight_type::float64;
 }
 
+vertex_labels labels_at(const vertex_labels& labels, std::span<const vertex_id> vertices) {
+  vertex_labels some;
+  std::vector<vertex_id> numbers;
+  const std::optional<std::vector<vertex_id>>& listed = labels.numbers();
+  for (const vertex_id v : vertices) {
+    if (listed && std::ranges::binary_search(*listed, v)) numbers.push_back(some.size());
+    label_access::append(some, labels[v]);
+  }
+  // Names stay names, even if those that are left look like numbers.
+  if (listed || (some.size() > 0 && some.numeric() && !labels.numeric())) {
+    some.set_numbers(std::move(numbers));
+  }
+  return some;
+}
+
 }  // namespace
 
 bool is_as_its_spec_says(const edge_column& column) {
@@ -142,7 +157,46 @@ std::string flaw_in(const graph_data& data) {
   if (std::string flaw = flaw_in_rows(data, vertices); !flaw.empty()) return flaw;
   if (data.labels.size() != vertices) return "there is not one label for each vertex";
   if (std::ranges::count(data.kinds, update_kind::erase) > 0) return "some rows erase their edges";
+  for (const auto& [listed, values] : data.vertex_columns) {
+    if (!is_as_its_spec_says(values) || values.size() != listed.size()) {
+      return "a column of vertices has not one value of its type for each vertex that it lists";
+    }
+    if (!listed.empty() && std::ranges::max(listed) >= vertices)
+      return "a vertex id is out of range";
+  }
   return data.events ? flaw_in_events(data) : "";
+}
+
+void keep_values_if(vertex_values& column, const std::function<bool(vertex_id)>& keeps) {
+  visit_array(column.values.values, [&](auto& values) {
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (keeps(column.vertices[i])) values[kept++] = values[i];
+    }
+    values.resize(kept);
+  });
+  std::erase_if(column.vertices, std::not_fn(keeps));
+}
+
+void drop_vertices(graph_data& data, std::span<const vertex_id> dropped) {
+  std::vector<vertex_id> kept_as(data.edges.num_vertices);
+  for (const vertex_id v : dropped) kept_as[v] = no_vertex;
+  std::vector<vertex_id> kept;
+  for (vertex_id v = 0; v < kept_as.size(); ++v) {
+    if (kept_as[v] == no_vertex) continue;
+    kept_as[v] = static_cast<vertex_id>(kept.size());
+    kept.push_back(v);
+  }
+  for (vertex_values& column : data.vertex_columns) {
+    keep_values_if(column, [&](vertex_id v) { return kept_as[v] != no_vertex; });
+    for (vertex_id& v : column.vertices) v = kept_as[v];
+  }
+  for (std::vector<vertex_id>* ends : {&data.edges.sources, &data.edges.targets}) {
+    for (vertex_id& v : *ends) v = kept_as[v];
+  }
+  data.labels = labels_at(data.labels, kept);
+  data.edges.num_vertices = data.labels.size();
+  data.erased.clear();
 }
 
 std::vector<vertex_id> isolated_vertices(const edge_list& edges) {

@@ -34,30 +34,6 @@ void require_whole_range(const graph_data& data, const time_range& range, const 
                                               : time_text(*whole_from)));
 }
 
-void drop_isolated(graph_data& data) {
-  std::vector<vertex_id> kept_as(data.edges.num_vertices);
-  for (const vertex_id v : isolated_vertices(data.edges)) kept_as[v] = no_vertex;
-  vertex_labels labels;
-  std::vector<vertex_id> numbers;
-  const std::optional<std::vector<vertex_id>>& listed = data.labels.numbers();
-  for (vertex_id v = 0; v < kept_as.size(); ++v) {
-    if (kept_as[v] == no_vertex) continue;
-    if (listed && std::ranges::binary_search(*listed, v)) numbers.push_back(labels.size());
-    kept_as[v] = labels.size();
-    label_access::append(labels, data.labels[v]);
-  }
-  // Names stay names, even if those that are left look like numbers.
-  if (listed || (labels.size() > 0 && labels.numeric() && !data.labels.numeric())) {
-    labels.set_numbers(std::move(numbers));
-  }
-  for (std::vector<vertex_id>* ends : {&data.edges.sources, &data.edges.targets}) {
-    for (vertex_id& v : *ends) v = kept_as[v];
-  }
-  data.edges.num_vertices = labels.size();
-  data.labels = std::move(labels);
-  data.erased.clear();
-}
-
 }  // namespace
 
 time_scale time_scale::of(const column_spec& times, const read_options& options) {
@@ -120,7 +96,7 @@ void keep_time_range(graph_data& data, const read_options& options, const std::s
   if (had_rows && data.times.empty()) {
     data.notices.push_back(compose("{}: no row lies in the range of time", message::place{name}));
   }
-  drop_isolated(data);
+  drop_vertices(data, isolated_vertices(data.edges));
 }
 
 }  // namespace vespid::detail

@@ -3,8 +3,10 @@
 
 #include <memory>
 #include <mutex>
+#include <vector>
 
 #include <vespid/graph/detail/change_log.hpp>
+#include <vespid/graph/detail/kept_copies.hpp>
 #include <vespid/graph/detail/pinned_vertices.hpp>
 #include <vespid/graph/graph.hpp>
 
@@ -13,11 +15,21 @@ namespace vespid::detail {
 struct batch_view;
 struct graph_shape;
 
-/// What the objects that follow one graph share.
+/// What a graph holds beside its engine.
 struct graph_attachments {
+  std::vector<std::shared_ptr<const vertex_column>> vertex_columns;
+  kept_copies copies;
+
+  // The objects that follow the graph share the rest.
   pinned_vertices pins;
   std::mutex mutex;
   std::weak_ptr<void> transposed_copy;  ///< The mutex guards it, and what it points at.
+
+  [[nodiscard]] std::size_t bytes() const noexcept {
+    std::size_t all = copies.bytes();
+    for (const auto& column : vertex_columns) all += column->bytes();
+    return all;
+  }
 };
 
 struct graph_access {
@@ -27,6 +39,7 @@ struct graph_access {
   static const change_log* log(const changes& made) { return made.log_.get(); }
 
   static const graph_shape& shape(const graph& g);
+  /// For a caller that will change the graph: its kept copies go.
   static graph_engine& engine(graph& g);
   /// See graph_counts::vertex_edits.
   static std::uint64_t vertex_edits(const graph& g);

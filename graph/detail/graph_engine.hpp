@@ -67,6 +67,8 @@ class graph_engine {
   [[nodiscard]] virtual bool is_snapshot() const noexcept = 0;
   [[nodiscard]] virtual std::unique_ptr<graph_engine> snapshot() const = 0;
   virtual void validate() const = 0;
+  /// Throws invalid_input if this is a snapshot.
+  virtual void require_live() const {}
 
   /// The columns' specs, for changes that no stored value depends on: categories, and the type of
   /// an untyped column.

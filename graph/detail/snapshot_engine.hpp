@@ -42,6 +42,7 @@ class snapshot_engine final : public graph_engine {
     if (shape_.in_edges) validate_lists(lists.reversed(), shape_, counts_);
   }
 
+  void require_live() const override { refuse(); }
   std::span<column_spec> columns() override { refuse(); }
   void replace_columns(std::vector<column_spec> /*columns*/) override { refuse(); }
   changes apply(const batch_view& /*batch*/) override { refuse(); }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <vespid/graph/column_array.hpp>
+#include <vespid/graph/column_filter.hpp>
 #include <vespid/graph/time.hpp>
 #include <vespid/graph/types.hpp>
 
@@ -18,25 +19,12 @@ namespace vespid {
 using event_id = std::int64_t;
 inline constexpr event_id no_event = -1;
 
-/// Which of a vertex's events. In an undirected graph each of these means all of them.
-enum class event_direction : std::uint8_t { out, in, both };
-
-/// Accepts the events whose value in one column is any of those listed, or lies in a closed range.
-/// A missing value is never accepted. Erasures have no values, and pass every filter.
-struct column_filter {
-  std::string column;              ///< One of the graph's own columns, or "weight".
-  std::vector<std::string> texts;  ///< For a column of categories.
-  std::vector<exact_time> numbers;
-  std::optional<exact_time> least;
-  std::optional<exact_time> most;
-};
-
 /// The events that meet all the conditions that are set.
 struct event_query {
   /// The range of time [from, to), in the unit of the graph's times. Unset: all that is live.
   std::optional<exact_time> from;
   std::optional<exact_time> to;
-  std::vector<column_filter> where;
+  std::vector<column_filter> where;  ///< Erasures have no values, and pass every filter.
   /// In an undirected graph these two match an event's ends in either order.
   std::optional<vertex_id> source;
   std::optional<vertex_id> target;

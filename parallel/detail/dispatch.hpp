@@ -18,22 +18,25 @@ struct backend {
   static constexpr device_kind kind = Kind;
 };
 
+/// Returns run(backend) for the back end of `where`, and waits for nothing.
+template <class Run>
+auto on_backend_of([[maybe_unused]] device where, Run&& run) {
+#if VESPID_WITH_CUDA
+  if (where.kind() == device_kind::cuda) return run(backend<device_kind::cuda>{});
+#endif
+  return run(backend<device_kind::cpu>{});
+}
+
 /// Returns run(backend) for the back end of `where`, after `work` and with the device finished.
 template <class Run>
 auto dispatch(device where, stream work, Run run) {
   const device_scope scope(where);
   scope->wait_for(work);
-  const auto run_there = [&] {
-#if VESPID_WITH_CUDA
-    if (where.kind() == device_kind::cuda) return run(backend<device_kind::cuda>{});
-#endif
-    return run(backend<device_kind::cpu>{});
-  };
-  if constexpr (std::is_void_v<decltype(run_there())>) {
-    run_there();
+  if constexpr (std::is_void_v<decltype(on_backend_of(where, run))>) {
+    on_backend_of(where, run);
     scope->finish();
   } else {
-    auto result = run_there();
+    auto result = on_backend_of(where, run);
     scope->finish();
     return result;
   }

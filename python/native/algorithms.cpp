@@ -8,18 +8,18 @@
 namespace vespid::python {
 namespace {
 
-/// Binds functions that run without the GIL.
-struct binder {
-  nb::module_& module;
+using maybe_ids = std::optional<array>;
 
-  template <class Function, class... Extra>
-  void operator()(const char* name, Function function, const Extra&... extra) const {
-    module.def(name, function, extra..., without_gil);
-  }
-};
+std::optional<std::span<const vertex_id>> ids_if_any(const maybe_ids& ids) {
+  return ids ? std::optional(ids->ids()) : std::nullopt;
+}
 
 void bind_options(nb::module_& module) {
-  nb::class_<bfs_options>(module, "BfsOptions").def(nb::init<bool, std::uint32_t>());
+  nb::enum_<similarity_measure>(module, "Measure")
+      .value("jaccard", similarity_measure::jaccard)
+      .value("overlap", similarity_measure::overlap)
+      .value("cosine", similarity_measure::cosine);
+  nb::class_<bfs_options>(module, "BfsOptions").def(nb::init<bool, std::uint32_t, arc_direction>());
   nb::class_<leiden_options>(module, "LeidenOptions")
       .def(nb::init<double, std::uint64_t, std::uint32_t, bool>());
   nb::class_<rank_settings>(module, "PageRankOptions")
@@ -34,8 +34,33 @@ void bind_paths(binder def) {
   def("bfs", [](const graph& g, const array& sources, const bfs_options& options) {
     return bfs_fields(bfs(g, sources.ids(), options));
   });
-  def("shortest_paths", [](const graph& g, const array& sources, bool parents) {
-    return path_fields(shortest_paths(g, sources.ids(), {parents}));
+  def("shortest_paths",
+      [](const graph& g, const array& sources, bool parents, arc_direction direction) {
+        return path_fields(shortest_paths(g, sources.ids(), {parents, direction}));
+      });
+  def("shortest_path", [](const graph& g, vertex_id source, vertex_id target, bool use_weights,
+                          arc_direction direction) {
+    auto r = shortest_path(g, source, target, {use_weights, direction});
+    return std::tuple(taken(r.vertices), r.length);
+  });
+  def(
+      "eccentricity",
+      [](const graph& g, const maybe_ids& vertices, arc_direction direction, bool use_weights) {
+        auto r = eccentricity(g, {ids_if_any(vertices), direction, use_weights});
+        return std::tuple(taken(r.eccentricity), r.radius, r.diameter, r.reaches_all);
+      },
+      "graph"_a, "vertices"_a.none(), "direction"_a, "use_weights"_a);
+  def("diameter", [](const graph& g, arc_direction direction, bool use_weights) {
+    const auto r = diameter(g, {direction, use_weights});
+    return std::tuple(r.diameter, r.source, r.target, r.reaches_all, r.searches);
+  });
+  def("spanning_forest", [](const graph& g, bool maximum, bool use_weights) {
+    auto r = spanning_forest(g, {maximum, use_weights});
+    return std::tuple(edge_fields(std::move(r.edges)), r.weight, r.trees);
+  });
+  def("topological_order", [](const graph& g) {
+    auto r = topological_order(g);
+    return std::tuple(taken(r.order), taken(r.generation), r.generations);
   });
   def("connected_components",
       [](const graph& g) { return component_fields(connected_components(g)); });
@@ -56,11 +81,37 @@ void bind_centralities(binder def) {
       "graph"_a, "alpha"_a.none(), "tolerance"_a, "max_iterations"_a, "use_weights"_a);
   def(
       "betweenness",
-      [](const graph& g, std::optional<vertex_id> samples, std::uint64_t seed) {
-        auto r = betweenness(g, {samples, seed});
+      [](const graph& g, std::optional<vertex_id> samples, std::uint64_t seed, bool use_weights,
+         const maybe_ids& sources) {
+        auto r = betweenness(g, {samples, seed, use_weights, ids_if_any(sources)});
         return std::tuple(taken(r.centrality), taken(r.sources));
       },
-      "graph"_a, "samples"_a.none(), "seed"_a);
+      "graph"_a, "samples"_a.none(), "seed"_a, "use_weights"_a, "sources"_a.none());
+  def(
+      "edge_betweenness",
+      [](const graph& g, std::optional<vertex_id> samples, std::uint64_t seed, bool use_weights,
+         const maybe_ids& sources) {
+        auto r = edge_betweenness(g, {samples, seed, use_weights, ids_if_any(sources)});
+        return std::tuple(taken(r.sources), taken(r.targets), taken(r.centrality),
+                          taken(r.searched));
+      },
+      "graph"_a, "samples"_a.none(), "seed"_a, "use_weights"_a, "sources"_a.none());
+  def(
+      "closeness",
+      [](const graph& g, const maybe_ids& vertices, arc_direction direction, bool use_weights) {
+        auto r = closeness(g, {ids_if_any(vertices), direction, use_weights});
+        return std::tuple(taken(r.centrality), taken(r.harmonic), taken(r.reached));
+      },
+      "graph"_a, "vertices"_a.none(), "direction"_a, "use_weights"_a);
+  def("eigenvector_centrality",
+      [](const graph& g, double tolerance, std::uint32_t max_iterations, bool use_weights) {
+        auto r = eigenvector_centrality(g, {tolerance, max_iterations, use_weights});
+        return std::tuple(taken(r.centrality), r.eigenvalue, r.iterations, r.converged);
+      });
+  def("hits", [](const graph& g, double tolerance, std::uint32_t max_iterations, bool use_weights) {
+    auto r = hits(g, {tolerance, max_iterations, use_weights});
+    return std::tuple(taken(r.hub), taken(r.authority), r.iterations, r.converged);
+  });
   def("multiply", [](const graph& g, const array& x, bool transposed, bool use_weights) {
     return array(multiply(g, x.as<double>(), {transposed, use_weights}));
   });
@@ -75,8 +126,37 @@ void bind_cohesion(binder def) {
     auto r = truss_numbers(g);
     return std::tuple(taken(r.sources), taken(r.targets), taken(r.truss), r.max_truss);
   });
-  def("jaccard", [](const graph& g, const array& first, const array& second) {
-    return array(jaccard(g, first.ids(), second.ids()));
+  def("directed_core_numbers",
+      [](const graph& g) { return core_fields(directed_core_numbers(g)); });
+  def("weighted_clustering", [](const graph& g, bool use_weights) {
+    return array(weighted_clustering(g, {use_weights}));
+  });
+  def("similarity",
+      [](const graph& g, const array& first, const array& second, similarity_measure measure) {
+        return array(similarity(g, first.ids(), second.ids(), measure));
+      });
+  def(
+      "most_similar",
+      [](const graph& g, const maybe_ids& vertices, std::uint32_t k, similarity_measure measure) {
+        auto r = most_similar(g, {ids_if_any(vertices), k, measure});
+        return std::tuple(taken(r.vertices), taken(r.similar), taken(r.similarity));
+      },
+      "graph"_a, "vertices"_a.none(), "k"_a, "measure"_a);
+}
+
+void bind_mixing(binder def) {
+  def("degree_assortativity",
+      [](const graph& g, arc_direction at_source, arc_direction at_target, bool use_weights) {
+        return degree_assortativity(g, {at_source, at_target, use_weights});
+      });
+  def("value_assortativity", [](const graph& g, const array& values) {
+    return value_assortativity(g, values.as<double>());
+  });
+  def("group_assortativity",
+      [](const graph& g, const array& labels) { return group_assortativity(g, labels.ids()); });
+  def("reciprocity", [](const graph& g) {
+    auto r = reciprocity(g);
+    return std::tuple(r.overall, taken(r.at_vertex));
   });
 }
 
@@ -139,7 +219,7 @@ void bind_mining(binder def) {
 void bind_algorithms(nb::module_& module) {
   bind_options(module);
   for (const auto bind :
-       {bind_paths, bind_centralities, bind_cohesion, bind_communities, bind_mining}) {
+       {bind_paths, bind_centralities, bind_cohesion, bind_mixing, bind_communities, bind_mining}) {
     bind({module});
   }
 }

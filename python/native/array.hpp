@@ -12,6 +12,7 @@
 #include <variant>
 #include <vector>
 
+#include <vespid/graph/column_array.hpp>
 #include <vespid/parallel/device_array.hpp>
 
 #include "convert.hpp"
@@ -97,6 +98,11 @@ class array {
   strided_view view_;
   bool is_matrix_ = false;
 };
+
+inline array bits_of(column_array values) {
+  return array(std::move(values.bytes))
+      .seen_as(values.width == 4 ? element::int32 : element::int64);
+}
 
 template <class T>
 std::span<const T> span_or_none(const std::optional<array>& values) {

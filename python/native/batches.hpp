@@ -136,11 +136,6 @@ struct batch {
 };
 
 /// Python gives the values their type, from their column's spec.
-inline array bits_of(column_array values) {
-  return array(std::move(values.bytes))
-      .seen_as(values.width == 4 ? element::int32 : element::int64);
-}
-
 /// What a graph, a window and an event graph have in common.
 template <class Owner>
 nb::class_<Owner> bind_owner(nb::module_& module, const char* name) {

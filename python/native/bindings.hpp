@@ -21,6 +21,16 @@ using namespace nb::literals;
 
 inline constexpr nb::call_guard<nb::gil_scoped_release> without_gil;
 
+/// Binds functions that run without the GIL.
+struct binder {
+  nb::module_& module;
+
+  template <class Function, class... Extra>
+  void operator()(const char* name, Function function, const Extra&... extra) const {
+    module.def(name, function, extra..., without_gil);
+  }
+};
+
 /// Bytes that are not UTF-8 survive, as they do in Python's file names.
 nb::str decode(std::string_view text);
 
@@ -48,6 +58,8 @@ void bind_temporal(nb::module_& module);
 void bind_features(nb::module_& module);
 void bind_ids(nb::module_& module);
 void bind_algorithms(nb::module_& module);
+void bind_subgraphs(nb::module_& module);
+void bind_defaults(nb::module_& module);
 void bind_incremental(nb::module_& module);
 void bind_datasets(nb::module_& module);
 void bind_replay(nb::module_& module);

@@ -32,6 +32,16 @@ array column_of(const graph& g, const std::string& name, element type) {
                              : column_as<std::uint64_t>(g, name, type);
 }
 
+// Copies, each of a spec, the values' bits and their vertices.
+std::vector<std::tuple<column_spec, array, array>> vertex_column_fields(const graph& g) {
+  std::vector<std::tuple<column_spec, array, array>> all;
+  for (const auto& column : g.vertex_columns()) {
+    const element bits = column->values.width == 4 ? element::int32 : element::int64;
+    all.emplace_back(column->spec, array(column->values.bytes).seen_as(bits), column->vertices);
+  }
+  return all;
+}
+
 auto change_fields(const changes& made) {
   change_table table = made.table();
   const auto side = [](edge_values& values) {
@@ -116,8 +126,15 @@ void bind_queries(nb::class_<graph>& graphs) {
             return array(g.has_edges(sources.ids(), targets.ids()));
           },
           without_gil)
+      .def("vertex_columns", &vertex_column_fields)
+      .def("erase_vertex_column",
+           [](graph& g, const std::string& name) { g.erase_vertex_column(name); })
       .def(
-          "degrees", [](const graph& g) { return array(g.degrees()); }, without_gil)
+          "set_vertex_column",
+          [](graph& g, const column_spec& spec, const array& values, const array& vertices) {
+            g.set_vertex_column(vertices.ids(), {spec, values.view().data, values.size()}, spec);
+          },
+          without_gil)
       .def(
           "to_csr",
           [](const graph& g) {
@@ -143,6 +160,10 @@ void bind_graph(nb::module_& module) {
       .value("none", weight_type::none)
       .value("float32", weight_type::float32)
       .value("float64", weight_type::float64);
+  nb::enum_<arc_direction>(module, "Direction")
+      .value("out", arc_direction::out)
+      .value("into", arc_direction::in)
+      .value("both", arc_direction::both);
   nb::class_<graph_options>(module, "GraphOptions")
       .def("__init__", &make_options, "directed"_a.none(), "in_edges"_a, "weights"_a.none(),
            "columns"_a, "num_vertices"_a, "max_memory"_a.none(), "device"_a);

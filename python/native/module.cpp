@@ -52,6 +52,8 @@ NB_MODULE(_native, module) {
   bind_algorithms(module);
   bind_incremental(module);
   bind_events(module);
+  bind_subgraphs(module);
+  bind_defaults(module);
   bind_temporal(module);
   bind_features(module);
   bind_datasets(module);

@@ -9,6 +9,7 @@
 
 #include <vespid/algorithms/incremental/changed_answers.hpp>
 #include <vespid/algorithms/pagerank.hpp>
+#include <vespid/graph/edge_table.hpp>
 
 #include "bindings.hpp"
 
@@ -40,6 +41,14 @@ inline constexpr auto core_fields = [](auto&& r) { return std::tuple(taken(r.cor
 inline constexpr auto community_fields = [](auto&& r) {
   return std::tuple(taken(r.community), r.count, r.modularity, r.iterations);
 };
+
+inline auto edge_fields(edge_table edges) {
+  std::vector<array> columns;
+  columns.reserve(edges.columns.size());
+  for (column_array& column : edges.columns) columns.push_back(bits_of(std::move(column)));
+  return std::tuple(taken(edges.sources), taken(edges.targets),
+                    array::if_any(std::move(edges.weights)), columns);
+}
 
 /// Keeps alive what pagerank_options point at.
 struct rank_settings {

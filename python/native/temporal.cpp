@@ -52,8 +52,8 @@ auto sample_arcs(const graph& g, const array& seeds, sampling_options options, b
 }
 
 auto sample_of_events(const event_graph& g, const array& seeds, const sampling_options& shared,
-                      event_direction direction, const maybe_array& before,
-                      const maybe_array& since, bool inclusive, hop_time later_hops) {
+                      arc_direction direction, const maybe_array& before, const maybe_array& since,
+                      bool inclusive, hop_time later_hops) {
   return sample_fields(sample_neighbors(g, seeds.ids(),
                                         {.fanouts = shared.fanouts,
                                          .choice = shared.choice,
@@ -91,7 +91,7 @@ array draw_negatives(const graph& g, const array& sources, std::uint32_t count,
 }
 
 auto find_recent(const event_graph& g, const array& vertices, std::uint32_t k,
-                 const maybe_array& before, bool inclusive, event_direction direction) {
+                 const maybe_array& before, bool inclusive, arc_direction direction) {
   recent_result found =
       recent_events(g, vertices.ids(), {k, as_times(before), inclusive, direction});
   return std::tuple(in_rows(std::move(found.events), k), in_rows(std::move(found.neighbors), k),
@@ -121,10 +121,6 @@ void bind_temporal(nb::module_& module) {
       .value("uniform", neighbor_choice::uniform)
       .value("weighted", neighbor_choice::weighted)
       .value("latest", neighbor_choice::latest);
-  nb::enum_<event_direction>(module, "Direction")
-      .value("out", event_direction::out)
-      .value("into", event_direction::in)
-      .value("both", event_direction::both);
   nb::enum_<hop_time>(module, "HopTime")
       .value("seed", hop_time::seed)
       .value("event", hop_time::event);

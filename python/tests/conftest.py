@@ -8,6 +8,8 @@ from pathlib import Path
 import networkx as nx
 import pytest
 
+import vespid
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -62,3 +64,19 @@ def model(request):
 @pytest.fixture
 def undirected():
     return named_graph(directed=False)
+
+
+@pytest.fixture
+def changed(model):
+    """A graph and its model after updates, with loops, opposite arcs and erased vertices."""
+    graph, nodes = vespid.from_networkx(model), list(model)
+    vespid.pagerank(graph), vespid.count_triangles(graph)  # The copies that these keep go stale.
+    edges = list(model.edges)
+    added = [(v, v) for v in nodes[:40:9]] + [(v, u) for u, v in edges[::6]]
+    graph.insert_edges(*zip(*added, strict=True), [0.5] * len(added))
+    model.add_edges_from(added, weight=0.5)
+    graph.erase_edges(*zip(*edges[1::11], strict=True))
+    model.remove_edges_from(edges[1::11])
+    graph.erase_vertices(nodes[5:50:20])
+    model.remove_nodes_from(nodes[5:50:20])
+    return graph, model

@@ -263,7 +263,7 @@ class VertexResult(Table):
 
 @dataclass(frozen=True)
 class Edges(Table):
-    """Pairs of vertices, in order of the source's position and then the target's."""
+    """Pairs of vertices, with their values."""
 
     sources: Array
     targets: Array

@@ -1,4 +1,4 @@
-"""Values for a graph's vertices, on their way into a GraphML or GML file."""
+"""Values for a graph's vertices, as its columns or a GraphML or GML file have them."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from . import _checks, _columns, _inputs, _native
 from ._arrays import VertexArray
@@ -18,8 +19,10 @@ VertexValues: TypeAlias = Mapping[Hashable, Any] | ArrayInput
 Attribute: TypeAlias = tuple[_native.ColumnSpec, _native.Array, _native.Array]
 
 
-def encode(name: str, values: VertexValues, ids: pd.Index[Any]) -> Attribute:
-    what = f"attribute {_checks.instance('the name of an attribute', name, str)!r}"
+def encode(
+    name: str, values: VertexValues, ids: pd.Index[Any], kind: str = "attribute"
+) -> Attribute:
+    what = f"{kind} {_checks.instance(f'the name of each {kind}', name, str)!r}"
     if isinstance(values, VertexArray):
         values = values.to_pandas()
     elif isinstance(values, Mapping):
@@ -39,6 +42,16 @@ def encode(name: str, values: VertexValues, ids: pd.Index[Any]) -> Attribute:
     present = series.notna().to_numpy()
     spec, stored = _columns.encode_new(name, series[present].infer_objects())
     return spec, stored, _inputs.borrow(what, positions[present].astype(np.int64))
+
+
+def decode(
+    spec: _native.ColumnSpec, values: _native.Array, positions: _native.Array, rows: NDArray[Any]
+) -> Any:
+    """A pandas array of the values at the positions `rows`. Integers stay exact if some lack."""
+    series = _columns.decode(spec, values)._series(spec.name).set_axis(_inputs.to_numpy(positions))
+    if series.dtype.kind in "iu" and not np.isin(rows, series.index).all():
+        series = series.convert_dtypes()
+    return series.reindex(rows).array
 
 
 def _in_order(what: str, values: ArrayInput) -> pd.Series[Any]:

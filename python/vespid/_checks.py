@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 from datetime import timedelta
 from enum import Enum
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,7 @@ from . import _native
 UINT32_MAX = 2**32 - 1
 UINT64_MAX = 2**64 - 1
 
+Direction: TypeAlias = Literal["out", "in", "both"]
 _Choice = TypeVar("_Choice", bound=Enum)
 _Kind = TypeVar("_Kind")
 
@@ -104,6 +105,12 @@ def choice(name: str, value: str, options: type[_Choice]) -> _Choice:
     except (KeyError, TypeError):
         listed = ", ".join(map(repr, options.__members__))
         raise ValueError(f"{name} must be one of {listed}, not {value!r}") from None
+
+
+def direction(value: str, name: str = "direction") -> _native.Direction:
+    if value not in ("out", "in", "both"):
+        raise ValueError(f"{name} must be one of 'out', 'in', 'both', not {value!r}")
+    return _native.Direction["into" if value == "in" else value]
 
 
 def device(name: object) -> _native.Device:

@@ -13,6 +13,7 @@ from . import _checks, _inputs, _native
 from ._arrays import Array, VertexArray, VertexResult, VertexSet
 from ._ids import NUMBERS
 from ._inputs import ArrayInput
+from ._native import defaults
 from ._view import GraphView, reading
 
 
@@ -71,10 +72,10 @@ def leiden_result(
 def leiden(
     graph: GraphView,
     *,
-    resolution: float = 1.0,
-    seed: int = 0,
+    resolution: float = defaults.leiden.resolution,
+    seed: int = defaults.leiden.seed,
     max_iterations: int | None = None,
-    use_weights: bool = True,
+    use_weights: bool = defaults.leiden.use_weights,
 ) -> LeidenResult:
     """Connected communities of high modularity, numbered from 0.
 
@@ -90,7 +91,9 @@ def leiden(
         return leiden_result(_native.leiden(native, options), graph._vertex_set())
 
 
-def label_propagation(graph: GraphView, *, max_iterations: int = 20) -> PropagationResult:
+def label_propagation(
+    graph: GraphView, *, max_iterations: int = defaults.label_propagation.max_iterations
+) -> PropagationResult:
     """Every vertex takes the most frequent label of its neighbours, all at once, repeatedly."""
     with reading(graph) as native:
         limit = _checks.whole("max_iterations", max_iterations)
@@ -99,7 +102,7 @@ def label_propagation(graph: GraphView, *, max_iterations: int = 20) -> Propagat
         return PropagationResult(values, count, iterations, converged)
 
 
-def _numbered(graph: GraphView, labels: ArrayInput) -> _native.Array:
+def numbered_labels(graph: GraphView, labels: ArrayInput) -> _native.Array:
     """Labels as the library wants them: numbers below the count of ids."""
     if isinstance(labels, Array):
         # The library's own labels are that already, but for the -1 of an erased vertex.
@@ -120,7 +123,11 @@ def _numbered(graph: GraphView, labels: ArrayInput) -> _native.Array:
 
 
 def modularity(
-    graph: GraphView, labels: ArrayInput, *, resolution: float = 1.0, use_weights: bool = True
+    graph: GraphView,
+    labels: ArrayInput,
+    *,
+    resolution: float = defaults.modularity.resolution,
+    use_weights: bool = defaults.modularity.use_weights,
 ) -> float:
     """The modularity of given communities; in a directed graph, Leicht and Newman's.
 
@@ -130,7 +137,7 @@ def modularity(
     with reading(graph) as native:
         return _native.modularity(
             native,
-            _numbered(graph, labels),
+            numbered_labels(graph, labels),
             _checks.real("resolution", resolution),
             _checks.flag("use_weights", use_weights),
         )
@@ -138,12 +145,12 @@ def modularity(
 
 def spectral_clustering(
     graph: GraphView,
-    clusters: int = 2,
+    clusters: int = defaults.spectral_clustering.clusters,
     *,
-    max_iterations: int = 20_000,
-    tolerance: float = 1e-6,
-    seed: int = 0,
-    use_weights: bool = True,
+    max_iterations: int = defaults.spectral_clustering.max_iterations,
+    tolerance: float = defaults.spectral_clustering.tolerance,
+    seed: int = defaults.spectral_clustering.seed,
+    use_weights: bool = defaults.spectral_clustering.use_weights,
 ) -> SpectralResult:
     """k-means on the vertices' places in the leading eigenvectors of the normalized adjacency."""
     with reading(graph) as native:

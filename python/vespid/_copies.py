@@ -53,6 +53,7 @@ class SavedGraph:
     targets: NDArray[Any]
     weights: NDArray[Any] | None
     columns: list[Encoded]
+    vertex_columns: list[tuple[_native.ColumnSpec, _native.Array, _native.Array]]
     directed: bool
     in_edges: bool
     max_memory: int
@@ -79,6 +80,7 @@ def save(graph: GraphView) -> SavedGraph:
             targets=targets[once],
             weights=None if weights is None else weights[once],
             columns=[saved(spec) for spec in native.columns],
+            vertex_columns=native.vertex_columns(),
             directed=native.directed,
             in_edges=native.in_edges,
             max_memory=native.max_memory,
@@ -90,6 +92,8 @@ def restore(saved: SavedGraph) -> tuple[_native.Graph, Ids]:
     options = _options(saved, [spec for spec, _ in saved.columns])
     native = _native.Graph.build(_edges(saved, saved.columns, _native.OnDuplicate.keep), options)
     native.erase_vertices(borrow_positions(saved.erased))
+    for column in saved.vertex_columns:
+        native.set_vertex_column(*column)
     return native, saved.ids()
 
 

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from . import _checks, _inputs, _native, _times
 from ._arrays import Array, Table, VertexSet
-from ._history import Events, EventView, Where, reading_events
+from ._filters import Where
+from ._history import Events, EventView, reading_events
 from ._inputs import ArrayInput
-from ._native import Element
+from ._native import Element, defaults
 from ._view import reading
 
 Windows: TypeAlias = _times.Length | Iterable[_times.Length]
@@ -88,7 +89,7 @@ def _bounds(events: range | None) -> tuple[int, int] | None:
 def event_features(
     graph: EventView,
     windows: Windows,
-    max_cycle: int = 4,
+    max_cycle: int = defaults.event_features.max_cycle,
     *,
     relays: bool = True,
     events: range | None = None,
@@ -123,7 +124,10 @@ class Cycles(Events):
 
 
 def closed_cycles(
-    graph: EventView, events: int | ArrayInput, window: _times.Length, max_cycle: int = 4
+    graph: EventView,
+    events: int | ArrayInput,
+    window: _times.Length,
+    max_cycle: int = defaults.event_features.max_cycle,
 ) -> Cycles:
     """For each of these events that closes a cycle, the events of one shortest such cycle.
 

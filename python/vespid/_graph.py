@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _checks, _columns, _inputs, _native
+from . import _attributes, _checks, _columns, _inputs, _native
 from ._arrays import Array
 from ._changes import Changes
 from ._columns import ColumnTypeLike, Encoded
@@ -250,7 +250,7 @@ class Graph(_Changing):
     """
 
     _owner: _native.Graph
-    #: Whether its ids are still those of the event graph that it was cut from.
+    #: Whether its ids are still those of the graph that it was cut or copied from.
     _borrows_ids = False
 
     def __init__(
@@ -371,6 +371,21 @@ class Graph(_Changing):
     ) -> Changes:
         """A batch of both kinds: inserts the pairs where `insert` is true, and erases the rest."""
         return self._apply(sources, targets, weights, columns, insert, duplicates, drop_loops)
+
+    def set_vertex_column(self, name: str, values: _attributes.VertexValues) -> None:
+        """Gives the vertices a column of numbers, dates or texts, in place of any of that name.
+
+        A result, a dict or a Series goes by vertex id, and may leave vertices out. Any other array
+        follows the order of ``ids``. Subgraphs, copies and ``.vespid`` files keep the column.
+        """
+        with reading(self):
+            spec, stored, positions = _attributes.encode(name, values, self.ids, "column")
+            self._owner.set_vertex_column(spec, stored, _native.convert_ids(positions, name)[0])
+
+    def erase_vertex_column(self, name: str) -> None:
+        """Takes a column from the vertices."""
+        with self._lock:
+            self._owner.erase_vertex_column(_checks.instance("name", name, str))
 
     def _prepare_ids(self) -> None:
         if self._borrows_ids and isinstance(self._ids, OwnIds):

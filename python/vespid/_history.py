@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,21 +13,12 @@ import pandas as pd
 from . import _checks, _columns, _copies, _inputs, _native, _times
 from ._arrays import Array, Table
 from ._columns import TIME
+from ._filters import Where, edge_filters
 from ._graph import Graph
 from ._ids import Ids
 from ._inputs import ArrayInput
 from ._native import ColumnSpec, ColumnType, Element
 from ._view import GraphView, MemoryUsage, reading
-
-Direction: TypeAlias = Literal["out", "in", "both"]
-#: By column: one value, a list or set of values, or a tuple (least, most) in which None is open.
-Where: TypeAlias = Mapping[str, Any]
-
-
-def direction_of(direction: str) -> _native.Direction:
-    if direction not in ("out", "in", "both"):
-        raise ValueError(f"direction must be one of 'out', 'in', 'both', not {direction!r}")
-    return _native.Direction["into" if direction == "in" else direction]
 
 
 @dataclass(frozen=True)
@@ -177,13 +168,6 @@ class EventView(GraphView):
     def _time_spec(self) -> ColumnSpec:
         return _columns.find(self._native, TIME)
 
-    def _position(self, vertex: Hashable) -> int:
-        if not isinstance(vertex, Hashable):
-            raise _checks.wrong_type("a vertex", vertex, "one id")
-        if vertex not in self:
-            raise KeyError(f"{vertex!r} is not a vertex of the graph")
-        return self._ids.position(vertex)
-
     def _wrap(self, fields: Any) -> Events:
         numbers, sources, targets, times, weights, kinds, columns = fields
         has_weights = len(weights) == len(numbers) and self.weight_type is not None
@@ -227,36 +211,7 @@ class EventView(GraphView):
         vertex: int | None = None,
     ) -> _native.EventQuery:
         times = self._time("start", start), self._time("end", end)
-        return _native.EventQuery(*times, self._filters(where), source, target, vertex)
-
-    def _filters(self, where: Where | None) -> list[_native.ColumnFilter]:
-        tests = _checks.instance("where", where or {}, Mapping)  # type: ignore[type-abstract]
-        return [self._filter(name, test) for name, test in tests.items()]
-
-    def _filter(self, name: str, test: Any) -> _native.ColumnFilter:
-        is_weight = name == "weight" and self._native.column_spec(name, False) is None
-        spec = (
-            ColumnSpec(name, ColumnType.float64) if is_weight else _columns.find(self._native, name)
-        )
-
-        def number(value: Any) -> Any:
-            if spec.type is ColumnType.date:
-                return _inputs.to_numpy(_columns.encode_bounds(spec, name, [value])).item()
-            is_whole = isinstance(value, int | np.integer | np.bool_)
-            return int(value) if is_whole else _checks.real(f"where[{name!r}]", value)
-
-        if isinstance(test, tuple) and spec.type is not ColumnType.category:
-            if len(test) != 2 or test == (None, None):
-                raise ValueError(f"where[{name!r}] is a tuple, so it must be (least, most)")
-            least, most = (None if bound is None else number(bound) for bound in test)
-            return _native.ColumnFilter(name, [], [], least, most)
-        values = list(test) if isinstance(test, Iterable) and not isinstance(test, str) else [test]
-        if spec.type is not ColumnType.category:
-            return _native.ColumnFilter(name, [], [number(value) for value in values], None, None)
-        texts = [_checks.instance(f"where[{name!r}]", value, str) for value in values]
-        return _native.ColumnFilter(
-            name, [t.encode(errors="surrogateescape") for t in texts], [], None, None
-        )
+        return _native.EventQuery(*times, edge_filters(self._native, where), source, target, vertex)
 
 
 def reading_events(graph: object) -> EventView:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _checks, _inputs, _native
 from ._arrays import Array
 from ._inputs import ArrayInput, to_numpy
+from ._native import defaults
 
 Numbers = NDArray[np.float64]
 
@@ -82,12 +83,12 @@ def _flat(name: str, values: ArrayLike, *shape: int) -> list[float]:
 
 def kmeans(
     points: ArrayInput,
-    clusters: int = 8,
+    clusters: int = defaults.kmeans.clusters,
     *,
-    max_iterations: int = 300,
-    tolerance: float = 1e-4,
-    seed: int = 0,
-    starts: int = 1,
+    max_iterations: int = defaults.kmeans.max_iterations,
+    tolerance: float = defaults.kmeans.tolerance,
+    seed: int = defaults.kmeans.seed,
+    starts: int = defaults.kmeans.starts,
     centers: ArrayLike | None = None,
     device: str = "auto",
     max_memory: int | None = None,
@@ -118,12 +119,12 @@ def kmeans(
 
 def gaussian_mixture(
     points: ArrayInput,
-    clusters: int = 1,
+    clusters: int = defaults.gaussian_mixture.clusters,
     *,
-    max_iterations: int = 100,
-    tolerance: float = 1e-3,
-    regularization: float = 1e-6,
-    seed: int = 0,
+    max_iterations: int = defaults.gaussian_mixture.max_iterations,
+    tolerance: float = defaults.gaussian_mixture.tolerance,
+    regularization: float = defaults.gaussian_mixture.regularization,
+    seed: int = defaults.gaussian_mixture.seed,
     start: Mixture | None = None,
     device: str = "auto",
     max_memory: int | None = None,

@@ -384,6 +384,8 @@ def write(graph: GraphView, path: str) -> list[str]:
     if len(json.dumps(isolated)) > _MOST_METADATA:
         notices.append(f"{path}: {len(isolated)} vertices without edges are lost; .vespid has room")
         isolated = []
+    if graph._native.vertex_columns():
+        notices.append(f"{path}: the vertices' own columns are lost; a .vespid file keeps them")
     unit = specs[TIME].unit if TIME in specs else None
     facts = {
         "directed": graph.directed,

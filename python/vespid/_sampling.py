@@ -8,8 +8,10 @@ from typing import Literal
 
 from . import _checks, _columns, _inputs, _native
 from ._arrays import Array
-from ._history import Direction, EventView, direction_of
+from ._checks import Direction
+from ._history import EventView
 from ._inputs import ArrayInput
+from ._native import defaults
 from ._view import GraphView, reading
 
 
@@ -102,7 +104,7 @@ def sample_neighbors(
                 graph._events,
                 graph._any_positions("seeds", seeds),
                 how,
-                direction_of(direction or ("in" if backwards else "out")),
+                _checks.direction(direction or ("in" if backwards else "out")),
                 graph._limits("before", before),
                 graph._limits("since", since),
                 _checks.flag("inclusive", inclusive),
@@ -148,10 +150,10 @@ def sample_neighbors(
 def sample_negatives(
     graph: GraphView,
     sources: ArrayInput,
-    count: int = 1,
+    count: int = defaults.sample_negatives.count,
     *,
     candidates: ArrayInput | None = None,
-    seed: int = 0,
+    seed: int = defaults.sample_negatives.seed,
 ) -> Array:
     """A row of `count` vertices for each source, none of which is that source or its neighbour.
 
@@ -174,12 +176,12 @@ def sample_negatives(
 def random_walks(
     graph: GraphView,
     starts: ArrayInput,
-    steps: int = 10,
+    steps: int = defaults.random_walks.steps,
     *,
-    use_weights: bool = False,
-    p: float = 1.0,
-    q: float = 1.0,
-    seed: int = 0,
+    use_weights: bool = defaults.random_walks.use_weights,
+    p: float = defaults.random_walks.p,
+    q: float = defaults.random_walks.q,
+    seed: int = defaults.random_walks.seed,
 ) -> Array:
     """A row of ``steps + 1`` vertices for each start. A walk with no arc to take ends early.
 

@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 
 from . import _checks, _columns, _inputs, _native, _times
 from ._arrays import Array, Rows, VertexArray, VertexResult, VertexSet
-from ._history import Direction, Events, EventView, Where, direction_of, reading_events
+from ._checks import Direction
+from ._filters import Where, edge_filters
+from ._history import Events, EventView, reading_events
 from ._inputs import ArrayInput
-from ._native import ColumnSpec, ColumnType
+from ._native import ColumnSpec, ColumnType, defaults
 from ._view import reading
 
 
@@ -154,7 +156,7 @@ def _search(
             _checks.optional_whole("max_hops", max_hops),
             None if max_wait is None else _times.length("max_wait", max_wait),
             _checks.flag("inclusive", inclusive),
-            graph._filters(where),
+            edge_filters(graph._native, where),
         )
         vertices, spec = graph._vertex_set(), graph._time_spec()
     time, hops, event, parent, reached = paths.take_fields()
@@ -193,9 +195,9 @@ def recent_events(
     vertices: ArrayInput,
     *,
     before: ArrayInput | _times.Time | None = None,
-    k: int = 10,
-    direction: Direction = "out",
-    inclusive: bool = False,
+    k: int = defaults.recent_events.k,
+    direction: Direction = defaults.recent_events.direction,
+    inclusive: bool = defaults.recent_events.inclusive,
 ) -> RecentEvents:
     """The latest `k` events of each vertex. One that the graph lacks has none.
 
@@ -211,7 +213,7 @@ def recent_events(
             _checks.whole("k", k),
             graph._limits("before", before),
             _checks.flag("inclusive", inclusive),
-            direction_of(direction),
+            _checks.direction(direction),
         )
         decoded = _columns.decode(graph._time_spec(), times, k)
         return RecentEvents(Array(events), Array(neighbors, graph._ids), decoded)
@@ -230,13 +232,13 @@ class TemporalWalks:
 def temporal_walks(
     graph: EventView,
     starts: ArrayInput,
-    steps: int = 10,
+    steps: int = defaults.temporal_walks.steps,
     *,
     start: ArrayInput | _times.Time | None = None,
-    backward: bool = False,
+    backward: bool = defaults.temporal_walks.backward,
     max_wait: _times.Length | None = None,
-    inclusive: bool = False,
-    seed: int = 0,
+    inclusive: bool = defaults.temporal_walks.inclusive,
+    seed: int = defaults.temporal_walks.seed,
 ) -> TemporalWalks:
     """Random walks along events whose times rise. Each step takes any such event alike.
 

@@ -5,20 +5,27 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionDtype
 
-from . import _checks, _columns, _copies, _inputs, _native
+from . import _attributes, _checks, _columns, _copies, _inputs, _native
 from ._arrays import Array, Edges, VertexArray, VertexSet
-from ._ids import NUMBERS, Ids, Pair
+from ._checks import Direction
+from ._ids import NUMBERS, Ids, Pair, borrow_positions
 from ._inputs import ArrayInput
 
 if TYPE_CHECKING:
     import networkx
     import scipy.sparse
+
+
+#: Sources, targets, any weights, and the bits of each column.
+EdgeFields: TypeAlias = tuple[
+    _native.Array, _native.Array, _native.Array | None, list[_native.Array]
+]
 
 
 class MemoryUsage(NamedTuple):
@@ -27,7 +34,7 @@ class MemoryUsage(NamedTuple):
     used: int
     """What the same graph would take with no gaps."""
     held: int
-    """All that is mapped for it. ``max_memory`` limits this."""
+    """All that it holds, with the copies kept for algorithms. ``max_memory`` limits this."""
     scratch: int
     """Kept between batches, so that the next need not allocate."""
 
@@ -143,13 +150,49 @@ class GraphView:
         with self._lock:
             return Array(self._native.has_edges(*self._pairs(sources, targets)))
 
-    def degrees(self) -> VertexArray:
-        """The number of arcs that leave each vertex."""
+    def degrees(self, direction: Direction = "out", *, weighted: bool = False) -> VertexArray:
+        """How many arcs leave each vertex, enter it, or both; or with `weighted`, their weight.
+
+        ``"both"`` counts a loop twice, as NetworkX does. Else an undirected loop counts once.
+        """
+        way, weighted = _checks.direction(direction), _checks.flag("weighted", weighted)
+        with reading(self) as native:
+            return VertexArray(_native.degrees(native, way, weighted), self._vertex_set(), "degree")
+
+    def neighbors(self, vertex: Hashable, direction: Direction = "out") -> Array:
+        """One vertex's neighbours, each once. `edges_at` answers for many in one call."""
+        with reading(self) as native:
+            one = borrow_positions(np.array([self._position(vertex)]))
+            return Array(_native.neighbors(native, one, _checks.direction(direction))[1], self._ids)
+
+    def edges_at(self, vertices: Hashable | ArrayInput, direction: Direction = "out") -> Edges:
+        """The edges of each of `vertices` in turn, with their values.
+
+        In an undirected graph the given vertex is the source.
+        """
+        with reading(self) as native:
+            given = self._one_or_more("vertices", vertices)
+            return self._edges(_native.edges_at(native, given, _checks.direction(direction)))
+
+    def find_edges(self, sources: ArrayInput, targets: ArrayInput) -> Edges:
+        """The weight and columns of each pair. A pair that is not an edge is a ValueError."""
+        with reading(self) as native:
+            pairs = self._positions("sources", sources), self._positions("targets", targets)
+            return self._edges(_native.find_edges(native, *pairs))
+
+    def vertex_columns(self) -> pd.DataFrame:
+        """The values that `Graph.set_vertex_column` gave, with a row for each vertex."""
         with self._lock:
-            return VertexArray(self._native.degrees(), self._vertex_set(), "degree")
+            stored, vertices = self._native.vertex_columns(), self._vertex_set()
+        rows = np.arange(vertices.bound)[vertices.present]
+        columns = {spec.name: _attributes.decode(spec, *arrays, rows) for spec, *arrays in stored}
+        return pd.DataFrame(columns, vertices.index)
 
     def to_coo(self) -> Edges:
-        """Every arc with its values, on the device. An undirected edge appears from both ends."""
+        """Every arc with its values, on the device, in order of its ends' positions.
+
+        An undirected edge appears from both ends.
+        """
         with self._lock:
             sources, targets, weights = self._native.to_coo()
             return Edges(
@@ -192,13 +235,15 @@ class GraphView:
         )
 
     def to_networkx(self) -> networkx.Graph[Any]:
-        """A copy, with the weights and columns as attributes of its edges."""
+        """A copy, with the weights and columns as attributes of its edges and nodes."""
         import networkx
 
         with self._lock:
-            vertices, frame = self.vertices, self.to_pandas()
+            nodes, frame = self.vertex_columns(), self.to_pandas()
         copy: networkx.Graph[Any] = networkx.DiGraph() if self.directed else networkx.Graph()
-        copy.add_nodes_from(vertices.tolist())
+        copy.add_nodes_from(nodes.index.tolist())
+        for name, values in nodes.items():
+            networkx.set_node_attributes(copy, values.dropna().to_dict(), str(name))
         names = frame.columns[2:]
         if names.has_duplicates:
             raise ValueError("the weights and the column 'weight' would be one attribute")
@@ -229,6 +274,27 @@ class GraphView:
     def _column(self, spec: _native.ColumnSpec) -> Array:
         return _columns.decode(spec, self._native.column(spec.name, _columns.element_of(spec)))
 
+    def _edges(self, fields: EdgeFields) -> Edges:
+        sources, targets, weights, columns = fields
+        specs = self._native.columns
+        return Edges(
+            Array(sources, self._ids),
+            Array(targets, self._ids),
+            None if weights is None else Array(weights),
+            {s.name: _columns.decode(s, bits) for s, bits in zip(specs, columns, strict=True)},
+        )
+
+    def _chosen(self, vertices: Hashable | ArrayInput | None) -> _native.Array | None:
+        return None if vertices is None else self._one_or_more("vertices", vertices)
+
+    def _set_of(self, chosen: _native.Array | None) -> VertexSet:
+        """The vertices for which a result has values."""
+        if chosen is None:
+            return self._vertex_set()
+        present = np.zeros(self._native.id_bound, bool)
+        present[_inputs.to_numpy(chosen)] = True
+        return VertexSet(self._ids, len(present), _inputs.borrow("vertices", present))
+
     def _vertex_set(self) -> VertexSet:
         native = self._native
         whole = native.num_vertices == native.id_bound
@@ -249,6 +315,13 @@ class GraphView:
     def _pairs(self, sources: ArrayInput, targets: ArrayInput) -> Pair:
         ids, sources, targets = self._with_ids(sources, targets)
         return ids.pairs(sources, targets)
+
+    def _position(self, vertex: Hashable) -> int:
+        if not isinstance(vertex, Hashable):
+            raise _checks.wrong_type("a vertex", vertex, "one id")
+        if vertex not in self:
+            raise KeyError(f"{vertex!r} is not a vertex of the graph")
+        return self._ids.position(vertex)
 
     def _positions(self, name: str, vertices: ArrayInput) -> _native.Array:
         if self._is_mine(vertices):

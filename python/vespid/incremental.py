@@ -23,6 +23,7 @@ from ._arrays import VertexArray
 from ._changes import Changes
 from ._ids import borrow_positions
 from ._inputs import ArrayInput
+from ._native import defaults
 from ._view import GraphView, reading
 
 __all__ = [
@@ -217,14 +218,14 @@ class PageRank(_Saving[_centrality.PageRankResult]):
         self,
         graph: GraphView,
         *,
-        damping: float = 0.85,
-        tolerance: float = 1e-6,
-        max_iterations: int = 1000,
-        use_weights: bool = True,
+        damping: float = defaults.pagerank.damping,
+        tolerance: float = defaults.pagerank.tolerance,
+        max_iterations: int = defaults.pagerank.max_iterations,
+        use_weights: bool = defaults.pagerank.use_weights,
         personalization: ArrayInput | None = None,
         start: ArrayInput | None = None,
         half_life: _times.Length | None = None,
-        report_above: float = 0.01,
+        report_above: float = defaults.pagerank.report_above,
     ) -> None:
         self._half_life, self._report_above = half_life, report_above
         self._options = damping, tolerance, max_iterations, None, use_weights
@@ -283,10 +284,10 @@ class Communities(_Groups[_communities.LeidenResult]):
         self,
         graph: GraphView,
         *,
-        resolution: float = 1.0,
-        seed: int = 0,
+        resolution: float = defaults.leiden.resolution,
+        seed: int = defaults.leiden.seed,
         max_iterations: int | None = None,
-        use_weights: bool = True,
+        use_weights: bool = defaults.leiden.use_weights,
     ) -> None:
         self._options = resolution, seed, max_iterations, use_weights
         super().__init__(graph)

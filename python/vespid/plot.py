@@ -1,4 +1,4 @@
-"""Pictures of a replay: its tracked values, the time that each batch took, and its communities.
+"""Pictures of a small graph, and of a replay's values, times and communities.
 
 >>> vespid.plot.replay(vespid.Replay("updates.txt", track="components")).savefig("replay.png")
 
@@ -21,9 +21,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from . import _checks
+from ._drawing import draw
 from ._timeline import ChangeRecords, Life, timeline_of
 
-__all__ = ["batch_times", "communities", "replay", "to_pandas", "tracked_values"]
+__all__ = ["batch_times", "communities", "draw", "replay", "to_pandas", "tracked_values"]
 
 #: A Replay or the dicts that it gave; the program's JSON lines, or their file; or such a frame.
 Records: TypeAlias = Iterable[Mapping[str, Any] | str] | str | os.PathLike[str] | pd.DataFrame

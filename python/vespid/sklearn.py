@@ -13,6 +13,7 @@ from . import _times
 from ._events import EventGraph
 from ._features import Windows, event_features, feature_options
 from ._frames import Frame, as_series, through_arrow
+from ._native import defaults
 
 try:
     from sklearn.base import BaseEstimator, TransformerMixin
@@ -43,7 +44,7 @@ class EventFeatures(TransformerMixin, BaseEstimator):
     def __init__(
         self,
         windows: Windows = ("1d",),
-        max_cycle: int = 4,
+        max_cycle: int = defaults.event_features.max_cycle,
         *,
         relays: bool = True,
         source: Hashable = "source",

@@ -18,8 +18,9 @@ from torch_geometric.sampler.neighbor_sampler import edge_sample, node_sample
 
 from . import _checks, _inputs
 from ._arrays import Array
+from ._checks import Direction
 from ._events import EventGraph
-from ._history import Direction, EventView
+from ._history import EventView
 from ._sampling import sample_neighbors
 from ._temporal import recent_events
 from ._view import GraphView

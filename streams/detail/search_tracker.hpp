@@ -14,6 +14,9 @@ inline constexpr option_spec source_option{
     "source", "ID",
     "Where to start, in the file's own ids (default: the vertex of highest degree)"};
 
+inline constexpr option_spec direction_option{
+    "direction", "WAY", "Go out along the arcs (the default), in against them, or both ways"};
+
 class search_tracker : public tracker {
  public:
   search_tracker(std::string_view name, const named_options& options)

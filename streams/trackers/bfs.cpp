@@ -12,7 +12,9 @@ class bfs_tracker final : public detail::search_tracker {
       : search_tracker("bfs", given),
         options_{.parents = given.flag("parents").value_or(false),
                  .max_depth = static_cast<std::uint32_t>(
-                     given.whole_number("max_depth", 0, unreached).value_or(unreached))} {}
+                     given.whole_number("max_depth", 0, unreached).value_or(unreached))} {
+    options_.direction = given.direction().value_or(options_.direction);
+  }
 
   void update(const tracked_graph& g, const changes& made) override {
     if (const std::optional<vertex_id> from = source()) {
@@ -54,6 +56,7 @@ class bfs_tracker final : public detail::search_tracker {
 tracker_kind bfs() {
   return {.name = "bfs",
           .options = {detail::source_option,
+                      detail::direction_option,
                       {"max_depth", "N", "Go no further than N edges"},
                       {.name = "parents"}},
           .needs_local_graph = false,

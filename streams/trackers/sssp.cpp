@@ -9,7 +9,9 @@ namespace {
 class sssp_tracker final : public detail::search_tracker {
  public:
   explicit sssp_tracker(const named_options& given)
-      : search_tracker("sssp", given), options_{.parents = given.flag("parents").value_or(false)} {}
+      : search_tracker("sssp", given), options_{.parents = given.flag("parents").value_or(false)} {
+    options_.direction = given.direction().value_or(options_.direction);
+  }
 
   void update(const tracked_graph& g, const changes& made) override {
     if (const std::optional<vertex_id> from = source()) {
@@ -52,6 +54,7 @@ class sssp_tracker final : public detail::search_tracker {
 tracker_kind sssp() {
   return {.name = "sssp",
           .options = {detail::source_option,
+                      detail::direction_option,
                       {"parents", "", "Also write the vertex before each on its path"}},
           .weights = weight_meaning::lengths,
           .needs_local_graph = false,

@@ -48,15 +48,15 @@ struct timed_sample {
   }
 
   // Newest first, each with `v` as its source.
-  [[nodiscard]] std::vector<event> incident(vertex_id v, event_direction direction,
+  [[nodiscard]] std::vector<event> incident(vertex_id v, arc_direction direction,
                                             std::int64_t since, std::int64_t before) const {
-    if (!g.graph().directed()) direction = event_direction::out;
+    if (!g.graph().directed()) direction = arc_direction::out;
     std::vector<event> found;
     for (event next : arcs) {
       if (next.time < since || next.time >= before) continue;
-      if (next.source == v && direction != event_direction::in) found.push_back(next);
+      if (next.source == v && direction != arc_direction::in) found.push_back(next);
       std::swap(next.source, next.target);
-      if (next.source == v && direction != event_direction::out) found.push_back(next);
+      if (next.source == v && direction != arc_direction::out) found.push_back(next);
     }
     std::ranges::reverse(found);
     return found;
@@ -176,9 +176,8 @@ TEST(recent_events, are_the_last_of_a_sort) {
       vertices.push_back(sample.arcs[i].source);
       before.push_back(sample.arcs[i].time);
     }
-    for (const auto direction :
-         {event_direction::out, event_direction::in, event_direction::both}) {
-      const bool inclusive = direction == event_direction::in;
+    for (const auto direction : {arc_direction::out, arc_direction::in, arc_direction::both}) {
+      const bool inclusive = direction == arc_direction::in;
       const recent_result found =
           recent_events(sample.g, vertices, {7, before, inclusive, direction});
       std::vector<event_id> numbers;
@@ -306,7 +305,7 @@ TEST(sample_events, draws_just_what_lies_in_each_centers_range) {
                           {.fanouts = {kind == 6 ? 70U : 4U, 3},
                            .choice = choice,
                            .with_replacement = kind % 4 == 1 && choice != neighbor_choice::latest,
-                           .direction = static_cast<event_direction>(kind / 3 % 3),
+                           .direction = static_cast<arc_direction>(kind / 3 % 3),
                            .before = before,
                            .since = since,
                            .later_hops = kind % 2 == 0 ? hop_time::seed : hop_time::event,
@@ -344,7 +343,7 @@ TEST(temporal_walks, take_only_events_that_may_follow_and_end_only_without_any) 
           options.backward ? std::pair(-99L, -5 + tie) : std::pair(-5L, 99L);
       for (std::size_t step = 0; step < 5; ++step) {
         const std::vector<event> allowed = from.incident(
-            vertices[6 * w + step], options.backward ? event_direction::in : event_direction::out,
+            vertices[6 * w + step], options.backward ? arc_direction::in : arc_direction::out,
             range.first, range.second);
         ASSERT_EQ(allowed.empty(), numbers[5 * w + step] == no_event);
         if (allowed.empty()) continue;

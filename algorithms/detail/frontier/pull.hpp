@@ -52,7 +52,9 @@ VESPID_DEVICE inline bool has_neighbor_in(group lanes, const vertex_id* list, st
   struct alignas(sizeof(vertex_id) * slots_per_unit) unit {
     vertex_id targets[slots_per_unit];
   };
-  const auto is_member = [set](vertex_id v) { return (set[v / 32] >> v % 32 & 1U) != 0; };
+  const auto is_member = [](const std::uint32_t* bits, vertex_id v) {
+    return (bits[v / 32] >> v % 32 & 1U) != 0;
+  };
   constexpr std::uint32_t tried_alone = 32;
 
   bool found = false;
@@ -60,29 +62,29 @@ VESPID_DEVICE inline bool has_neighbor_in(group lanes, const vertex_id* list, st
     const unit some = *reinterpret_cast<const unit*>(list + i);
     VESPID_UNROLL
     for (std::uint32_t k = 0; k < slots_per_unit; ++k) {
-      found |= is_member(some.targets[i + k < degree ? k : 0]);
+      found |= is_member(set, some.targets[i + k < degree ? k : 0]);
     }
   }
   return reduce_each_by_group(lanes, !found && degree > tried_alone, found, [&](unsigned owner) {
     const vertex_id* const long_list = lanes.shuffle(list, owner);
+    const std::uint32_t* const owners_set = lanes.shuffle(set, owner);
     const std::uint64_t length = lanes.shuffle(degree, owner);
     bool hit = false;
     for (std::uint64_t i = tried_alone + lanes.rank(); !hit && i - lanes.rank() < length;
          i += group::size) {
-      hit = any(lanes, i < length && is_member(long_list[i]));
+      hit = any(lanes, i < length && is_member(owners_set, long_list[i]));
     }
     return hit;
   });
 }
 
 /// Empties the queue of `current`, and leaves in its bits exactly the vertices of `level`.
-VESPID_DEVICE inline void start_pulling(grid all, const graph_ref& graph,
-                                        const std::uint32_t* labels, std::uint32_t level,
-                                        const frontier& current,
+VESPID_DEVICE inline void start_pulling(grid all, vertex_id id_bound, const std::uint32_t* labels,
+                                        std::uint32_t level, const frontier& current,
                                         push_buffers<std::uint32_t>& buffers) {
   while (current.queue.dequeue(all.lanes(), buffers.inbox, buffers.length) > 0) {
   }
-  for_own_runs(all, graph.id_bound(), [&](vertex_id first, std::uint32_t count) {
+  for_own_runs(all, id_bound, [&](vertex_id first, std::uint32_t count) {
     fill_bits(all.lanes(), current.bits, first, count,
               [&](std::uint32_t i) { return labels[first + i] == level; });
   });
@@ -91,10 +93,10 @@ VESPID_DEVICE inline void start_pulling(grid all, const graph_ref& graph,
 /// Lists the vertices of a run that lie past `level` and have arcs, and returns how many. Such
 /// vertices are scattered, so without the list a warp's lanes would idle and a CPU would guess its
 /// branches wrongly.
-VESPID_DEVICE inline std::uint32_t list_open(group lanes, const graph_ref& incoming,
-                                             const std::uint32_t* labels, std::uint32_t level,
-                                             vertex_id first, std::uint32_t count,
-                                             vertex_id* open) {
+template <class Graph>
+VESPID_DEVICE std::uint32_t list_open(group lanes, const Graph& incoming,
+                                      const std::uint32_t* labels, std::uint32_t level,
+                                      vertex_id first, std::uint32_t count, vertex_id* open) {
   constexpr std::uint32_t loads = 4;
   std::uint32_t listed = 0;
   for (std::uint32_t begin = lanes.rank(); begin < pull_run; begin += loads * group::size) {
@@ -120,12 +122,12 @@ VESPID_DEVICE inline std::uint32_t list_open(group lanes, const graph_ref& incom
 
 /// Finds the vertices that follow `level`. Labels above that came from pushing ahead, may be too
 /// high, and are withdrawn.
-template <class Rule>
-VESPID_DEVICE void pull_level(grid all, const graph_ref& graph, const Rule& rule,
-                              std::uint32_t level, const frontier& current, const frontier& next,
+template <class Graph, class Rule>
+VESPID_DEVICE void pull_level(grid all, const Graph& graph, const Rule& rule, std::uint32_t level,
+                              const frontier& current, const frontier& next,
                               push_buffers<std::uint32_t>& buffers, round_summary& summary) {
   const group lanes = all.lanes();
-  const graph_ref incoming = graph.reversed();
+  const Graph incoming = graph.reversed();
   const std::uint32_t offered = rule.extend(level, no_slot);
   constexpr auto none = no_label<std::uint32_t>;
   vertex_id* const open = buffers.inbox;
@@ -144,9 +146,9 @@ VESPID_DEVICE void pull_level(grid all, const graph_ref& graph, const Rule& rule
       const vertex_id v = open[exists ? i : 0];
       const neighbor_range list = incoming.neighbors(v);
       const std::uint32_t label = rule.labels[v];
+      const std::uint32_t* const set = current.bits + first_id(graph, v) / 32;
       const bool found =
-          has_neighbor_in(lanes, list.begin(), exists ? list.size() : 0, current.bits) &&
-          offered != none;
+          has_neighbor_in(lanes, list.begin(), exists ? list.size() : 0, set) && offered != none;
       if (exists && (found || label != none)) atomic_store(rule.labels[v], found ? offered : none);
       if (!found) continue;
       is_found[v - first] = 1;

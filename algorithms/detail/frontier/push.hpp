@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <span>
 
+#include <vespid/algorithms/detail/frontier/disjoint_copies.hpp>
 #include <vespid/algorithms/detail/frontier/state.hpp>
 #include <vespid/graph/detail/arc_list.hpp>
 #include <vespid/parallel/detail/balanced_loop.hpp>
@@ -34,7 +35,7 @@ concept takes_minimum = Rule::takes_minimum;
 template <class Rule>
 concept notes_lowered = Rule::notes_lowered;
 
-template <class Rule>
+template <class Rule, class Graph>
 class pusher {
   using label_type = typename Rule::label_type;
   using labelled = detail::labelled<label_type>;
@@ -46,7 +47,7 @@ class pusher {
 
  public:
   /// Vertices for the next round go to `next`, and are counted in `summary`.
-  VESPID_DEVICE pusher(group lanes, const graph_ref& graph, const Rule& rule,
+  VESPID_DEVICE pusher(group lanes, const Graph& graph, const Rule& rule,
                        push_buffers<label_type>& buffers, const frontier& next,
                        round_summary& summary, label_type horizon)
       : lanes_(lanes),
@@ -119,7 +120,10 @@ class pusher {
 
     VESPID_DEVICE void operator()(arc_list<label_type> list, std::uint64_t index,
                                   bool exists) const {
-      push.offer(exists, list.tag, list.slot(index));
+      push.offer(exists, 0, list.tag, list.slot(index));
+    }
+    VESPID_DEVICE void operator()(arc_list<labelled> list, std::uint64_t index, bool exists) const {
+      push.offer(exists, list.tag.vertex, list.tag.label, list.slot(index));
     }
   };
 
@@ -142,7 +146,7 @@ class pusher {
     const label_type present = atomic_load(rule_.labels[own.vertex]);
     if constexpr (has_short_step) {
       if (has_time && !any(lanes_, exists && degree > short_list)) {
-        return offer_along_short(own.label, present, arcs.slot(0), exists ? degree : 0);
+        return offer_along_short(own, present, arcs.slot(0), exists ? degree : 0);
       }
     }
     const bool is_current = exists && present == own.label;
@@ -160,7 +164,7 @@ class pusher {
     for (std::uint32_t i = 0; i < count; ++i) {
       const neighbor_range list = graph_.neighbors(vertex_at(i));
       for (std::uint32_t k = 0; k < minimum{}(list.size(), +short_list); ++k) {
-        prefetch(rule_.labels + list[k]);
+        prefetch(rule_.labels + first_id(graph_, vertex_at(i)) + list[k]);
       }
     }
   }
@@ -174,12 +178,14 @@ class pusher {
 
   /// On a road map a step's time is the latency of memory. So each lane keeps its own few arcs, and
   /// starts all of their loads, and then all of their minimums, before it uses any result.
-  VESPID_DEVICE void offer_along_short(label_type label, label_type present, slot_id first,
+  VESPID_DEVICE void offer_along_short(labelled own, label_type present, slot_id first,
                                        std::uint32_t degree) {
+    const label_type label = own.label;
+    const vertex_id copy = first_id(graph_, own.vertex);
     labelled reached[short_list] = {};
     VESPID_UNROLL
     for (std::uint32_t k = 0; k < short_list; ++k) {
-      if (k < degree) reached[k].vertex = graph_.target(first + k);
+      if (k < degree) reached[k].vertex = copy + graph_.target(first + k);
     }
     VESPID_UNROLL
     for (std::uint32_t k = 0; k < short_list; ++k) {
@@ -207,11 +213,11 @@ class pusher {
     }
   }
 
-  VESPID_DEVICE void offer(bool exists, label_type from_label, slot_id slot) {
+  VESPID_DEVICE void offer(bool exists, vertex_id copy, label_type from_label, slot_id slot) {
     labelled reached{};
     bool lowered = false;
     if (exists) {
-      reached = {graph_.target(slot), rule_.extend(from_label, slot)};
+      reached = {copy + graph_.target(slot), rule_.extend(from_label, slot)};
       lowered = rule_.lower(reached.vertex, reached.label);
       ++tally_.arcs_visited;
     }
@@ -253,7 +259,7 @@ class pusher {
   }
 
   group lanes_;
-  const graph_ref& graph_;
+  const Graph& graph_;
   const Rule& rule_;
   push_buffers<label_type>& buffers_;
   const frontier& next_;

@@ -1,13 +1,6 @@
 // The frontier engine: spreads labels from some seeds until no label can be lowered, in one
-// resident kernel. An algorithm gives it a rule:
-//
-//   label_type, labels       an unsigned number for each vertex
-//   extend(label, slot)      the label, no lower, that an arc offers its target
-//   lower(vertex, label)     takes an offer atomically; true if the vertex now has that label
-//   horizon(level, delta)    a label above `level`; vertices at or past it wait for a later round
-//   all_arcs_alike           true if every arc adds 1; the engine may then pull
-//   takes_minimum            optional: says that lower() is no more than an atomic minimum,
-//   notes_lowered            or that it also calls note_lowered(vertex) if it succeeds
+// resident kernel. algorithms/traversal.hpp says what a rule is. A rule whose lower() is an atomic
+// minimum that also calls note_lowered(vertex) sets both takes_minimum and notes_lowered.
 //
 // Each round is pushed or pulled, and rounds are separated by a barrier of the whole grid.
 // Invariant: every vertex whose arcs have not offered its present label is in the frontier.
@@ -15,13 +8,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
-#include <string>
 
 #include <vespid/algorithms/detail/frontier/pull.hpp>
 #include <vespid/algorithms/detail/frontier/push.hpp>
 #include <vespid/algorithms/detail/frontier/round_policy.hpp>
-#include <vespid/graph/errors.hpp>
 #include <vespid/parallel/detail/grid_loops.hpp>
 #include <vespid/parallel/error.hpp>
 
@@ -29,13 +19,13 @@ namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
 /// One thread's view of a traversal. All threads of the grid make the same calls.
-template <class Rule>
+template <class Rule, class Graph = graph_ref>
 struct traversal {
   using label_type = typename Rule::label_type;
   using buffer_type = push_buffers<label_type>;
 
   grid all;
-  const graph_ref& graph;
+  const Graph& graph;
   const Rule& rule;
   const traversal_state& state;
   buffer_type& buffers;
@@ -54,16 +44,19 @@ struct traversal {
   }
 
   /// Labels each seed_at(i) whose vertex is not no_vertex, and spreads from those seeds until the
-  /// frontier is empty. The grid must sync between two calls.
+  /// frontier is empty, or the label of `until` is final. The grid must sync between two calls.
   template <class SeedAt>
-  VESPID_DEVICE void spread_from(std::size_t count, SeedAt seed_at) {
+  VESPID_DEVICE void spread_from(std::size_t count, SeedAt seed_at, vertex_id until = no_vertex) {
     queue_seeds(count, [&](std::size_t i) {
       const labelled<label_type> seed = seed_at(i);
       if (seed.vertex != no_vertex) atomic_store(rule.labels[seed.vertex], seed.label);
       return seed;
     });
     round_policy policy(graph.num_arcs());
-    spread_while(policy, [](const round_summary& /*now*/) { return true; });
+    // A round offers no label below its level, so a thread that is ahead cannot change the answer.
+    spread_while(policy, [&](const round_summary& now) {
+      return until == no_vertex || level_of(now) <= atomic_load(rule.labels[until]);
+    });
   }
 
   /// The first half of spread_from, for seeds that have their labels. It may be called many times.
@@ -91,13 +84,17 @@ struct traversal {
   }
 
  private:
+  [[nodiscard]] VESPID_DEVICE static label_type level_of(const round_summary& now) {
+    return static_cast<label_type>(~now.least_label_inverted);
+  }
+
   [[nodiscard]] VESPID_DEVICE round_summary& summary(std::uint32_t ahead) const {
     return state.summaries[(round + ahead) % 3];
   }
 
   VESPID_DEVICE void run_round(round_policy& policy) const {
     const round_summary& now = summary(0);
-    const auto level = static_cast<label_type>(~now.least_label_inverted);
+    const label_type level = level_of(now);
     const frontier& current = state.of_round(round);
     const frontier& next = state.of_round(round + 1);
     if (all.group_index() == 0 && all.lanes().rank() == 0) summary(2) = {};
@@ -108,7 +105,7 @@ struct traversal {
     if constexpr (Rule::all_arcs_alike) {
       if (pulled && !policy.pulls()) stop_pulling(all, graph.id_bound(), current, next, buffers);
       if (!pulled && policy.pulls())
-        start_pulling(all, graph, rule.labels, level, current, buffers);
+        start_pulling(all, graph.id_bound(), rule.labels, level, current, buffers);
       if (pulled != policy.pulls()) all.sync();
       if (policy.pulls()) {
         pull_level(all, graph, rule, level, current, next, buffers, summary(1));
@@ -134,9 +131,10 @@ struct traversal {
   }
 };
 
-/// Runs drive(traversal<Rule>&) on every thread of a resident grid, with a state that is empty.
-template <class Rule, class Drive>
-void run_traversal(const graph_ref& graph, const Rule& rule, const traversal_state& state,
+/// Runs drive(traversal<Rule, Graph>&) on every thread of a resident grid, with a state that is
+/// empty.
+template <class Graph, class Rule, class Drive>
+void run_traversal(const Graph& graph, const Rule& rule, const traversal_state& state,
                    const Drive& drive) {
   auto slices = make_array<list_slice>(most_slices(graph.num_arcs(), frontier_slice));
 
@@ -145,34 +143,15 @@ void run_traversal(const graph_ref& graph, const Rule& rule, const traversal_sta
   run_resident<buffer_type>((graph.num_arcs() + graph.id_bound()) / arcs_per_group,
                             [=, slice = slices.data()]
                             VESPID_DEVICE(grid all, buffer_type & buffers) {
-                              traversal<Rule> walk{all, graph, rule, state, buffers, slice};
+                              traversal<Rule, Graph> walk{all, graph, rule, state, buffers, slice};
                               drive(walk);
                             });
 }
 
-template <class Rule, class Drive>
-void run_traversal(const graph_ref& graph, const Rule& rule, const Drive& drive) {
+template <class Graph, class Rule, class Drive>
+void run_traversal(const Graph& graph, const Rule& rule, const Drive& drive) {
   const traversal_scratch scratch(graph.id_bound());
   run_traversal(graph, rule, scratch.state, drive);
-}
-
-/// Spreads the label 0 from `sources`, which are on the device. Throws invalid_input if a source is
-/// not a vertex.
-template <class Rule>
-void traverse(const graph_ref& graph, const Rule& rule, std::span<const vertex_id> sources) {
-  auto worst = make_zeros<std::uint64_t>(1);  // One more than a source that is not a vertex.
-  run_traversal(graph, rule,
-                [bad = worst.data(), source = sources.data(), count = sources.size()]
-                VESPID_DEVICE(traversal<Rule> & walk) {
-                  walk.spread_from(count, [&](std::size_t i) {
-                    const bool exists = walk.graph.contains(source[i]);
-                    if (!exists) atomic_max(*bad, std::uint64_t{source[i]} + 1);
-                    return labelled<typename Rule::label_type>{exists ? source[i] : no_vertex, 0};
-                  });
-                });
-  if (const std::uint64_t bad = read_back(worst.data()); bad != 0) {
-    refuse_vertex("the source", static_cast<vertex_id>(bad - 1));
-  }
 }
 
 }  // namespace VESPID_BACKEND

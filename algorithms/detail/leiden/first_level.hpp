@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <utility>
 
+#include <vespid/algorithms/detail/derived_graph.hpp>
 #include <vespid/algorithms/detail/leiden/level.hpp>
 #include <vespid/algorithms/detail/leiden/weights.hpp>
 #include <vespid/algorithms/detail/reduce_lists.hpp>
@@ -19,11 +20,7 @@ inline level borrow_lists(const graph_ref& graph, weight_scale scale) {
     first.unit = mass{1} << scale.exponent;
     return first;
   }
-  const auto end_of_list = [graph] VESPID_DEVICE(std::size_t i) {
-    const auto v = static_cast<vertex_id>(i);
-    return graph.first_slot(v) + graph.degree(v);
-  };
-  first.weights = make_array<mass>(reduce(graph.id_bound(), slot_id{0}, end_of_list, maximum{}));
+  first.weights = make_array<mass>(slot_bound(graph));
   for_each_arc(graph, [=, weights = first.weights.data()]
                VESPID_DEVICE(arc a) { weights[a.slot] = scale(graph, a.slot); });
   return first;

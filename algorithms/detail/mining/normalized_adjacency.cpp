@@ -14,6 +14,13 @@
 namespace vespid::detail::mining {
 inline namespace VESPID_BACKEND {
 
+/// Dividing by the greatest weight keeps sums finite. With the unit 0, every weight is 1.
+struct in_units {
+  double unit;
+
+  VESPID_DEVICE double operator()(double weight) const { return unit > 0 ? weight / unit : 1; }
+};
+
 struct dot_step {
   struct finding {
     std::uint32_t row;
@@ -56,13 +63,15 @@ class device_adjacency final : public normalized_adjacency {
     }
   };
 
-  device_adjacency(const graph_ref& graph, bool use_weights) : graph_(graph) {
+  device_adjacency(const graph& g, bool use_weights)
+      : lists_(g, arc_direction::both, false), graph_(g.ref()) {
+    const graph_ref graph = g.ref();
     if (use_weights && graph.weights() != weight_type::none) {
       unit_ = maximum{}(greatest_weight(graph, "clustering"), std::numeric_limits<double>::min());
     }
     if (graph.directed()) {
-      symmetric_ = undirected_with_sums(graph, unit_);
-      graph_ = symmetric_.ref;
+      sums_ = sum_opposite_arcs(graph, lists_.ref(), in_units{unit_});
+      graph_ = lists_.with_weights(sums_.data());
       unit_ = 1;
     }
     find_scales();
@@ -194,8 +203,9 @@ class device_adjacency final : public normalized_adjacency {
   }
 
  private:
+  arc_lists lists_;
+  device_array<double> sums_;  // The weights of `graph_` if the given graph is directed.
   graph_ref graph_;
-  derived_graph symmetric_{graph_};  // Owns the lists of `graph_` if the given graph is directed.
   double unit_ = 0;
   slice_table later_slices_;    // Every list's slices but its first.
   device_array<double> scale_;  // D^-1/2
@@ -206,7 +216,7 @@ class device_adjacency final : public normalized_adjacency {
 
 std::unique_ptr<normalized_adjacency> normalize(this_backend /*on*/, const graph& g,
                                                 bool use_weights) {
-  return std::make_unique<device_adjacency>(g.ref(), use_weights);
+  return std::make_unique<device_adjacency>(g, use_weights);
 }
 
 }  // namespace vespid::detail::mining

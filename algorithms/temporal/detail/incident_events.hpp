@@ -13,10 +13,10 @@ class incident_events {
  public:
   incident_events() = default;
   VESPID_HOST_DEVICE incident_events(const events_view& events, vertex_id v,
-                                     event_direction direction, moment_range range)
-      : first_(events.list(direction == event_direction::in ? events.by_target() : leaving, v,
-                           range)) {
-    if (direction == event_direction::both) second_ = events.list(entering, v, range);
+                                     arc_direction direction, moment_range range)
+      : first_(
+            events.list(direction == arc_direction::in ? events.by_target() : leaving, v, range)) {
+    if (direction == arc_direction::both) second_ = events.list(entering, v, range);
   }
 
   [[nodiscard]] VESPID_HOST_DEVICE std::uint32_t size() const {

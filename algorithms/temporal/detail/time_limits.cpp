@@ -60,8 +60,8 @@ time_shift longest_wait(const store& own, std::optional<time_length> max_wait) {
   return own.clock().shift(*max_wait);
 }
 
-void check_direction(event_direction direction) {
-  if (direction > event_direction::both)
+void check_direction(arc_direction direction) {
+  if (direction > arc_direction::both)
     throw invalid_input("`direction` is none of out, in and both");
 }
 

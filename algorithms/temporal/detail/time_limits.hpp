@@ -41,7 +41,7 @@ time_limits limits_of(const store& own, std::string_view name, const time_span& 
 /// The longest wait as a shift, which is endless if there is no limit.
 time_shift longest_wait(const store& own, std::optional<time_length> max_wait);
 
-void check_direction(event_direction direction);
+void check_direction(arc_direction direction);
 
 }  // namespace VESPID_BACKEND
 }  // namespace vespid::detail::events

@@ -38,6 +38,7 @@ struct further_contents {
   word has_times;
   word lists_numbers;
   word has_events;
+  word vertex_columns;
 };
 
 struct stored_events {
@@ -307,6 +308,9 @@ graph_data read_stored_graph(byte_source& source, edge_share share) {
   data.labels = read_labels(in, facts);
   if (more.lists_numbers != 0) read_numbers_among_labels(in, data.labels);
   for (word i = 0; i < facts.columns; ++i) data.columns.push_back(read_column(in, share));
+  for (word i = 0; i < more.vertex_columns; ++i) {
+    data.vertex_columns.push_back({in.read<std::vector<vertex_id>>(), read_column(in, {})});
+  }
   if (more.has_events != 0)
     data.events = std::make_shared<const event_data>(read_stored_events(in));
 
@@ -334,7 +338,8 @@ void write_native(graph_output& out, const graph_data& data) {
   arrays.write_one(further_contents{.duplicates = stored_choice(data.edges.duplicates),
                                     .has_times = data.times.empty() ? 0U : 1U,
                                     .lists_numbers = data.labels.numbers() ? 1U : 0U,
-                                    .has_events = data.events ? 1U : 0U});
+                                    .has_events = data.events ? 1U : 0U,
+                                    .vertex_columns = data.vertex_columns.size()});
   arrays.write(data.edges.sources);
   arrays.write(data.edges.targets);
   visit_array(data.edges.weights, [&](const auto& all) { arrays.write(all); });
@@ -344,6 +349,10 @@ void write_native(graph_output& out, const graph_data& data) {
   if (form == label_form::texts) write_texts(arrays, data.labels);
   if (const auto& listed = data.labels.numbers()) arrays.write(*listed);
   for (const edge_column& column : data.columns) write_column(arrays, column);
+  for (const auto& [vertices, values] : data.vertex_columns) {
+    arrays.write(vertices);
+    write_column(arrays, values);
+  }
   if (data.events) write_events(arrays, *data.events);
 }
 

@@ -75,7 +75,7 @@ device_array<log_slot> slots_of(const store& own, const selection& chosen) {
   const bool names_vertex = (chosen.source & chosen.target & chosen.vertex) != no_vertex;
   device_array<log_slot> slots =
       names_vertex ? slots_in(lists_for(test, chosen.range), log) : slots_within(log, chosen.range);
-  if (names_vertex || test.filter.count > 0) {
+  if (names_vertex || test.filter.values.count > 0) {
     const log_slot* const slot = slots.data();
     slots = select<log_slot>(
         slots.size(),
@@ -221,7 +221,7 @@ graph run_between(this_backend /*on*/, const store& own, const selection& chosen
            .max_memory = shape.max_memory,
            .device = shape.where});
   device_array<log_slot> slots = slots_of(own, chosen);
-  keep_ends(g, own, slots, chosen.filter.view().count == 0);
+  keep_ends(g, own, slots, chosen.filter.view().values.count == 0);
   pair_updates pairs = pairs_of(own, std::move(slots));
   pairs.batch.revives_vertices = false;
   graph_engine& engine = graph_access::engine(g);

@@ -7,42 +7,23 @@
 #include <string_view>
 #include <vector>
 
+#include <vespid/graph/detail/value_filter.hpp>
 #include <vespid/graph/events/detail/view.hpp>
 
 namespace vespid::detail::events {
 
 struct store;
 
-/// One of the ranges that a filter accepts, as order_of gives them. A filter's ranges are adjacent.
-struct accepted_values {
-  static constexpr std::uint32_t weight = max_columns;
-
-  moment least;
-  moment most;
-  std::uint32_t column;  ///< Or `weight`.
-  column_type type;
-  bool ends_filter;
-};
-
 struct filter_view {
-  const accepted_values* ranges = nullptr;
-  std::uint32_t count = 0;
+  value_filter_ref values;
 
   [[nodiscard]] VESPID_HOST_DEVICE bool accepts(const log_view& log, log_slot slot) const {
-    bool is_in_any = false;
-    for (std::uint32_t i = 0; i < count; ++i) {
-      const accepted_values range = ranges[i];
-      const moment value =
-          range.column == accepted_values::weight
-              ? moment_of(log.weight(slot))
-              : order_of(read_bits(log.columns[range.column], log.widths[range.column], slot),
-                         range.type);
-      is_in_any = is_in_any || (range.least <= value && value <= range.most);
-      if (!range.ends_filter) continue;
-      if (!is_in_any) return false;
-      is_in_any = false;
-    }
-    return true;
+    return values.accepts([&](const accepted_values& range) {
+      return range.column == accepted_values::weight
+                 ? moment_of(log.weight(slot))
+                 : order_of(read_bits(log.columns[range.column], log.widths[range.column], slot),
+                            range.type);
+    });
   }
 };
 
@@ -51,12 +32,10 @@ class event_filter {
   /// Throws invalid_input for a filter that does not suit its column.
   event_filter(const store& own, std::span<const column_filter> filters);
 
-  [[nodiscard]] filter_view view() const {
-    return {ranges_.data(), static_cast<std::uint32_t>(ranges_.size())};
-  }
+  [[nodiscard]] filter_view view() const { return {filter_.ref()}; }
 
  private:
-  device_array<accepted_values> ranges_;
+  value_filter filter_;
 };
 
 /// Throws invalid_input if events from `time` on have expired. `name` is what a message calls it.

@@ -40,6 +40,8 @@ store_state first_state(const graph& g, const event_options& options) {
 store::store(graph&& g, const event_options& options)
     : store_state(first_state(g, options)), pairs(std::move(g)) {
   find_columns(options.counts);
+  // A position passes from one vertex to another, and a value would stay with the position.
+  graph_access::attachments(pairs).vertex_columns.clear();
   graph_access::engine(pairs).share_budget([this] { return memory().held; });
 }
 

@@ -1,0 +1,81 @@
+// The traversal that BFS and shortest paths run on, for searches of your own. It spreads labels
+// from some sources until none can be lowered, in one kernel. A rule says how:
+//
+//   label_type, labels       an unsigned number of 32 or 64 bits for each id, in device memory
+//   extend(label, slot)      the label, no lower, that an arc offers its target
+//   lower(vertex, label)     takes an offer atomically; true if the vertex now has that label
+//   horizon(level, delta)    a label above `level`; vertices at or past it wait for a later round
+//   all_arcs_alike           true if every arc adds 1 to a 32-bit label. Where the frontier is
+//                            wide, unreached vertices then look for it, and `slot` is no_slot.
+//   takes_minimum            optional: says that lower() is no more than an atomic minimum
+//
+// least_label_rule has all of these but extend(). operators.hpp says where the code runs.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include <vespid/algorithms/arc_lists.hpp>
+#include <vespid/algorithms/detail/frontier/traverse.hpp>
+#include <vespid/algorithms/detail/operator_scope.hpp>
+#include <vespid/graph/detail/staged_batch.hpp>
+#include <vespid/graph/errors.hpp>
+
+namespace vespid {
+inline namespace VESPID_BACKEND {
+
+/// A vertex keeps the least label that it is offered.
+template <class Label>
+struct least_label_rule {
+  using label_type = Label;
+  static constexpr bool all_arcs_alike = false;
+  static constexpr bool takes_minimum = true;
+
+  Label* labels;
+
+  [[nodiscard]] VESPID_DEVICE bool lower(vertex_id v, Label label) const {
+    return label < atomic_min(labels[v], label);
+  }
+  [[nodiscard]] VESPID_DEVICE static Label horizon(Label level, std::uint32_t delta) {
+    return level + detail::minimum{}(Label{delta}, detail::no_label<Label> - level);
+  }
+};
+
+/// A label for each id of `g`, with all bits set, which stands for an unreached vertex.
+template <class Label>
+device_array<Label> unreached_labels(const graph& g) {
+  const detail::operator_scope scope(g.device(), {});
+  auto labels = detail::make_array<Label>(g.id_bound());
+  detail::fill_bytes(labels.data(), labels.size(), 0xFF);
+  return labels;
+}
+
+/// Gives the sources the label 0, and spreads it. With `until`, it stops once that vertex has its
+/// final label; greater labels may then be too high. Throws invalid_input if a source is not a
+/// vertex. `until` must be below id_bound().
+template <class Rule>
+void traverse(const arc_lists& lists, const Rule& rule, std::span<const vertex_id> sources,
+              vertex_id until = no_vertex, stream work = {}) {
+  using seed = detail::labelled<typename Rule::label_type>;
+  const detail::operator_scope scope(lists.device(), work);
+  detail::staging copies(lists.device());
+  sources = copies.bring(sources);
+  auto worst = detail::make_zeros<std::uint64_t>(1);  // One more than a source that is no vertex.
+  detail::run_traversal(lists.ref(), rule,
+                        [until, bad = worst.data(), source = sources.data(), count = sources.size()]
+                        VESPID_DEVICE(detail::traversal<Rule> & walk) {
+                          const auto seed_at = [&](std::size_t i) {
+                            const bool exists = walk.graph.contains(source[i]);
+                            if (!exists) atomic_max(*bad, std::uint64_t{source[i]} + 1);
+                            return seed{exists ? source[i] : no_vertex, 0};
+                          };
+                          walk.spread_from(count, seed_at, until);
+                        });
+  if (const std::uint64_t bad = detail::read_back(worst.data()); bad != 0) {
+    detail::refuse_vertex("the source", static_cast<vertex_id>(bad - 1));
+  }
+}
+
+}  // namespace VESPID_BACKEND
+}  // namespace vespid

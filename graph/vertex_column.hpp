@@ -1,0 +1,22 @@
+// A value of the user's own on some or all of a graph's vertices.
+#pragma once
+
+#include <vespid/graph/column.hpp>
+#include <vespid/graph/column_array.hpp>
+#include <vespid/graph/types.hpp>
+
+namespace vespid {
+
+/// It never changes, so a graph and its snapshots share one. A vertex that has been erased may
+/// still be listed, and has its value again if it comes back.
+struct vertex_column {
+  column_spec spec;
+  device_array<vertex_id> vertices;  ///< Those that have a value, each once.
+  column_array values;               ///< One for each of `vertices`.
+
+  [[nodiscard]] std::size_t bytes() const noexcept {
+    return vertices.size() * sizeof(vertex_id) + values.bytes.size();
+  }
+};
+
+}  // namespace vespid
