@@ -1,6 +1,6 @@
 # A family of cases is one file that defines a `family` object. The table follows this order.
 set(families bfs.cpp components.cpp sssp.cpp pagerank.cpp triangles.cpp cores.cpp incremental.cpp
-  events.cpp features.cpp read.cpp)
+  everyday.cpp events.cpp features.cpp read.cpp)
 if(VESPID_APPS)
   list(APPEND families replay.cpp)
 endif()
