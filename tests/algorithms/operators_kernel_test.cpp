@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <vespid/algorithms/operators.hpp>
+#include <vespid/algorithms/traversal.hpp>
 
 #include "sample_graphs.hpp"
 
@@ -76,6 +77,37 @@ void check_intersection(const sample_graph& sample) {
       expected);
 }
 
+// A label is the least weight that the heaviest arc of a path can have, in whole numbers.
+struct by_heaviest_arc : least_label_rule<std::uint64_t> {
+  graph_ref lists;
+
+  [[nodiscard]] VESPID_DEVICE std::uint64_t extend(std::uint64_t label, slot_id slot) const {
+    const auto weight = static_cast<std::uint64_t>(lists.weight(slot));
+    return weight < label ? label : weight;
+  }
+};
+
+void check_traversal(const sample_graph& sample) {
+  if (sample.vertices.empty()) return;
+  const vertex_id source = sample.vertices[1];
+  std::vector<std::uint64_t> expected(sample.arcs.size(), ~std::uint64_t{0});
+  expected[source] = 0;
+  for (bool falls = true; std::exchange(falls, false);) {
+    for (const vertex_id u : sample.vertices) {
+      for (const auto& [v, weight] : sample.arcs[u]) {
+        const std::uint64_t offer = std::max(expected[v], static_cast<std::uint64_t>(weight));
+        falls = falls || offer < expected[u];
+        expected[u] = std::min(expected[u], offer);
+      }
+    }
+  }
+  const arc_lists backward(sample.g, arc_direction::in);
+  auto labels = unreached_labels<std::uint64_t>(sample.g);
+  traverse(backward, by_heaviest_arc{{labels.data()}, backward.ref()}, ids{source});
+  EXPECT_TRUE(labels.to_host() == expected);
+}
+
+TEST(operators, traverse_by_a_rule_of_ones_own) { for_each_sample(check_traversal); }
 TEST(operators, visit_each_vertex_and_edge_once) { for_each_sample(check_visits); }
 TEST(operators, advance_to_distinct_targets) { for_each_sample(check_advance); }
 TEST(operators, reduce_over_neighbors) { for_each_sample(check_reduction); }

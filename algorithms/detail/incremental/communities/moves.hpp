@@ -79,9 +79,9 @@ struct local_moves {
       distribute_to_groups(all, count, [&](std::size_t i) { visit(movers[i]); });
       all.sync();
     };
-    for (unsigned round = 0; round < move_counters::most_rounds; ++round) {
-      for_each_mover([&](mover& own) { choose(lanes, sample, own, counters->has_wishes[round]); });
-      if (counters->has_wishes[round] == 0) break;
+    for (std::uint32_t& has_wishes : counters->has_wishes) {
+      for_each_mover([&](mover& own) { choose(lanes, sample, own, has_wishes); });
+      if (has_wishes == 0) break;
       for_each_mover([&](mover& own) { contest(lanes, own); });
       for_each_mover([&](mover& own) { move(lanes, own); });
     }
