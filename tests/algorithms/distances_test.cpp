@@ -67,7 +67,8 @@ void expect_path(const sample_graph& sample, arc_direction direction, const path
     length += std::min(weight(path[i - 1], path[i], arc_direction::in),
                        weight(path[i], path[i - 1], arc_direction::out));
   }
-  EXPECT_EQ(std::tuple(path.front(), path.back(), length), std::tuple(source, target, found.length));
+  EXPECT_EQ(std::tuple(path.front(), path.back(), length),
+            std::tuple(source, target, found.length));
 }
 
 TEST(searches, go_in_each_direction_and_stop_at_a_target) {
@@ -126,7 +127,8 @@ TEST(searches, from_many_sources_agree_with_boost) {
 TEST(diameter, is_the_greatest_distance) {
   for_each_sample([](const sample_graph& sample) {
     if (sample.vertices.empty() || sample.arcs.size() > 200) return;
-    const arc_direction way = sample.g.ref().has_in_edges() ? arc_direction::both : arc_direction::out;
+    const arc_direction way =
+        sample.g.ref().has_in_edges() ? arc_direction::both : arc_direction::out;
     const auto oracle = oracle_of(sample, way, true);
     double greatest = 0;
     for (const vertex_id v : sample.vertices) {
@@ -185,8 +187,9 @@ TEST(betweenness, with_weights_and_of_edges_agrees_with_boost) {
 
 TEST(betweenness, refuses_an_edge_that_adds_no_length) {
   for (const double weight : {0.0, 1e-30}) {
-    const graph g(edge_list{.sources = {0, 1}, .targets = {1, 2}, .weights = std::vector{1, weight}},
-                  {.directed = true, .device = test_device()});
+    const graph g(
+        edge_list{.sources = {0, 1}, .targets = {1, 2}, .weights = std::vector{1, weight}},
+        {.directed = true, .device = test_device()});
     expect_refusal([&] { betweenness(g, {.use_weights = true}); }, "from 1 to 2 weighs so little");
   }
 }

@@ -67,8 +67,9 @@ TEST(eigenvectors, solve_their_equations) {
 }
 
 TEST(eigenvectors, of_periodic_and_empty_graphs) {
-  const graph ring(edge_list{.sources = {0, 1, 2, 3}, .targets = {1, 2, 3, 0}, .weights = reals{1, 1, 1, 16}},
-                   {.directed = true, .device = test_device()});
+  const graph ring(
+      edge_list{.sources = {0, 1, 2, 3}, .targets = {1, 2, 3, 0}, .weights = reals{1, 1, 1, 16}},
+      {.directed = true, .device = test_device()});
   const eigenvector_result found = eigenvector_centrality(ring);
   EXPECT_NEAR(found.eigenvalue, 2, 1e-9);
   const double least = 1 / std::sqrt(85.0);
@@ -116,7 +117,8 @@ TEST(mixing, agrees_with_sums_over_the_arcs) {
     const double to_odd = mean([](auto, auto v) { return v % 2; });
     const double by_chance = from_odd * to_odd + (1 - from_odd) * (1 - to_odd);
     const double inside = mean([](auto u, auto v) { return u % 2 == v % 2 ? 1 : 0; });
-    EXPECT_NEAR(group_assortativity(sample.g, parity), (inside - by_chance) / (1 - by_chance), 1e-9);
+    EXPECT_NEAR(group_assortativity(sample.g, parity), (inside - by_chance) / (1 - by_chance),
+                1e-9);
     if (sample.g.directed()) {
       EXPECT_EQ(reciprocity(sample.g).overall, mutual / arcs);
     }

@@ -53,7 +53,8 @@ TEST_F(everyday_program, gives_known_answers) {
   EXPECT_EQ(verified("forest -")["weight"], 8);
   EXPECT_EQ(verified("betweenness - --edges --weighted")["top"][0]["value"], 4);
   EXPECT_EQ(verified("similar - --vertices di --measure overlap")["top"][0]["similar"], "ann");
-  EXPECT_EQ(run("order - -o -", "a b\nc a\n").out, "vertex,order,generation\na,1,1\nb,2,2\nc,0,0\n");
+  EXPECT_EQ(run("order - -o -", "a b\nc a\n").out,
+            "vertex,order,generation\na,1,1\nb,2,2\nc,0,0\n");
   EXPECT_EQ(run("eccentricity - --vertices a -o -", "a b\n").out, "vertex,eccentricity\na,1\nb,\n");
   EXPECT_TRUE(verified("assortativity -", "a b\n")["assortativity"].is_null());
 }
@@ -80,8 +81,10 @@ TEST_F(everyday_program, extracts_the_files_own_rows) {
     EXPECT_EQ(done.status, 0) << done.err;
     return done.out;
   };
-  EXPECT_THAT(rows("--core 2"), testing::EndsWith("ann bob 5 eur\nann bob 1 chf\nbob cy 2 eur\ncy ann 9 eur\n"));
-  EXPECT_THAT(rows("--where coin=chf --ego ann --reverse"), testing::EndsWith("coin\nbob ann 1 chf\n"));
+  EXPECT_THAT(rows("--core 2"),
+              testing::EndsWith("ann bob 5 eur\nann bob 1 chf\nbob cy 2 eur\ncy ann 9 eur\n"));
+  EXPECT_THAT(rows("--where coin=chf --ego ann --reverse"),
+              testing::EndsWith("coin\nbob ann 1 chf\n"));
   EXPECT_THAT(rows("--largest"), testing::Not(HasSubstr("eve")));
 }
 
