@@ -2,6 +2,7 @@
 // own, such as the heap and the queues, have their own headers.
 #pragma once
 
+#include <vespid/algorithms/arc_lists.hpp>
 #include <vespid/algorithms/assortativity.hpp>
 #include <vespid/algorithms/betweenness.hpp>
 #include <vespid/algorithms/bfs.hpp>

@@ -46,6 +46,7 @@ event_graph append_rows(const graph_data& data, event_options options) {
     detail::unit_check("the events").check(bounds->first, bounds->second);
   }
   std::vector<column_spec> specs;
+  specs.reserve(data.columns.size() + 1);
   for (const edge_column& column : data.columns) specs.push_back(column.spec);
   specs.push_back(spec_of_times(data.times));
   for (column_spec& asked : options.graph.columns) {

@@ -346,7 +346,7 @@ void replay::save() { state_->save(); }
 const graph& replay::current() const { return state_->backend_.local(); }
 graph_backend& replay::backend() noexcept { return state_->backend_; }
 const vertex_labels& replay::labels() const noexcept { return state_->labels_; }
-const event_graph* replay::events() const noexcept {
+const event_graph* replay::events() const {
   return state_->window_ ? &state_->window_->events() : nullptr;
 }
 std::pair<std::uint64_t, std::span<const vertex_id>> replay::renamed() const noexcept {

@@ -101,7 +101,7 @@ class replay {
   /// With a window, a new vertex may take the position of one that has expired.
   [[nodiscard]] const vertex_labels& labels() const noexcept;
   /// The window's events, whose graph of pairs is current(). Null without a window.
-  [[nodiscard]] const event_graph* events() const noexcept;
+  [[nodiscard]] const event_graph* events() const;
   /// For a caller that keeps a copy of the labels: how often positions have been set free, and
   /// those that have got another label since the last time.
   [[nodiscard]] std::pair<std::uint64_t, std::span<const vertex_id>> renamed() const noexcept;

@@ -12,8 +12,8 @@ namespace {
 
 using events_access = detail::events::access;
 
-const event_graph& events_in(const event_graph& events) { return events; }
-const event_graph& events_in(const sliding_window& window) { return window.events(); }
+event_graph& events_in(event_graph& events) { return events; }
+event_graph& events_in(sliding_window& window) { return const_cast<event_graph&>(window.events()); }
 
 appended append_to(event_graph& events, const edge_batch& rows, const array& times) {
   return events.append(rows, as_times(times));
@@ -56,8 +56,7 @@ void bind_appending(nb::class_<Owner>& owners) {
       .def(
           "replace_columns",
           [](Owner& owner, std::vector<column_spec> columns) {
-            events_access::replace_columns(const_cast<event_graph&>(events_in(owner)),
-                                           std::move(columns));
+            events_access::replace_columns(events_in(owner), std::move(columns));
           },
           without_gil);
 }

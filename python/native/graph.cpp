@@ -46,6 +46,7 @@ auto change_fields(const changes& made) {
   change_table table = made.table();
   const auto side = [](edge_values& values) {
     std::vector<array> columns;
+    columns.reserve(values.columns.size());
     for (column_array& column : values.columns) columns.push_back(bits_of(std::move(column)));
     return std::pair(array(std::move(values.weights)), columns);
   };

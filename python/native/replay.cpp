@@ -144,6 +144,7 @@ array copy_of(player& self, const result_values& values) {
 auto result_of(player& self, const std::string& tracker) {
   const result_table table = self.run().result(tracker);
   std::vector<std::tuple<std::string, std::string, array, bool>> columns;
+  columns.reserve(table.columns.size());
   for (const result_column& column : table.columns) {
     columns.emplace_back(column.name, column.heading, copy_of(self, column.values),
                          column.holds == result_column::meaning::vertex);

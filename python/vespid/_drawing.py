@@ -40,7 +40,8 @@ def _by_vertex(graph: GraphView, name: str, values: str | VertexValues) -> pd.Se
 def _draw_edges(axes: Axes, ends: NDArray[np.float64], radii: NDArray[Any], directed: bool) -> None:
     """`ends` has two points for each edge, and `radii` the size in points of each target."""
     is_loop = (ends[:, 0] == ends[:, 1]).all(axis=1)
-    axes.scatter(*ends[is_loop, 0].T, (3 * radii[is_loop]) ** 2, "none", edgecolors="0.6")
+    x, y = ends[is_loop, 0].T
+    axes.scatter(x, y, (3 * radii[is_loop]) ** 2, "none", edgecolors="0.6")
     if not directed:
         axes.add_collection(LineCollection(list(ends), colors="0.6", linewidths=0.8, zorder=1))
         return
@@ -55,7 +56,8 @@ def _draw_vertices(
     axes: Axes, points: NDArray[np.float64], areas: NDArray[Any], color: pd.Series[Any] | None
 ) -> None:
     def dots(rows: Any, **look: Any) -> Any:
-        return axes.scatter(*points[rows].T, areas[rows], edgecolors="white", zorder=2, **look)
+        x, y = points[rows].T
+        return axes.scatter(x, y, areas[rows], edgecolors="white", zorder=2, **look)
 
     if color is None:
         dots(slice(None))

@@ -185,7 +185,7 @@ class GraphView:
         with self._lock:
             stored, vertices = self._native.vertex_columns(), self._vertex_set()
         rows = np.arange(vertices.bound)[vertices.present]
-        columns = {spec.name: _attributes.decode(spec, *arrays, rows) for spec, *arrays in stored}
+        columns = {spec.name: _attributes.decode(spec, bits, at, rows) for spec, bits, at in stored}
         return pd.DataFrame(columns, vertices.index)
 
     def to_coo(self) -> Edges:

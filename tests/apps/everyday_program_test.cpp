@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <random>
 
@@ -53,8 +54,8 @@ TEST_F(everyday_program, gives_known_answers) {
   EXPECT_EQ(verified("forest -")["weight"], 8);
   EXPECT_EQ(verified("betweenness - --edges --weighted")["top"][0]["value"], 4);
   EXPECT_EQ(verified("similar - --vertices di --measure overlap")["top"][0]["similar"], "ann");
-  EXPECT_EQ(run("order - -o -", "a b\nc a\n").out,
-            "vertex,order,generation\na,1,1\nb,2,2\nc,0,0\n");
+  EXPECT_EQ(run("order - -o -", "a b\nd a\n").out,
+            "vertex,order,generation\na,1,1\nb,2,2\nd,0,0\n");
   EXPECT_EQ(run("eccentricity - --vertices a -o -", "a b\n").out, "vertex,eccentricity\na,1\nb,\n");
   EXPECT_TRUE(verified("assortativity -", "a b\n")["assortativity"].is_null());
 }
@@ -77,7 +78,8 @@ TEST_F(everyday_program, agrees_with_its_serial_methods) {
 
 TEST_F(everyday_program, extracts_the_files_own_rows) {
   const auto rows = [&](const std::string& cuts) {
-    const outcome done = run("extract - - --keep coin " + cuts);
+    outcome done = run("extract - - --keep coin " + cuts);
+    std::ranges::replace(done.out, '\t', ' ');
     EXPECT_EQ(done.status, 0) << done.err;
     return done.out;
   };

@@ -271,7 +271,8 @@ TEST(FadingPageRank, IsThatOfWeightsWhichAreHalvedByHand) {
   sliding_window window(400, {.device = test_device()});
   const pagerank_options options{.damping = 0.5, .half_life = 2};
   incremental::pagerank live(window.graph(), options);
-  for (double now = 0; now < (runs_slowly() ? 150 : 1500); now += 25) {
+  for (int step = 0; step < (runs_slowly() ? 6 : 60); ++step) {
+    const double now = 25.0 * step;
     updates batch;
     std::vector<double> times;
     for (int i = 0; i < 4; ++i) {
