@@ -8,6 +8,7 @@ import argparse
 import math
 import statistics
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -147,6 +148,7 @@ def race(graph: str, case: Case) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--scale", type=int, default=16)
+    warnings.simplefilter("ignore", RuntimeWarning)  # igraph warns of every score that is near 0.
     scale = parser.parse_args().scale
     print(f"| Case | Graph | Vespid | igraph {igraph.__version__} |\n| --- | --- | --- | --- |")
     for kind in ("kron", "road"):

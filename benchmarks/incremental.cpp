@@ -169,8 +169,9 @@ void measure_all(outcome& result, const workload& load, std::size_t batch_size, 
                 "the cores differ");
   result.expect(pagerank(g, {.start = ranks.result().rank}).iterations <= 2,
                 "the ranks have not converged");
-  result.expect(groups.result().modularity >= leiden(g).modularity - 0.005,
-                "the modularity fell behind");
+  const double lag = leiden(g).modularity - groups.result().modularity;
+  result.note += "; modularity behind by " + decimal(lag, 4);
+  result.expect(lag <= 0.005, "the modularity fell behind");
 }
 
 void add_all_six(const workload& load, std::size_t batch_size, std::optional<double> must,

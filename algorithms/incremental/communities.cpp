@@ -100,7 +100,8 @@ class live_communities final : public community_follower {
     if (!fresh_run_is_due) return true;
     const outcome fresh = cluster(shared_, first, options_);
     result.iterations += fresh.iterations;
-    schedule_.ran_afresh(adopt_if_worth(fresh, revision_schedule::clearly_better));
+    schedule_.ran_afresh(fresh.modularity - result.modularity);
+    adopt_if_worth(fresh, revision_schedule::clearly_better);
     is_revised_ = true;
     return false;
   }
@@ -231,18 +232,17 @@ class live_communities final : public community_follower {
     schedule_.iterated(result.modularity - before);
   }
 
-  bool adopt_if_worth(const outcome& other, double least_gain) {
+  void adopt_if_worth(const outcome& other, double least_gain) {
     const graph& g = followed();
     const double gain = other.modularity - result.modularity;
-    if (gain <= least_gain) return false;
+    if (gain <= least_gain) return;
     const vertex_id* const label = other.communities.label.data();
     inheritance heirs = lasting_ids::inherit(g.ref(), result.community, label);
     const double renumbered = 1 - static_cast<double>(heirs.kept()) / g.num_vertices();
-    if (gain <= schedule_.price(renumbered, g.num_edges())) return false;
+    if (gain <= schedule_.price(renumbered, g.num_edges())) return;
     groups_.roll_back();
     groups_.take_over(g.ref(), label, std::move(heirs));
     tally(sums_.scale);
-    return true;
   }
 
   leiden_options options_;

@@ -41,14 +41,16 @@ struct revision_schedule {
     return fresh_run.churn > (edges < few_edges ? 0.01 : 0.1 * fresh_run.patience);
   }
   void iterated(double gain) { iteration.restart(gain > clearly_better, 8); }
-  void ran_afresh(bool was_better) { fresh_run.restart(was_better, 16); }
+  /// A gain that is not yet worth taking may be after the same churn again, so it counts as much.
+  void ran_afresh(double gain) { fresh_run.restart(gain > clearly_better / 2, 16); }
 
   /// The modularity that a revision must add, if it gives this share of the vertices other ids. A
   /// step may well move some times its own share. Past that, a small graph would be renumbered
   /// again and again for what is only luck, which falls with the root of the edges.
   [[nodiscard]] double price(double renumbered, std::uint64_t edges) const {
     const double unprompted = std::max(renumbered - 8 * last_churn, 0.0);
-    return 3 * unprompted / std::sqrt(static_cast<double>(edges) + 1);
+    const double luck = 3 * unprompted / std::sqrt(static_cast<double>(edges) + 1);
+    return edges < few_edges ? luck : std::min(luck, +clearly_better);
   }
 };
 
