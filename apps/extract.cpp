@@ -2,6 +2,7 @@
 // So rows that repeat a pair stay apart, each with its time and its columns.
 #include <vespid/algorithms/parts.hpp>
 #include <vespid/datasets/select_rows.hpp>
+#include <vespid/parallel/compose.hpp>
 #include <vespid/streams/detail/search_tracker.hpp>
 
 #include "commands.hpp"
@@ -25,11 +26,23 @@ ego_options ego_options_from(const arguments& given) {
   return options;
 }
 
+std::optional<std::vector<vertex_id>> vertices_left(const graph& g, const arguments& given,
+                                                    const std::string& name,
+                                                    const vertex_labels& labels) {
+  auto vertices = vertices_named(given, name, labels);
+  for (const vertex_id v : vertices.value_or(std::vector<vertex_id>())) {
+    if (g.has_vertex(v)) continue;
+    throw invalid_input(compose("{} names {}, which an earlier cut has left out", option(name),
+                                message::vertex{.id = v}));
+  }
+  return vertices;
+}
+
 graph part_of(graph g, const arguments& given, const vertex_labels& labels) {
-  if (const auto vertices = vertices_named(given, "vertices", labels)) {
+  if (const auto vertices = vertices_left(g, given, "vertices", labels)) {
     g = induced_subgraph(g, *vertices).graph;
   }
-  if (const auto centers = vertices_named(given, "ego", labels)) {
+  if (const auto centers = vertices_left(g, given, "ego", labels)) {
     g = ego_graph(g, *centers, ego_options_from(given)).graph;
   }
   if (given.has("core")) g = k_core(g, level_from(given, "core")).graph;
@@ -80,7 +93,7 @@ void run_extract(const arguments& given, graph_backend& backend) {
 
 command extract_command() {
   const option_group own{
-      "Cutting, in this order",
+      "Cutting",
       {{"where", "TESTS",
         "The rows that pass, as in coin=eur,coin=chf,weight=100.., and their ends"},
        {"vertices", "IDS", "These vertices"},
@@ -98,7 +111,7 @@ command extract_command() {
           .summary = "Write a part of a graph",
           .description =
               "Writes the rows of IN that lie in a part of its graph, as convert writes them all.\n"
-              "Each cut works on what those before it have left.\n",
+              "Each cut works on what those before it in this list have left.\n",
           .examples =
               "  vespid extract friends.csv giant.graphml --largest\n"
               "  vespid extract pay.csv ann.csv --keep coin --where coin=eur --ego ann\n",

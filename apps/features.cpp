@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <iterator>
 
@@ -65,7 +66,10 @@ class event_rows {
     if (!data_.kinds.empty()) out.write(",insert");
     for (const edge_column& column : data_.columns) {
       out.write(",");
-      out.write_cell(column.spec.name);
+      const std::string& name = column.spec.name;
+      constexpr std::array<std::string_view, 6> own{"event", "source", "target",
+                                                    "time",  "weight", "insert"};
+      out.write_cell(std::ranges::count(own, name) > 0 ? name + '_' : name);
     }
   }
 

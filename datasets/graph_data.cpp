@@ -21,6 +21,18 @@ edge_column export_column(const graph& g, const column_spec& spec) {
   return column;
 }
 
+std::vector<vertex_values> export_vertex_columns(const graph& g) {
+  std::vector<vertex_values> all;
+  all.reserve(g.vertex_columns().size());
+  for (const auto& column : g.vertex_columns()) {
+    vertex_values own{column->vertices.to_host(), edge_column::empty_of(column->spec)};
+    std::visit([&]<class T>(std::vector<T>& values) { values = column->values.to_host<T>(); },
+               own.values.values);
+    all.push_back(std::move(own));
+  }
+  return all;
+}
+
 // The data's columns take the place of any of their names that the options have.
 void add_columns(const graph_data& data, edge_batch& batch, graph_options& options) {
   std::vector<column_spec> specs;
@@ -73,21 +85,6 @@ graph detail::build_by_rule(const graph_data& data, graph_options options,
 message with_labels(const message& said, const vertex_labels& labels) {
   return said.labelled(
       [&](vertex_id v) { return v < labels.size() ? detail::quote(labels[v]) : ""; });
-}
-
-std::vector<vertex_values> export_vertex_columns(const graph& g) {
-  std::vector<vertex_values> all;
-  if (g.vertex_columns().empty()) return all;
-  const std::vector<vertex_id> erased = detail::events::access::absent_vertices(g);
-  for (const auto& column : g.vertex_columns()) {
-    vertex_values own{column->vertices.to_host(), edge_column::empty_of(column->spec)};
-    std::visit([&]<class T>(std::vector<T>& values) { values = column->values.to_host<T>(); },
-               own.values.values);
-    detail::keep_values_if(own,
-                           [&](vertex_id v) { return !std::ranges::binary_search(erased, v); });
-    all.push_back(std::move(own));
-  }
-  return all;
 }
 
 graph_data export_graph(const graph& g, vertex_labels labels) {

@@ -53,9 +53,6 @@ graph build_graph(const graph_data& data, graph_options options = {});
 /// column `time` becomes the times, if every edge has one.
 graph_data export_graph(const graph& g, vertex_labels labels = {});
 
-/// A copy of the graph's columns of vertices, without the values of erased vertices.
-std::vector<vertex_values> export_vertex_columns(const graph& g);
-
 /// The message, with the vertices that it names under their labels.
 message with_labels(const message& said, const vertex_labels& labels);
 

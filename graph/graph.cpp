@@ -242,7 +242,10 @@ vertex_id graph::add_vertices(vertex_id count) {
 changes graph::erase_vertices(std::span<const vertex_id> vertices, stream work) {
   return numbered(dispatch(device(), work, [&](auto) {
     detail::staging copies(device());
-    return graph_access::engine(*this).erase_vertices(copies.bring(vertices));
+    auto columns_left = attachments_->columns_without(vertices);
+    changes made = graph_access::engine(*this).erase_vertices(copies.bring(vertices));
+    attachments_->vertex_columns = std::move(columns_left);
+    return made;
   }));
 }
 

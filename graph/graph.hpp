@@ -95,8 +95,9 @@ class graph {
 
   /// Adds `count` vertices without edges, and returns the first one's id.
   vertex_id add_vertices(vertex_id count);
-  /// Erases the vertices and their edges, of which there may be max_batch_size. Inserting an edge
-  /// brings its ends back. In a directed graph without in-edges this reads every arc.
+  /// Erases the vertices, their values and their edges, of which there may be max_batch_size.
+  /// Inserting an edge brings its ends back. In a directed graph without in-edges this reads every
+  /// arc.
   changes erase_vertices(std::span<const vertex_id> vertices, stream work = {});
 
   /// Gives a category column more texts, whose codes follow its last. The column must not have any

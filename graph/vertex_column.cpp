@@ -2,10 +2,12 @@
 #include <vespid/graph/vertex_column.hpp>
 
 #include <algorithm>
+#include <cstring>
 
 #include <vespid/graph/detail/columns.hpp>
 #include <vespid/graph/detail/graph_access.hpp>
 #include <vespid/graph/detail/graph_engine.hpp>
+#include <vespid/graph/events/detail/store.hpp>
 #include <vespid/parallel/compose.hpp>
 
 namespace vespid {
@@ -60,7 +62,37 @@ vertex_column copied_column(device where, column_spec spec, std::span<const vert
   return column;
 }
 
+/// The column without the vertices that are `gone`, which are ascending.
+std::shared_ptr<const vertex_column> without(std::shared_ptr<const vertex_column> column,
+                                             std::span<const vertex_id> gone) {
+  if (gone.empty()) return column;
+  std::vector<vertex_id> vertices = column->vertices.to_host();
+  std::vector<std::byte> bytes = column->values.bytes.to_host();
+  const std::size_t width = column->values.width;
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < vertices.size(); ++i) {
+    if (std::ranges::binary_search(gone, vertices[i])) continue;
+    std::memmove(&bytes[kept * width], &bytes[i * width], width);
+    vertices[kept++] = vertices[i];
+  }
+  if (kept == vertices.size()) return column;
+  const column_spec& spec = column->spec;
+  return std::make_shared<const vertex_column>(copied_column(column->vertices.device(), spec,
+                                                             std::span(vertices).first(kept),
+                                                             {spec, bytes.data(), kept}));
+}
+
 }  // namespace
+
+std::vector<std::shared_ptr<const vertex_column>> detail::graph_attachments::columns_without(
+    std::span<const vertex_id> vertices) const {
+  if (vertex_columns.empty()) return {};
+  std::vector<vertex_id> gone = device_array<vertex_id>(device::cpu(), vertices).to_host();
+  std::ranges::sort(gone);
+  auto all = vertex_columns;
+  for (auto& column : all) column = without(std::move(column), gone);
+  return all;
+}
 
 void graph::set_vertex_column(std::span<const vertex_id> vertices, const column_span& values,
                               column_spec spec) {
@@ -69,6 +101,7 @@ void graph::set_vertex_column(std::span<const vertex_id> vertices, const column_
       copied_column(device(), std::move(spec), vertices, values));
   check_listed_vertices(*column, id_bound());
   check_category_codes(*column);
+  column = without(std::move(column), detail::events::access::absent_vertices(*this));
 
   auto& all = attachments_->vertex_columns;
   const auto old =

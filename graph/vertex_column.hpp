@@ -7,8 +7,7 @@
 
 namespace vespid {
 
-/// It never changes, so a graph and its snapshots share one. A vertex that has been erased may
-/// still be listed, and has its value again if it comes back.
+/// It never changes, so a graph and its snapshots share one. It lists no erased vertex.
 struct vertex_column {
   column_spec spec;
   device_array<vertex_id> vertices;  ///< Those that have a value, each once.

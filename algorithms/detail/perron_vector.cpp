@@ -17,16 +17,21 @@ namespace {
 
 constexpr std::uint32_t basis_size = 16;
 
-/// A number for each vector of the basis.
-struct coordinates {
-  double along[basis_size] = {};
+template <std::uint32_t Size>
+struct sums_along {
+  static constexpr std::uint32_t size = Size;
 
-  VESPID_HOST_DEVICE coordinates operator+(const coordinates& other) const {
-    coordinates sum;
-    for (std::uint32_t k = 0; k < basis_size; ++k) sum.along[k] = along[k] + other.along[k];
+  double along[Size] = {};
+
+  VESPID_HOST_DEVICE sums_along operator+(const sums_along& other) const {
+    sums_along sum;
+    for (std::uint32_t k = 0; k < Size; ++k) sum.along[k] = along[k] + other.along[k];
     return sum;
   }
 };
+
+/// A number for each vector of the basis.
+using coordinates = sums_along<basis_size>;
 
 /// The matrix within the basis, by columns.
 using small_matrix = std::array<coordinates, basis_size>;
@@ -48,24 +53,23 @@ struct krylov_basis {
 
 /// Takes from vector `count` its parts along the vectors before it, and returns those parts.
 coordinates project_out(const krylov_basis& basis, std::uint32_t count) {
-  const coordinates parts = reduce(basis.length, coordinates{}, [=] VESPID_DEVICE(std::size_t i) {
-    coordinates own;
-    VESPID_UNROLL
-    for (std::uint32_t k = 0; k < basis_size; ++k) {
-      if (k < count) own.along[k] = basis.at(k)[i] * basis.at(count)[i];
-    }
-    return own;
-  });
+  // One reduction has room for only a few sums.
+  using some = sums_along<4>;
+  coordinates parts;
+  for (std::uint32_t first = 0; first < count; first += some::size) {
+    const some found = reduce(basis.length, some{}, [=] VESPID_DEVICE(std::size_t i) {
+      some own;
+      VESPID_UNROLL
+      for (std::uint32_t k = 0; k < some::size; ++k) {
+        if (first + k < count) own.along[k] = basis.at(first + k)[i] * basis.at(count)[i];
+      }
+      return own;
+    });
+    std::ranges::copy(found.along, parts.along + first);
+  }
   for_each(basis.length, [=]
            VESPID_DEVICE(std::size_t i) { basis.at(count)[i] -= basis.combined(parts, count, i); });
   return parts;
-}
-
-/// Scales a vector to the length 1, unless it is all zeros, and returns its old length.
-double scale_to_unit_length(double* x, std::size_t size) {
-  const double length = std::sqrt(dot_product(x, x, size));
-  if (length > 0) for_each(size, [=] VESPID_DEVICE(std::size_t i) { x[i] /= length; });
-  return length;
 }
 
 small_matrix squared_and_scaled(const small_matrix& m, std::uint32_t size) {
@@ -107,6 +111,12 @@ void restart_from(const krylov_basis& basis, const coordinates& factors, std::ui
 
 }  // namespace
 
+double scale_to_unit_length(double* x, std::size_t size) {
+  const double length = std::sqrt(dot_product(x, x, size));
+  if (length > 0) for_each(size, [=] VESPID_DEVICE(std::size_t i) { x[i] /= length; });
+  return length;
+}
+
 scaled_matrix::scaled_matrix(const graph& g, arc_direction direction, bool use_weights,
                              std::string_view algorithm)
     : unit_(use_weights ? greatest_weight(g.ref(), algorithm) : 1),
@@ -115,10 +125,11 @@ scaled_matrix::scaled_matrix(const graph& g, arc_direction direction, bool use_w
   if (unit_ == 0) unit_ = 1;
 }
 
-void scaled_matrix::multiply(const double* x, double* product) const {
+void scaled_matrix::multiply(const double* x, double* product, const vertex_id* part) const {
   sum_lists<double>(
       rows_,
-      [x, unit = unit_, lists = lists_.ref()] VESPID_DEVICE(std::size_t, arc a) {
+      [x, part, unit = unit_, lists = lists_.ref()] VESPID_DEVICE(std::size_t, arc a) {
+        if (part != nullptr && part[a.source] != part[a.target]) return 0.0;
         const bool has_weights = lists.weights() != weight_type::none;
         return has_weights ? lists.weight(a.slot) / unit * x[a.target] : x[a.target];
       },

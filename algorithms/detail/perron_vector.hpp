@@ -19,7 +19,8 @@ class scaled_matrix {
   scaled_matrix(const graph& g, arc_direction direction, bool use_weights,
                 std::string_view algorithm);
 
-  void multiply(const double* x, double* product) const;
+  /// With `part`, a label for each id, only the arcs inside the parts count.
+  void multiply(const double* x, double* product, const vertex_id* part = nullptr) const;
   [[nodiscard]] double unit() const { return unit_; }
 
  private:
@@ -27,6 +28,9 @@ class scaled_matrix {
   arc_lists lists_;
   list_set rows_;
 };
+
+/// Scales a vector to the length 1, unless it is all zeros, and returns its old length.
+double scale_to_unit_length(double* x, std::size_t size);
 
 struct perron_vector {
   device_array<double> values;  ///< Not negative, and of length 1.

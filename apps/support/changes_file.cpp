@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cmath>
 #include <filesystem>
+#include <fstream>
 #include <iterator>
 #include <utility>
 
@@ -87,6 +88,7 @@ void changes_file::open() {
           option("changes"), option("track")));
     }
     size_ = std::stoull(size->second);
+    if (const auto tail = saved.find("changes_tail"); tail != saved.end()) tail_ = tail->second;
   }
   if (is_standard_output(name_)) return file_.reset(stdout);
 
@@ -100,8 +102,23 @@ void changes_file::open() {
                   message::place{name_}, size_));
     }
   }
+  if (resumed && !is_stream && !is_own_file()) {
+    throw invalid_input(compose("{} is not the file that {} wrote before the checkpoint was saved",
+                                message::place{name_}, option("changes")));
+  }
   file_ = {std::fopen(name_.c_str(), "a"), std::fclose};
   check(file_ && (is_stream || ::ftruncate(::fileno(file_.get()), static_cast<off_t>(size_)) == 0));
+}
+
+// Before its first line is saved, a file of ours is empty or begins as every line does.
+bool changes_file::is_own_file() const {
+  const std::string_view expected = size_ > 0 ? std::string_view(tail_) : R"({"batch":)";
+  std::ifstream file(name_, std::ios::binary);
+  file.seekg(static_cast<std::streamoff>(size_ - tail_.size()));
+  std::string found(expected.size(), '\0');
+  file.read(found.data(), static_cast<std::streamsize>(found.size()));
+  found.resize(static_cast<std::size_t>(file.gcount()));
+  return expected.starts_with(found);
 }
 
 void changes_file::write(const update_batch& batch) {
@@ -118,11 +135,16 @@ void changes_file::write(const update_batch& batch) {
   check(std::fwrite(text.data(), 1, text.size(), file_.get()) == text.size() &&
         std::fflush(file_.get()) == 0);
   size_ += text.size();
+  constexpr std::size_t kept_bytes = 256;
+  tail_ += std::string_view(text).substr(text.size() - std::min(text.size(), kept_bytes));
+  tail_.erase(0, tail_.size() - std::min(tail_.size(), kept_bytes));
 }
 
 replay_notes changes_file::notes() const {
   check(::fsync(::fileno(file_.get())) == 0 || errno == EINVAL);
-  return {{"changes_size", std::to_string(size_)}, {"changes_of", options_note(requests_)}};
+  return {{"changes_size", std::to_string(size_)},
+          {"changes_tail", tail_},
+          {"changes_of", options_note(requests_)}};
 }
 
 void changes_file::check(bool succeeded) const {

@@ -28,6 +28,7 @@ class changes_file {
 
  private:
   void open();
+  [[nodiscard]] bool is_own_file() const;
   void check(bool succeeded) const;
 
   std::string name_;
@@ -35,6 +36,7 @@ class changes_file {
   std::vector<tracker_request> requests_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fflush};
   std::uint64_t size_ = 0;
+  std::string tail_;  ///< The last bytes written, by which a resumed replay knows its file.
 };
 
 }  // namespace vespid::app

@@ -67,6 +67,10 @@ std::vector<column_filter> filters_from(const arguments& given,
     const auto spec = std::ranges::find(columns, name, &column_spec::name);
     if (name.ends_with('<') || name.ends_with('>'))
       given.refuse("where", "such as weight=100..500");
+    if (name == time_column) {
+      throw bad_option(compose("{} does not test times; {} and {} choose a range of them",
+                               option("where"), option("from"), option("to")));
+    }
     if (spec == columns.end() && name != "weight") {
       throw invalid_input(
           compose("{} tests {}, which was not read; {} reads a column, and {} makes it the weight",

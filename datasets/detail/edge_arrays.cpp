@@ -18,6 +18,17 @@ weight_type weight_type_of(const edge_list& edges) {
                                                                    : weight_type::float64;
 }
 
+void keep_values_if(vertex_values& column, const std::function<bool(vertex_id)>& keeps) {
+  visit_array(column.values.values, [&](auto& values) {
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (keeps(column.vertices[i])) values[kept++] = values[i];
+    }
+    values.resize(kept);
+  });
+  std::erase_if(column.vertices, std::not_fn(keeps));
+}
+
 vertex_labels labels_at(const vertex_labels& labels, std::span<const vertex_id> vertices) {
   vertex_labels some;
   std::vector<vertex_id> numbers;
@@ -165,17 +176,6 @@ std::string flaw_in(const graph_data& data) {
       return "a vertex id is out of range";
   }
   return data.events ? flaw_in_events(data) : "";
-}
-
-void keep_values_if(vertex_values& column, const std::function<bool(vertex_id)>& keeps) {
-  visit_array(column.values.values, [&](auto& values) {
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      if (keeps(column.vertices[i])) values[kept++] = values[i];
-    }
-    values.resize(kept);
-  });
-  std::erase_if(column.vertices, std::not_fn(keeps));
 }
 
 void drop_vertices(graph_data& data, std::span<const vertex_id> dropped) {

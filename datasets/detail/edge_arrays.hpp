@@ -5,7 +5,6 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <limits>
 #include <optional>
 #include <span>
@@ -156,8 +155,6 @@ std::string flaw_in_rows(const graph_data& data, vertex_id vertices);
 
 /// The vertices that no edge names.
 std::vector<vertex_id> isolated_vertices(const edge_list& edges);
-
-void keep_values_if(vertex_values& column, const std::function<bool(vertex_id)>& keeps);
 
 /// Numbers the other vertices again. No row may name a `dropped` one, and all erased ones must be
 /// among those.

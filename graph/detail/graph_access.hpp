@@ -25,6 +25,10 @@ struct graph_attachments {
   std::mutex mutex;
   std::weak_ptr<void> transposed_copy;  ///< The mutex guards it, and what it points at.
 
+  /// What vertex_columns must become once these vertices, in any memory, are erased.
+  [[nodiscard]] std::vector<std::shared_ptr<const vertex_column>> columns_without(
+      std::span<const vertex_id> vertices) const;
+
   [[nodiscard]] std::size_t bytes() const noexcept {
     std::size_t all = copies.bytes();
     for (const auto& column : vertex_columns) all += column->bytes();

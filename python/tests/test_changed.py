@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import pickle
 from datetime import timedelta
 
 import matplotlib
@@ -138,3 +139,14 @@ def test_a_replay_and_its_changes_file_tell_and_draw_the_same(program, tmp_path)
         vespid.plot.communities(out, "components")
     with pytest.raises(ValueError, match="only components and cluster"):
         run.history("sssp")
+
+
+def test_a_copy_tells_what_the_original_last_changed():
+    graph = vespid.Graph(["a", "c", "c"], ["b", "d", "e"])
+    parts = vespid.incremental.Components(graph)
+    parts.update(graph.insert_edges(["b"], ["c"]))
+    other, twin = pickle.loads(pickle.dumps((graph, parts)))
+    assert twin.changed().vertex.tolist() == ["a", "b"]
+    assert twin.history().event.tolist() == ["merge"]
+    twin.update(other.insert_edges(["a"], ["e"]))
+    assert (len(twin.changed()), len(twin.history())) == (0, 0)

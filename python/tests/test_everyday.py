@@ -136,6 +136,26 @@ def test_the_eigenvector_of_a_long_path_at_any_scale(scale):
     assert found.centrality.to_numpy() == pytest.approx(wave / np.linalg.norm(wave), abs=1e-5)
 
 
+@pytest.mark.parametrize(
+    ("arcs", "expected"),
+    [
+        # A heavy path into a loop, a chain of equal cycles, and a loop before a heavy path.
+        ([(v, v + 1, 10) for v in range(19)] + [(19, 19, 1)], {19: 1}),
+        (
+            [(v, v + 1, 1) for v in range(39)] + [(v + 1, v, 1) for v in range(0, 40, 2)],
+            {38: 1, 39: 1},
+        ),
+        ([(0, 0, 1)] + [(v, v + 1, 10) for v in range(19)], {v: 10.0**v for v in range(20)}),
+    ],
+)
+def test_eigenvectors_that_a_small_residual_does_not_prove(arcs, expected):
+    found = vespid.eigenvector_centrality(vespid.Graph(*zip(*arcs, strict=True), directed=True))
+    assert (found.converged, found.eigenvalue) == (True, pytest.approx(1))
+    length = math.hypot(*expected.values())
+    values = {v: value * length for v, value in found.centrality.to_dict().items() if value > 0}
+    assert values == pytest.approx(expected, rel=1e-3)
+
+
 def test_an_acyclic_graph_has_no_eigenvector():
     with pytest.raises(ValueError, match="no cycle"):
         vespid.eigenvector_centrality(vespid.Graph([0, 1], [1, 2], directed=True))

@@ -187,3 +187,10 @@ def test_the_guide_finds_what_it_says(root, corpus, monkeypatch):
     assert names["cycles"].closed_by.value_counts().to_dict() == {
         event: length for event, length in alerts.cycle_30.items() if length
     }
+
+
+def test_a_kept_column_does_not_take_the_name_of_the_events_number(program, tmp_path):
+    (file := tmp_path / "pay.csv").write_text("src,dst,time,event\na,b,1,launch\n")
+    written = program("features", file, "--keep", "event", "--windows", "5", "-o", "-").stdout
+    row = pd.read_csv(io.StringIO(written)).iloc[0]
+    assert (row.event, row.event_) == (0, "launch")

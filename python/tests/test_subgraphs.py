@@ -88,7 +88,7 @@ def test_masks_of_edges(changed):
     expected = model.edge_subgraph((u, v) for u, v, w in model.edges(data="weight") if w > 2)
     frame = graph.to_pandas().sort_values("weight")
     by_arc = graph.to_coo().weights > 2
-    for chosen in (frame.weight > 2, frame[frame.weight > 2], by_arc):
+    for chosen in (frame.weight > 2, frame[frame.weight > 2], by_arc, list(expected.edges)):
         assert_same(vespid.edge_subgraph(graph, chosen), expected)
     with pytest.raises(ValueError, match="one entry for each edge"):
         vespid.edge_subgraph(graph, [True])
@@ -102,6 +102,7 @@ def test_masks_of_edges(changed):
         ({"coin": "eur"}, [0, 2, 4]),
         ({"coin": ["eur", "chf"], "weight": (5, 50)}, [0, 1]),
         ({"fee": 2**60 + 1}, [2]),
+        ({"day": "2024-03-02"}, [1]),
         ({"day": (pd.Timestamp("2024-03-04", tz="Europe/Paris"), None)}, [3, 4]),
     ],
 )
@@ -185,6 +186,19 @@ def test_columns_of_vertices(payments, tmp_path):
         vespid.vertices_where(payments, {"risk": 1})
     with pytest.raises(ValueError, match="'zoe', which is no vertex"):
         payments.set_vertex_column("risk", {"zoe": 1})
+
+
+def test_a_vertex_without_an_answer_has_no_value(payments):
+    found = vespid.bfs(payments, "cy")
+    payments.set_vertex_column("depth", found.depth)
+    assert vespid.vertices_where(payments, {"depth": (None, 1)}).ids.tolist() == ["cy", "di"]
+    payments.erase_vertices(["di"])
+    payments.insert_edges(["di"], ["ann"])
+    assert payments.vertex_columns().depth.dropna().to_dict() == {"cy": 0}
+    with pytest.raises(TypeError, match=r"such as \.depth"):
+        payments.set_vertex_column("depth", found)
+    with pytest.raises(TypeError, match="no mask"):
+        vespid.induced_subgraph(vespid.Graph([0], [1]), [True, False])
 
 
 def test_drawing(payments):

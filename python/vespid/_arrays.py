@@ -173,6 +173,7 @@ class VertexSet:
     bound: int
     presence: _native.Array | None
     """For each position, whether it is a vertex. None if all are."""
+    described: str = "a vertex of the graph"
 
     @cached_property
     def present(self) -> Rows:
@@ -191,7 +192,7 @@ class VertexSet:
         return pa.table([ids, *values], ["vertex", *columns])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return VertexSet, (self.ids, self.bound, self.presence)
+        return VertexSet, (self.ids, self.bound, self.presence, self.described)
 
     def position(self, vertex: Hashable) -> int | None:
         position = self.ids.position(vertex)
@@ -238,7 +239,7 @@ class VertexArray(Array):
             raise _checks.wrong_type("the index", vertex, "one vertex id")
         position = self._vertices.position(vertex)
         if position is None:
-            raise KeyError(f"{vertex!r} is not a vertex of the graph")
+            raise KeyError(f"{vertex!r} is not {self._vertices.described}")
         return super().__getitem__(position)
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from . import _checks, _columns, _inputs, _native
-from ._arrays import VertexArray
+from ._arrays import VertexArray, VertexResult
 from ._inputs import ArrayInput
 
 #: By vertex id in a result, a mapping or a Series, and else in the order of ``Graph.ids``.
@@ -19,13 +19,23 @@ VertexValues: TypeAlias = Mapping[Hashable, Any] | ArrayInput
 Attribute: TypeAlias = tuple[_native.ColumnSpec, _native.Array, _native.Array]
 
 
+def by_id(what: str, values: VertexValues) -> VertexValues:
+    """A result's field as a Series, without the vertices that a search has not reached."""
+    if isinstance(values, VertexResult):
+        fields = [name for name, each in vars(values).items() if isinstance(each, VertexArray)]
+        raise TypeError(f"{what} is a whole result; give one of its fields, such as .{fields[0]}")
+    if not isinstance(values, VertexArray):
+        return values
+    series = values.to_pandas()
+    return series[series >= 0] if series.name == "depth" else series
+
+
 def encode(
     name: str, values: VertexValues, ids: pd.Index[Any], kind: str = "attribute"
 ) -> Attribute:
     what = f"{kind} {_checks.instance(f'the name of each {kind}', name, str)!r}"
-    if isinstance(values, VertexArray):
-        values = values.to_pandas()
-    elif isinstance(values, Mapping):
+    values = by_id(what, values)
+    if isinstance(values, Mapping):
         values = pd.Series(list(values.values()), list(values), object)
 
     if isinstance(values, pd.Series):

@@ -13,8 +13,7 @@ from matplotlib.patches import FancyArrowPatch
 from numpy.typing import NDArray
 
 from . import _checks
-from ._arrays import VertexArray
-from ._attributes import VertexValues
+from ._attributes import VertexValues, by_id
 from ._layout import layout
 from ._view import GraphView
 
@@ -31,8 +30,7 @@ def _by_vertex(graph: GraphView, name: str, values: str | VertexValues) -> pd.Se
         if values not in columns:
             raise ValueError(f"{name} is {values!r}, but the vertices have no such column")
         return columns[values]
-    if isinstance(values, VertexArray):
-        values = values.to_pandas()
+    values = by_id(name, values)
     series = pd.Series(values) if hasattr(values, "keys") else pd.Series(values, graph.ids)
     return series.reindex(graph.vertices)
 

@@ -34,7 +34,7 @@ def _filter(spec: ColumnSpec, test: Any) -> _native.ColumnFilter:
 
     def number(value: Any) -> Any:
         if spec.type is ColumnType.date:
-            return _inputs.to_numpy(_columns.encode_bounds(spec, name, [value])).item()
+            return _inputs.to_numpy(_columns.encode_limits(spec, name, [value], None)).item()
         is_whole = isinstance(value, int | np.integer | np.bool_)
         return int(value) if is_whole else _checks.real(f"where[{name!r}]", value)
 

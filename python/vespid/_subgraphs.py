@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
+import numpy as np
 import pandas as pd
 
 from . import _checks, _inputs, _native
@@ -42,6 +43,8 @@ def _copy(original: GraphView, native: _native.Graph) -> Graph:
 def induced_subgraph(graph: GraphView, vertices: ArrayInput) -> Graph:
     """These vertices, and the edges between them."""
     with reading(graph) as native:
+        if isinstance(vertices, list) and any(isinstance(v, bool | np.bool_) for v in vertices):
+            raise TypeError("vertices must be ids, and no mask; graph.ids[mask] gives those")
         chosen = graph._positions("vertices", vertices)
         return _part(graph, _native.induced_subgraph(native, chosen))
 
@@ -74,10 +77,12 @@ def edge_subgraph(graph: GraphView, edges: Edges | pd.DataFrame | ArrayInput) ->
     """Some edges, and their ends.
 
     Args:
-        edges: `Edges`, or a frame with the columns ``source`` and ``target``. Or a mask, with an
-            entry for each row of ``graph.to_pandas()`` or for each arc of ``graph.to_coo()``.
+        edges: `Edges`, a list of pairs, or a frame with the columns ``source`` and ``target``. Or a
+            mask of the rows of ``graph.to_pandas()``, or of the arcs of ``graph.to_coo()``.
     """
     with reading(graph) as native:
+        if isinstance(edges, list) and edges and isinstance(edges[0], tuple):
+            edges = pd.DataFrame(edges, columns=["source", "target"], dtype=object)
         if isinstance(edges, Edges | pd.DataFrame):
             ends = dict(edges._parts()) if isinstance(edges, Edges) else edges
             pairs = [graph._positions(end, ends[end]) for end in ("source", "target")]

@@ -293,7 +293,8 @@ class GraphView:
             return self._vertex_set()
         present = np.zeros(self._native.id_bound, bool)
         present[_inputs.to_numpy(chosen)] = True
-        return VertexSet(self._ids, len(present), _inputs.borrow("vertices", present))
+        presence = _inputs.borrow("vertices", present)
+        return VertexSet(self._ids, len(present), presence, "among the vertices that were measured")
 
     def _vertex_set(self) -> VertexSet:
         native = self._native

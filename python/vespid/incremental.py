@@ -54,6 +54,9 @@ class LiveResult(ABC, Generic[_Result]):
     `copy.copy` gives another for the same graph. `copy.deepcopy` and `pickle` copy the graph too.
     """
 
+    #: In a copy that has had no update of its own: what the original's last update changed.
+    _copied_changes: ChangedAnswers | None = None
+
     def __init__(self, graph: GraphView) -> None:
         self._graph = graph
         with reading(graph) as native:
@@ -80,7 +83,7 @@ class LiveResult(ABC, Generic[_Result]):
             if native.batches != self._batches:
                 raise ValueError("it is behind its graph; update() it before it is copied")
             own = {k: v for k, v in vars(self).items() if k not in ("_follower", "_vertices")}
-            return own | self._for_a_copy()
+            return own | {"_copied_changes": self.changed()} | self._for_a_copy()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -94,6 +97,7 @@ class LiveResult(ABC, Generic[_Result]):
         """
         with reading(self._graph):
             self._follower.update(_checks.instance("changes", changes, Changes)._native)
+            self._copied_changes = None
             self._keep_up()
 
     def result(self) -> _Result:
@@ -104,6 +108,8 @@ class LiveResult(ABC, Generic[_Result]):
     def changed(self) -> ChangedAnswers:
         """The vertices whose answer the last update changed. At first, all that have an answer."""
         with reading(self._graph):
+            if self._copied_changes is not None:
+                return self._copied_changes
             return ChangedAnswers._of(self._follower.changed(), self._vertices.ids)
 
     @property
@@ -129,6 +135,10 @@ class _Saving(LiveResult[_Result]):
 
 class _Groups(_Saving[_Result]):
     _follower: _native.LiveComponents | _native.LiveCommunities
+    _copied_history: pd.DataFrame
+
+    def _for_a_copy(self) -> dict[str, Any]:
+        return super()._for_a_copy() | {"_copied_history": self.history()}
 
     def history(self) -> pd.DataFrame:
         """A row for each id that the last update ended or began.
@@ -137,6 +147,8 @@ class _Groups(_Saving[_Result]):
         ``"split"`` of ``id`` from ``other``. ``size`` is the group's last, or its first.
         """
         with reading(self._graph):
+            if self._copied_changes is not None:
+                return self._copied_history.copy()
             return history_frame(self._follower.history())
 
 

@@ -50,6 +50,8 @@ def _parse(number: int, record: Mapping[str, Any] | str) -> dict[str, Any]:
         facts = None
     if not isinstance(facts, Mapping) or "batch" not in facts:
         raise ValueError(f"line {number} is not a batch of `vespid replay --json`")
+    if "track" in facts:
+        raise ValueError(f"line {number} is from --changes; --groups or communities() draws those")
     return dict(facts)
 
 

@@ -132,6 +132,9 @@ def _merged(history: pd.DataFrame, asked: pd.DataFrame) -> tuple[pd.DataFrame, N
     """The events of both, and the place among them of each row of `asked`."""
     if history.empty or asked.empty:
         return asked, np.arange(len(asked))
+    zones = [getattr(rows["time"].dtype, "tz", None) for rows in (history, asked)]
+    if zones.count(None) == 1:
+        raise ValueError("either the fitted times or these have a time zone, and the others none")
 
     def with_repeats_numbered(rows: pd.DataFrame) -> pd.DataFrame:
         return rows.assign(repeat=rows.groupby(list(rows), observed=True).cumcount())

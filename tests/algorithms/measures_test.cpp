@@ -75,6 +75,10 @@ TEST(eigenvectors, of_periodic_and_empty_graphs) {
   const double least = 1 / std::sqrt(85.0);
   expect_close(found.centrality, {8 * least, 4 * least, 2 * least, least}, 1e-8);
 
+  const graph two_loops(edge_list{.sources = {0, 0, 1, 1}, .targets = {0, 1, 1, 2}},
+                        {.directed = true, .device = test_device()});
+  expect_close(eigenvector_centrality(two_loops).centrality, {0, std::sqrt(0.5), std::sqrt(0.5)});
+
   const graph bare({.num_vertices = 4, .device = test_device()});
   expect_close(eigenvector_centrality(bare).centrality, reals(4, 0.5));
   expect_close(hits(bare).hub, reals(4, 0));

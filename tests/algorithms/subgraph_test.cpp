@@ -147,6 +147,7 @@ TEST(vertex_columns, follow_their_vertices) {
   EXPECT_EQ(part.graph.vertex_column("land").vertices.to_host(), (ids{1, 0}));
 
   g.erase_vertices(ids{2});
+  g.insert_edges(ids{2}, ids{0});
   const graph built = build_graph(export_graph(g), {.device = test_device()});
   EXPECT_EQ(built.vertex_column("land").vertices.to_host(), (ids{6, 1}));
   EXPECT_EQ(built.vertex_column("land").spec, g.vertex_column("land").spec);

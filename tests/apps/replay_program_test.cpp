@@ -164,6 +164,7 @@ TEST_F(replay_program_on_cpu, writes_what_changed_under_the_files_ids) {
 {"batch":2,"track":"components","event":"merge","id":2,"other":0,"size":2}
 )"));
   ASSERT_EQ(run("mail --track cores --changes out --checkpoint saved").status, 0);
+  folder.write("notes", std::string(9999, 'x'));
   folder.write("out", "");
   for (const auto& [line, cause] : std::map<std::string, std::string>{
            {"--changes out", "needs --track"},
@@ -171,6 +172,7 @@ TEST_F(replay_program_on_cpu, writes_what_changed_under_the_files_ids) {
            {"--track cores --changes out.gz", "a plain file"},
            {"--track components --strong --changes out", "cannot say what changed"},
            {"--track cores --changes out --checkpoint saved --resume", "now has fewer"},
+           {"--track cores --changes notes --checkpoint saved --resume", "is not the file"},
            {"--track bfs --changes out --checkpoint saved --resume", "the same --track"}}) {
     EXPECT_THAT(run("mail " + line).err, HasSubstr(cause));
   }
