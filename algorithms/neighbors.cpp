@@ -68,7 +68,7 @@ edge_table run_find_edges(this_backend /*on*/, const graph& g, std::span<const v
   const pairs_in_arrays pair_at = checked_pairs(g.ref(), copies, sources, targets);
   const std::size_t count = sources.size();
   edge_slots found(count);
-  const std::size_t absent = reduce(
+  const std::size_t absent = detail::reduce(
       count, count,
       [=, graph = g.ref(), write = found.write()] VESPID_DEVICE(std::size_t i) {
         const vertex_pair pair = pair_at(i);

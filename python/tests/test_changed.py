@@ -2,7 +2,6 @@
 
 import json
 import pickle
-import pickle
 from datetime import timedelta
 
 import matplotlib

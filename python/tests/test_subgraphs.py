@@ -134,7 +134,7 @@ def test_copies(payments):
     payments.add_vertices(["yan"])
     assert (turned.ids[-1], payments.ids[-1]) == ("zoe", "yan")
 
-    with pytest.raises(ValueError, match="'ann', 'bob'.*duplicates"):
+    with pytest.raises(ValueError, match=r"'ann', 'bob'.*duplicates"):
         vespid.undirected_graph(payments)
     summed = vespid.undirected_graph(payments, duplicates="sum")
     assert summed.to_pandas().weight.tolist() == [12, 100, 0.1, 3]
