@@ -5,6 +5,7 @@ Vespid, with NumPy and pandas, is imported only once a call is taken on.
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -22,9 +23,33 @@ def _call(name: str, /, *args: Any, **kwargs: Any) -> Any:
 globals().update({name: partial(_call, name) for name in FUNCTIONS})
 
 
+def __getattr__(name: str) -> Any:
+    """NetworkX offers this backend's graphs to no other, so every function must be found here."""
+    if name not in getattr(
+        sys.modules.get("networkx.utils.backends"), "_registered_algorithms", ()
+    ):
+        raise AttributeError(name)
+    return globals().setdefault(name, partial(_call, name))
+
+
+def _is_own(value: object) -> bool:
+    return getattr(type(value), "__networkx_backend__", None) == "vespid"
+
+
+def has_own_graph(args: Sequence[Any], kwargs: Mapping[str, Any]) -> bool:
+    """Whether a graph from this backend's ``from_pandas_edgelist`` is among the arguments."""
+    for value in (*args, *kwargs.values()):
+        if _is_own(value):
+            return True
+        is_list_of_graphs = type(value) is list and value and hasattr(value[0], "adjacency")
+        if is_list_of_graphs and any(map(_is_own, value)):
+            return True
+    return False
+
+
 def can_run(name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> bool:
     """Whether to try. Most reasons to decline lie in the graph's data, and show only then."""
-    return name in FUNCTIONS
+    return name in FUNCTIONS or has_own_graph(args, kwargs)
 
 
 def convert_from_nx(graph: Any, *args: Any, **wanted: Any) -> Any:
@@ -42,5 +67,5 @@ def convert_from_nx(graph: Any, *args: Any, **wanted: Any) -> Any:
 
 
 def convert_to_nx(result: Any, *, name: str | None = None) -> Any:
-    """Results are NetworkX's own types already."""
-    return result
+    """All other results are of NetworkX's own types already."""
+    return result.copy() if _is_own(result) else result

@@ -5,14 +5,12 @@ import gc
 import inspect
 import pickle
 import random
-import subprocess
-import sys
 import weakref
-from collections.abc import Iterator
 from fractions import Fraction
 
 import networkx as nx
 import pytest
+from networkx_cases import KINDS, assert_agrees, assert_all_agree, downhill, function, tangle, web
 from pytest import approx
 
 from _vespid_entry.networkx_info import FUNCTIONS
@@ -21,78 +19,20 @@ from vespid.networkx_backend import _reader
 
 pytestmark = pytest.mark.filterwarnings(r"ignore:\s*single_target_shortest_path:FutureWarning")
 
-KINDS = [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph]
-EXACT = sorted(FUNCTIONS.keys() - {"leiden_communities"})
-ARGUMENTS = {"source": 0, "sources": {0, 2}, "target": 4, "n": 0, "distance": 2, "k": 3}
-
-leiden = getattr(nx.community, "leiden_communities", None)
-has_metric = leiden is not None and "metric" in inspect.signature(leiden).parameters
-BY_MODULARITY = {"metric": "modularity"} if has_metric else {}
-needs_leiden = pytest.mark.skipif(leiden is None, reason="needs NetworkX 3.5")
-needs_metric = pytest.mark.skipif(not has_metric, reason="needs NetworkX 3.7")
-
-
-def function(name):
-    if name == "leiden_communities" and leiden is None:
-        pytest.skip("needs NetworkX 3.5")
-    return getattr(nx, name, None) or getattr(nx.community, name)
-
-
-def tangle(kind, seed=0, loops=False):
-    """Has parallel and opposite edges, some without a weight, and nodes that no edge reaches."""
-    draw = random.Random(seed)
-    graph = kind()
-    graph.add_nodes_from(draw.sample(range(16), 16))
-    pairs = [(0, 1), (1, 0), (0, 1), (14, 15), *(draw.sample(range(12), 2) for _ in range(30))]
-    for u, v in pairs + [(3, 3), (3, 3), (13, 13)] * loops:
-        graph.add_edge(u, v, **({"weight": draw.randrange(5) / 4} if draw.random() < 0.8 else {}))
-    return graph
-
-
-def comparable(result):
-    if isinstance(result, nx.Graph):
-        return {frozenset(edge) for edge in result.edges}
-    if not isinstance(result, Iterator):
-        return result
-    items = list(result)
-    if isinstance(items[0], set):
-        return set(map(frozenset, items))
-    return dict(items) if isinstance(items[0][1], int) and len(items[0]) == 2 else items
-
-
-def outcome(name, graph, backend, **options):
-    given = ARGUMENTS | {"communities": [{v for v in graph if v % 3 == r} for r in range(3)]}
-    parameters = list(inspect.signature(function(name)).parameters.values())[1:]
-    arguments = [given[p.name] for p in parameters if p.name in given and p.default is p.empty]
-    if name == "katz_centrality":
-        options = {"alpha": 0.01, "weight": "weight"} | options
-    try:
-        return comparable(function(name)(graph, *arguments, **options, backend=backend))
-    except nx.NetworkXException as problem:
-        return type(problem)
-
-
-def assert_agrees(name, graph, **options):
-    result = outcome(name, graph, "vespid", **options)
-    expected = outcome(name, graph, "networkx", **options)
-    is_inexact = isinstance(expected, dict | float)
-    assert result == (approx(expected, abs=1e-4) if is_inexact else expected), name
-
-
-def assert_all_agree(graph, may_decline=()):
-    for name in EXACT:
-        try:
-            assert_agrees(name, graph)
-        except NotImplementedError:
-            is_plain = not (graph.is_directed() or graph.is_multigraph())
-            assert name in may_decline or ("The graph must" in FUNCTIONS[name] and not is_plain)
-
 
 @pytest.mark.parametrize("loops", [False, True])
 @pytest.mark.parametrize("kind", KINDS)
 def test_it_agrees_with_networkx_or_declines(kind, loops):
-    for seed in range(5):
-        assert_all_agree(tangle(kind, seed, loops), ["jaccard_coefficient"] * loops)
+    for seed in range(3):
+        assert_all_agree(tangle(kind, seed, loops))
+        assert_all_agree(web(kind, seed, loops))
+
+
+@pytest.mark.parametrize("parents", [1, 3])
+@pytest.mark.parametrize("kind", KINDS)
+def test_it_agrees_on_trees_and_graphs_without_cycles(kind, parents):
+    for seed in range(3):
+        assert_all_agree(downhill(kind, seed, parents))
 
 
 @pytest.mark.parametrize("kind", [nx.MultiGraph, nx.MultiDiGraph])
@@ -167,11 +107,11 @@ def test_it_sees_every_edit(kind, view):
     graph = tangle(kind)
     seen = VIEWS[view](graph)
     # Two opposite arcs that are shown as one edge have two weights.
-    may_decline = ["modularity"] * (view == "undirected" and graph.is_directed())
-    assert_all_agree(seen, may_decline)
+    declined = ["modularity"] * (view == "undirected" and graph.is_directed())
+    assert_all_agree(seen, also_declined=declined)
     for edit in EDITS:
         edit(graph)
-        assert_all_agree(seen, may_decline)
+        assert_all_agree(seen, also_declined=declined)
 
 
 @pytest.mark.parametrize("cache", [True, False])
@@ -259,6 +199,35 @@ def test_components_see_edits_between_them(name, kind, added, rest):
     assert sorted(components, key=min) == sorted(rest, key=min)
 
 
+@pytest.mark.parametrize("name", ["bfs_edges", "bfs_layers", "bfs_successors", "topological_sort"])
+def test_a_traversal_refuses_to_go_on_over_changed_edges(name):
+    graph = nx.path_graph(5, nx.DiGraph)
+    items = function(name)(graph, *[0] * name.startswith("bfs"), backend="vespid")
+    next(items)
+    graph.add_edge(4, 5)
+    with pytest.raises(RuntimeError, match="changed"):
+        list(items)
+
+
+@pytest.mark.parametrize("weight", [-1, Fraction(1, 2)])
+def test_an_iterator_reads_the_graph_when_its_first_item_is_asked_for(weight):
+    graph = nx.cycle_graph(5)
+    forests, trees = (
+        [search(graph, *given, backend=backend) for backend in ("vespid", "networkx")]
+        for search, given in [(nx.minimum_spanning_edges, []), (nx.bfs_edges, [0])]
+    )
+    graph.add_edge(0, 2, weight=weight)
+    assert list(forests[0]) == list(forests[1])
+    assert list(trees[0]) == list(trees[1])
+
+
+def test_an_ego_network_sees_a_new_arc_that_enters_it():
+    graph = nx.path_graph(50, nx.DiGraph)
+    assert_agrees("ego_graph", graph, undirected=True)
+    graph.add_edge(30, 0)
+    assert_agrees("ego_graph", graph, undirected=True)
+
+
 def test_a_reason_to_decline_can_go_away():
     graph = nx.Graph([(0, 1, {"weight": 2**52}), (1, 2, {"weight": 2**52})])
     with pytest.raises(NotImplementedError):
@@ -313,166 +282,6 @@ def test_a_copy_dies_with_its_graph_and_without_the_cache_at_once():
     assert snapshot() is None
 
 
-# Automatic dispatch
-
-
-@pytest.fixture
-def taken(monkeypatch):
-    """Puts Vespid first, and lists the functions that it then answers."""
-    names, call = [], networkx_backend.call
-
-    def record(name, /, *args, **kwargs):
-        result = call(name, *args, **kwargs)
-        names.append(name)
-        return result
-
-    monkeypatch.setattr(networkx_backend, "call", record)
-    with nx.config.backend_priority(algos=["vespid"], generators=["vespid"]):
-        yield names
-
-
-@pytest.fixture(scope="module")
-def large():
-    return nx.barabasi_albert_graph(2000, 3, seed=1)
-
-
-def test_local_questions_and_searches_are_left_to_networkx(large, taken):
-    nx.clustering(large, 5)
-    nx.clustering(G=large, nodes=[0, 1])
-    nx.triangles(large, 0)
-    nx.average_clustering(large, [0, 1])
-    nx.has_path(large, 0, 1)
-    nx.dijkstra_path_length(large, 0, 1)
-    nx.single_source_shortest_path_length(large, 0, cutoff=1)
-    nx.descendants_at_distance(large, 0, 1)
-    nx.ego_graph(large, 0)
-    nx.is_connected(large)
-    next(nx.all_pairs_dijkstra_path_length(large, 0))
-    next(nx.jaccard_coefficient(large, [(0, 1)]))
-    assert taken == []
-
-
-def test_graphs_that_vespid_cannot_gain_on_are_left_to_networkx(large, taken):
-    nx.pagerank(nx.path_graph(500))
-    nx.betweenness_centrality(large.subgraph(range(20)))
-    nx.core_number(nx.complete_graph(120))
-    next(nx.all_pairs_dijkstra_path_length(nx.Graph((v, -v) for v in range(1, 2000))))
-    assert taken == []
-
-
-@pytest.mark.parametrize(
-    "name",
-    ["pagerank", "clustering", "core_number", "k_truss", "all_pairs_dijkstra_path_length"],
-)
-def test_work_on_a_whole_graph_is_taken(large, taken, name):
-    function(name)(large, *[3] * (name == "k_truss"))
-    assert taken == [name]
-
-
-def test_networkx_takes_over_when_it_declines(taken):
-    graph = nx.path_graph(250)
-    expected = nx.betweenness_centrality(graph, endpoints=True, backend="networkx")
-    assert nx.betweenness_centrality(graph, endpoints=True) == expected
-    assert taken == []
-
-
-def test_a_class_that_shows_other_edges_than_it_stores_is_declined():
-    class Complement(nx.Graph):
-        def __getitem__(self, node):
-            return {other: {} for other in self if other != node and other not in self.adj[node]}
-
-    class Named(nx.Graph):
-        title = "Any other subclass is read"
-
-    assert nx.transitivity(Named(nx.complete_graph(3)), backend="vespid") == 1
-    with pytest.raises(NotImplementedError):
-        nx.transitivity(nx.empty_graph(3, Complement), backend="vespid")
-
-
-def test_vespid_is_not_imported_until_it_takes_a_call():
-    check = """
-import networkx as nx, sys
-nx.config.backend_priority.algos = ["vespid"]
-nx.has_path(nx.path_graph(2000), 0, 1)
-assert "vespid" in nx.pagerank.backends - set(sys.modules)
-"""
-    subprocess.run([sys.executable, "-c", check], check=True)
-
-
-# Communities
-
-
-@needs_leiden
-def test_leiden_finds_the_caves():
-    found = leiden(nx.connected_caveman_graph(3, 5), seed=1, **BY_MODULARITY, backend="vespid")
-    assert found == [set(range(start, start + 5)) for start in (0, 5, 10)]
-
-
-@needs_leiden
-@pytest.mark.parametrize("size", [0, 1, 3])
-def test_leiden_leaves_nodes_without_edges_alone(size):
-    assert leiden(nx.empty_graph(size), backend="vespid") == [{node} for node in range(size)]
-
-
-@pytest.mark.parametrize("kind", [nx.DiGraph, nx.MultiDiGraph])
-def test_opposite_arcs_both_count_towards_modularity(kind):
-    graph = kind()
-    graph.add_weighted_edges_from(zip("abcdbd", "badcca", [100, 1, 100, 1, 5, 5], strict=True))
-    # NetworkX passes a directed graph to Leiden only from 3.7.
-    found = networkx_backend.call("leiden_communities", graph, metric="modularity")
-    assert found == [{"a", "b"}, {"c", "d"}]
-    for backend in "vespid", "networkx":
-        assert nx.community.modularity(graph, found, backend=backend) == approx(0.4528, abs=1e-4)
-
-
-@needs_metric
-def test_directed_leiden_reaches_the_modularity_that_networkx_does():
-    graph = nx.planted_partition_graph(8, 12, 0.4, 0.03, seed=1, directed=True)
-    found = (leiden(graph, seed=1, **BY_MODULARITY, backend=b) for b in ("vespid", "networkx"))
-    ours, theirs = (nx.community.modularity(graph, groups) for groups in found)
-    assert ours >= 0.99 * theirs > 0
-
-
-def potts_leiden(graph, resolution, seed=0):
-    """NetworkX passes `metric` only from 3.7, so this calls the backend as that version does."""
-    arguments = {"resolution": resolution, "seed": random.Random(seed), "metric": "cpm"}
-    return networkx_backend.call("leiden_communities", graph, **arguments)
-
-
-def potts(graph, groups, resolution):
-    price = resolution if graph.is_directed() else resolution / 2
-    return sum(graph.subgraph(group).size("weight") - price * len(group) ** 2 for group in groups)
-
-
-@pytest.mark.parametrize("resolution", [0, 0.1, 0.4, 1, 1e308])
-@pytest.mark.parametrize("kind", KINDS)
-def test_no_two_communities_of_the_potts_model_gain_by_joining(kind, resolution):
-    graph = tangle(kind, loops=True)
-    found = potts_leiden(graph, resolution)
-    assert nx.community.is_partition(graph, found)
-    for place, one in enumerate(found):
-        assert potts(graph, [one], resolution) >= potts(graph, [{v} for v in one], resolution)
-        for other in found[:place]:
-            apart = potts(graph, [one, other], resolution)
-            assert potts(graph, [one | other], resolution) <= apart + 1e-6
-
-
-@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
-def test_the_potts_model_keeps_a_clique_up_to_its_density(kind):
-    graph = kind(nx.ring_of_cliques(30, 4))
-    assert potts_leiden(graph, 0.99) == [set(range(start, start + 4)) for start in range(0, 120, 4)]
-    assert len(potts_leiden(graph, 1)) == 120
-
-
-@needs_metric
-@pytest.mark.parametrize("kind", KINDS)
-def test_plain_leiden_does_as_well_as_networkx(kind):
-    graph = kind(nx.les_miserables_graph())
-    ours, theirs = (leiden(graph, seed=1, backend=name) for name in ("vespid", "networkx"))
-    quality = nx.community.constant_potts_model
-    assert quality(graph, ours) >= 0.99 * quality(graph, theirs) > 0
-
-
 # Arguments and results
 
 
@@ -492,7 +301,17 @@ def test_it_knows_every_argument(name):
         ("pagerank", {"personalization": {0: -1, 1: 2}}),
         ("katz_centrality", {"beta": {0: 1, 1: 2}}),
         ("katz_centrality", {"nstart": {0: 1, 1: 2}}),
-        ("betweenness_centrality", {"k": 1}),
+        ("betweenness_centrality", {"weight": "free"}),
+        ("edge_betweenness_centrality", {"weight": "debt"}),
+        ("harmonic_centrality", {"sources": [0]}),
+        ("hits", {"max_iter": 0.5}),
+        ("bfs_edges", {"source": 0, "sort_neighbors": sorted}),
+        ("single_source_bellman_ford", {"source": 0, "weight": "debt"}),
+        ("minimum_spanning_tree", {"algorithm": "prim"}),
+        ("diameter", {"e": {0: 5, 1: 5}}),
+        ("degree_assortativity_coefficient", {}),
+        ("louvain_communities", {"seed": 1}),
+        ("louvain_communities", {"threshold": 0.1}),
         ("betweenness_centrality", {"weight": "share"}),
         ("betweenness_centrality", {"endpoints": True}),
         ("clustering", {"weight": "share"}),
@@ -504,7 +323,7 @@ def test_it_knows_every_argument(name):
 )
 def test_it_declines_what_it_cannot_honour(name, arguments):
     graph = nx.Graph()
-    graph.add_edge(0, 1, debt=-1, share=Fraction(1, 3), huge=2**53 + 1, vast=10**400)
+    graph.add_edge(0, 1, free=0, debt=-1, share=Fraction(1, 3), huge=2**53 + 1, vast=10**400)
     with pytest.raises(NotImplementedError):
         function(name)(graph, **arguments, backend="vespid")
 
@@ -529,3 +348,16 @@ def test_it_sees_a_graph_change_and_keeps_integers():
 def test_it_serves_more_graphs_than_a_process_can_hold():
     graphs = [nx.path_graph(2) for _ in range(1500)]
     assert all(nx.is_connected(graph, backend="vespid") for graph in graphs)
+
+
+def test_a_class_that_shows_other_edges_than_it_stores_is_declined():
+    class Complement(nx.Graph):
+        def __getitem__(self, node):
+            return {other: {} for other in self if other != node and other not in self.adj[node]}
+
+    class Named(nx.Graph):
+        title = "Any other subclass is read"
+
+    assert nx.transitivity(Named(nx.complete_graph(3)), backend="vespid") == 1
+    with pytest.raises(NotImplementedError):
+        nx.transitivity(nx.empty_graph(3, Complement), backend="vespid")

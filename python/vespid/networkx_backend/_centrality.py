@@ -1,4 +1,4 @@
-"""Centralities. Each function has the arguments and the errors of NetworkX's."""
+"""Centralities that iterate. Each function has the arguments and the errors of NetworkX's."""
 
 from __future__ import annotations
 
@@ -14,6 +14,9 @@ import vespid
 from .._checks import UINT32_MAX
 from ._declining import amounts, decline_if, is_number
 from ._reader import NxGraph, read
+
+#: The square of a sum of weights up to this is finite.
+_MOST_WEIGHT = 1e150
 
 
 def _limits(max_iter: int, tol: float) -> int:
@@ -99,21 +102,108 @@ def katz_centrality(
     return snapshot.by_node(values / np.linalg.norm(values) if normalized else values)
 
 
-def betweenness_centrality(
+def _start(G: NxGraph, nstart: Mapping[Any, float] | None) -> NDArray[np.float64]:
+    """Values that sum to 1."""
+    decline_if(nstart is not None and nstart.keys() != set(G), "an `nstart` for other nodes")
+    given = _shares(G, nstart, "nstart")
+    values = np.ones(len(G)) if given is None else given
+    decline_if(not values.any(), "an `nstart` of zeros")
+    return np.asarray(values / values.sum())
+
+
+def _product(graph: vespid.Graph, x: NDArray[Any], *, transposed: bool) -> NDArray[np.float64]:
+    return vespid.multiply(graph, x, transposed=transposed, use_weights=True).to_numpy()
+
+
+def _require_nodes(G: NxGraph) -> None:
+    if len(G) == 0:
+        raise nx.NetworkXPointlessConcept("A graph without nodes has no eigenvector.")
+
+
+def eigenvector_centrality(
     G: NxGraph,
-    k: int | None = None,
-    normalized: bool = True,
+    max_iter: int = 100,
+    tol: float = 1e-6,
+    nstart: Mapping[Any, float] | None = None,
     weight: Hashable = None,
-    endpoints: bool = False,
-    seed: object = None,
 ) -> dict[Any, float]:
-    # With `k`, a seed would have to draw the very sources that NetworkX draws.
-    decline_if(k is not None and k != len(G), "`k`")
-    decline_if(weight is not None, "`weight`")
-    decline_if(endpoints, "`endpoints`")
-    snapshot = read(G)
-    values = vespid.betweenness(snapshot.graph()).centrality.to_numpy()
-    if normalized and len(G) > 2:
-        pairs = (len(G) - 1) * (len(G) - 2)
-        values = values / (pairs if G.is_directed() else pairs / 2)
-    return snapshot.by_node(values)
+    """NetworkX's result is where its iteration stops, also in a graph with no single eigenvector.
+
+    So this takes the same steps, and does not call `vespid.eigenvector_centrality`.
+    """
+    _require_nodes(G)
+    values, limit = _start(G, nstart), _limits(max_iter, tol)
+    snapshot = read(G, weight or None)
+    decline_if(snapshot.total_weight > _MOST_WEIGHT, "weights this large")
+    graph = snapshot.graph_of_arcs()
+    for _ in range(limit):
+        before = values
+        values = before + _product(graph, before, transposed=True)
+        values /= np.sqrt(np.square(values).sum())
+        if np.abs(values - before).sum() < len(G) * tol:
+            return snapshot.by_node(values)
+    raise nx.PowerIterationFailedConvergence(max_iter)
+
+
+def eigenvector_centrality_numpy(
+    G: NxGraph, weight: Hashable = None, max_iter: int = 50, tol: float = 0
+) -> dict[Any, float]:
+    _require_nodes(G)
+    snapshot = read(G, weight, "sum")
+    graph = snapshot.graph_of_edges()
+    if vespid.strong_components(graph).count > 1:
+        raise nx.AmbiguousSolution(
+            "An eigenvector does not give consistent results for disconnected graphs."
+        )
+    decline_if(len(G) < 3 or not snapshot.weights.all(), "under 3 nodes, or weights of zero")
+    found = vespid.eigenvector_centrality(graph, use_weights=True, **_like_arpack(max_iter, tol))
+    decline_if(not found.converged, "a graph that converges this slowly")
+    return snapshot.by_node(found.centrality)
+
+
+def _like_arpack(max_iter: int, tol: float) -> dict[str, Any]:
+    """One iteration of the solver that NetworkX calls makes up to 20 products with the matrix."""
+    decline_if(not isinstance(max_iter, int | np.integer) or max_iter <= 0, "this `max_iter`")
+    decline_if(not is_number(tol) or not 0 <= tol < np.inf, "this `tol`")
+    return {"max_iterations": min(20 * int(max_iter), UINT32_MAX), "tolerance": 1e-12}
+
+
+def _hits_by_steps(
+    graph: vespid.Graph, hubs: NDArray[np.float64], max_iter: int, tol: float
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    for _ in range(_limits(max_iter, tol)):
+        before = hubs
+        authorities = _product(graph, before, transposed=True)
+        hubs = _product(graph, authorities, transposed=False)
+        decline_if(not hubs.any(), "a start from which no arc leaves")
+        hubs = hubs / hubs.max()
+        if np.abs(hubs - before).sum() < tol:
+            return hubs, authorities
+    raise nx.PowerIterationFailedConvergence(max_iter)
+
+
+def hits(
+    G: NxGraph,
+    max_iter: int = 100,
+    tol: float = 1e-8,
+    nstart: Mapping[Any, float] | None = None,
+    normalized: bool = True,
+    method: str = "svd",
+) -> tuple[dict[Any, float], dict[Any, float]]:
+    """NetworkX 3.7 always passes `method`. Before it there is only the singular vector."""
+    decline_if(method not in ("svd", "power_iteration"), "this `method`")
+    if len(G) == 0:
+        return {}, {}
+    snapshot = read(G, "weight", "sum")
+    decline_if(len(G) < 2 or not snapshot.weights.any(), "one node, or no edge that has weight")
+    decline_if(snapshot.total_weight > _MOST_WEIGHT, "weights this large")
+    graph = snapshot.graph_of_edges()
+    if method == "power_iteration":
+        scores = _hits_by_steps(graph, _start(G, nstart), max_iter, tol)
+        hubs, authorities = (one / (one.sum() if normalized else one.max()) for one in scores)
+        return snapshot.by_node(hubs), snapshot.by_node(authorities)
+    # Without normalizing, the sign of a singular vector is the solver's choice.
+    decline_if(nstart is not None or not normalized, "`nstart`, or scores that are not normalized")
+    found = vespid.hits(graph, use_weights=True, **_like_arpack(max_iter, tol))
+    decline_if(not found.converged, "a graph that converges this slowly")
+    return snapshot.by_node(found.hub), snapshot.by_node(found.authority)

@@ -1,4 +1,4 @@
-"""Triangles, cores and similarity, with the arguments and the errors of NetworkX's functions."""
+"""Triangles and similarity, with the arguments and the errors of NetworkX's functions."""
 
 from __future__ import annotations
 
@@ -18,10 +18,8 @@ from ._snapshot import Snapshot
 
 
 def _read_simple(G: NxGraph, weight: Hashable = None) -> Snapshot:
-    decline_if(G.is_directed(), "directed graphs here")
     decline_if(G.is_multigraph(), "multigraphs here")
-    decline_if(weight is not None, "`weight`")
-    return read(G)
+    return read(G, weight)
 
 
 def _of(G: NxGraph, snapshot: Snapshot, values: vespid.VertexArray, nodes: Any) -> Any:
@@ -30,19 +28,22 @@ def _of(G: NxGraph, snapshot: Snapshot, values: vespid.VertexArray, nodes: Any) 
         return snapshot.by_node(values)
     if nodes in G:
         return values[snapshot.place[nodes]]
-    chosen = list(G.nbunch_iter(nodes))
-    return dict(zip(chosen, values.to_numpy()[snapshot.places(chosen)].tolist(), strict=True))
+    return snapshot.for_nodes(values, G.nbunch_iter(nodes))
 
 
 def triangles(G: NxGraph, nodes: Any = None) -> Any:
     # NetworkX takes a multigraph only if it is asked about all nodes. Parallel edges are then one.
     snapshot = read(G) if nodes is None else _read_simple(G)
-    return _of(G, snapshot, vespid.clustering_coefficients(snapshot.graph()).triangles_at, nodes)
+    return _of(G, snapshot, snapshot.once(vespid.clustering_coefficients).triangles_at, nodes)
 
 
 def clustering(G: NxGraph, nodes: Any = None, weight: Hashable = None) -> Any:
     snapshot = _read_simple(G, weight)
-    return _of(G, snapshot, vespid.clustering_coefficients(snapshot.graph()).coefficient, nodes)
+    if weight is None and not G.is_directed():
+        return _of(G, snapshot, snapshot.once(vespid.clustering_coefficients).coefficient, nodes)
+    # NetworkX divides by the greatest weight.
+    decline_if(len(snapshot.weights) > 0 and snapshot.weights.max() == 0, "weights that are all 0")
+    return _of(G, snapshot, snapshot.once(vespid.weighted_clustering), nodes)
 
 
 def average_clustering(
@@ -53,34 +54,9 @@ def average_clustering(
 
 
 def transitivity(G: NxGraph) -> float:
-    return vespid.clustering_coefficients(_read_simple(G).graph()).transitivity
-
-
-def _without_loops(snapshot: Snapshot) -> vespid.Graph:
-    graph = snapshot.graph()
-    if graph.num_loops > 0:
-        raise nx.NetworkXNotImplemented(
-            "Input graph has self loops which is not permitted; "
-            "Consider using G.remove_edges_from(nx.selfloop_edges(G))."
-        )
-    return graph
-
-
-def core_number(G: NxGraph) -> dict[Any, int]:
-    # In a directed graph NetworkX counts two opposite arcs as two neighbours.
-    snapshot = _read_simple(G)
-    return snapshot.by_node(vespid.core_numbers(_without_loops(snapshot)).core)
-
-
-def k_truss(G: NxGraph, k: int) -> NxGraph:
-    snapshot = read(G)
-    edges = vespid.truss_numbers(_without_loops(snapshot)).edges
-    weak = edges.columns["truss"].to_numpy() < k
-    ends = (snapshot.nodes_at(end.to_numpy()[weak]) for end in (edges.sources, edges.targets))
-    truss = G.copy()
-    truss.remove_edges_from(zip(*ends, strict=True))
-    truss.remove_nodes_from([node for node, degree in truss.degree if degree == 0])
-    return truss
+    # In a directed graph NetworkX follows only the arcs that leave each node.
+    decline_if(G.is_directed(), "directed graphs here")
+    return _read_simple(G).once(vespid.clustering_coefficients).transitivity
 
 
 def jaccard_coefficient(

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from networkx.algorithms.community.quality import NotAPartition
+from networkx.utils import create_py_random_state
 
 import vespid
 
@@ -91,3 +92,20 @@ def leiden_communities(
         graph = snapshot.graph_of_edges()
     drawn = (seed or random).randrange(2**31)
     return snapshot.groups(vespid.leiden(graph, resolution=float(resolution), seed=drawn).community)
+
+
+def louvain_communities(
+    G: NxGraph,
+    weight: Hashable = "weight",
+    resolution: float = 1,
+    threshold: float = 1e-7,
+    max_level: int | None = None,
+    seed: random.Random | None = None,
+) -> list[set[Any]]:
+    """Runs Leiden's method, which is Louvain's with a step that keeps communities connected.
+
+    A seed names the very partition that NetworkX draws from it, so it is declined.
+    """
+    decline_if(seed not in (None, create_py_random_state(None)), "`seed`")
+    decline_if(threshold != 1e-7, "`threshold`")
+    return leiden_communities(G, weight, resolution, max_level, seed, "modularity")

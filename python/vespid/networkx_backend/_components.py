@@ -11,7 +11,7 @@ import numpy as np
 
 import vespid
 
-from . import _paths
+from . import _traversal
 from ._reader import NxGraph, Reader, read
 from ._snapshot import Snapshot
 
@@ -70,7 +70,7 @@ def is_connected(G: NxGraph) -> bool:
 def node_connected_component(G: NxGraph, n: Hashable) -> set[Any]:
     if n not in G:
         raise KeyError(n)
-    return _paths.descendants(G, n) | {n}
+    return _traversal.descendants(G, n) | {n}
 
 
 number_weakly_connected_components = number_connected_components
