@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 
 import networkx as nx
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -19,7 +20,7 @@ EXACT = sorted(
 )
 
 ARGUMENTS = {"source": 0, "sources": {0, 2}, "target": 4, "n": 0, "distance": 2, "k": 3}
-ARGUMENTS |= {"node1": 4, "node2": 9, "attribute": "team", "nodes": range(6)}
+ARGUMENTS |= {"node1": 4, "node2": 9, "attribute": "team"}
 
 _DECLINE_MULTIGRAPHS = {name for name, limits in FUNCTIONS.items() if "no multigraph" in limits}
 _DECLINE_MULTIGRAPHS -= {"triangles"}
@@ -101,6 +102,7 @@ def _with_paths_measured(result, graph, weight):
 def outcome(name, graph, backend, **options):
     """The answer or the kind of error, less what NetworkX does not promise."""
     given = ARGUMENTS | {"communities": [{v for v in graph if v % 3 == r} for r in range(3)]}
+    given["nodes"] = [node for node in graph if node < 6]
     parameters = dict(list(inspect.signature(function(name)).parameters.items())[1:])
     options = {
         key: given[key] for key, p in parameters.items() if key in given and p.default is p.empty
@@ -148,16 +150,33 @@ def assert_agrees(name, graph, model=None, **options):
 
 
 def may_decline(name, graph):
+    if graph.is_multigraph() and name in _DECLINE_MULTIGRAPHS:
+        return True
     if name == "transitivity" and graph.is_directed():
         return True
+    if name.endswith("reciprocity") and not graph.is_directed():
+        return True
+    if "assortativity" in name or "pearson" in name:
+        by_degree = name.startswith("degree")
+        pairs = nx.node_degree_xy(graph) if by_degree else nx.node_attribute_xy(graph, "team")
+        return any(len(set(values)) == 1 for values in zip(*pairs, strict=True))
     if name == "jaccard_coefficient" and any(nx.selfloop_edges(graph)):
         return True
-    return graph.is_multigraph() and name in _DECLINE_MULTIGRAPHS
+    return False
+
+
+def _has_one_singular_vector(graph):
+    """Else NetworkX's `hits` may give any mixture of several, as it does in a bipartite graph."""
+    first, second = np.linalg.svd(nx.to_numpy_array(graph), compute_uv=False)[:2]
+    return second < 0.999 * first
 
 
 def assert_all_agree(graph, model=None, also_declined=()):
+    model = graph if model is None else model
     for name in filter(exists, EXACT):
+        if name == "hits" and not _has_one_singular_vector(model):
+            continue
         try:
             assert_agrees(name, graph, model)
         except NotImplementedError:
-            assert name in also_declined or may_decline(name, graph), name
+            assert name in also_declined or may_decline(name, model), name

@@ -80,7 +80,7 @@ EDITS = [
     swap_targets,
     add_edges_and_fail,
     lambda graph: graph.remove_node(7),
-    lambda graph: graph.add_node(16),
+    lambda graph: graph.add_node(16, team=0),
 ]
 
 

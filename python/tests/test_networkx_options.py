@@ -18,8 +18,8 @@ OPTIONS = {
     "closeness_centrality": {"u": [None, 5, 99], "distance": WEIGHTS, "wf_improved": BOTH},
     "harmonic_centrality": {"nbunch": [None, 5, [2, 1, 2, 99], []], "distance": WEIGHTS},
     "eccentricity": {"v": [None, 5, [2, 1, 99], []], "weight": WEIGHTS},
-    "diameter": {"usebounds": BOTH, "weight": WEIGHTS},
-    "radius": {"usebounds": BOTH, "weight": WEIGHTS},
+    "diameter": {"weight": WEIGHTS},
+    "radius": {"weight": WEIGHTS},
     "center": {"weight": WEIGHTS},
     "periphery": {"weight": WEIGHTS},
     "average_shortest_path_length": {

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from typing import Any
 
+import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
@@ -50,10 +51,11 @@ def out_degree_centrality(G: NxGraph) -> dict[Any, float]:
     return _centrality(G, "out")
 
 
-def is_isolate(G: Any, n: Hashable) -> bool:
+def is_isolate(G: NxGraph, n: Hashable) -> bool:
     """The node's own lists tell, so no snapshot is needed."""
     decline_if(n not in G, "a node that is not in the graph")
-    return not G[n] and not (G.is_directed() and G.pred[n])
+    # In a view of a multigraph, a list's length also counts neighbours whose edges are all hidden.
+    return not any(True for _ in nx.all_neighbors(G, n))
 
 
 def isolates(G: NxGraph) -> Iterator[Any]:

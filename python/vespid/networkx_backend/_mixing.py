@@ -15,6 +15,7 @@ import vespid
 from .._checks import Direction
 from ._declining import amounts, decline_if
 from ._reader import NxGraph, read
+from ._snapshot import Snapshot
 
 
 def _graph(G: NxGraph, nodes: object, weight: Hashable = None) -> vespid.Graph:
@@ -59,8 +60,13 @@ def numeric_assortativity_coefficient(G: NxGraph, attribute: Any, nodes: object 
     return _defined(vespid.value_assortativity(graph, amounts(given, "attributes", signed=True)[0]))
 
 
+def _read_arcs(G: NxGraph) -> Snapshot:
+    decline_if(not G.is_directed() or G.is_multigraph(), "undirected graphs or multigraphs here")
+    return read(G)
+
+
 def overall_reciprocity(G: NxGraph) -> float:
-    graph = read(G).graph()
+    graph = _read_arcs(G).graph()
     if graph.num_edges == 0:
         raise nx.NetworkXError("A graph without edges has no reciprocity.")
     return vespid.reciprocity(graph).overall
@@ -76,7 +82,7 @@ def _reciprocities(graph: vespid.Graph) -> NDArray[Any]:
 def reciprocity(G: NxGraph, nodes: Any = None) -> Any:
     if nodes is None:
         return overall_reciprocity(G)
-    snapshot = read(G)
+    snapshot = _read_arcs(G)
     shares = snapshot.for_nodes(snapshot.once(_reciprocities), G.nbunch_iter(nodes))
     if nodes not in G:
         return shares

@@ -8,6 +8,7 @@ from typing import Any
 
 import networkx as nx
 import numpy as np
+from numpy.typing import NDArray
 
 import vespid
 
@@ -65,15 +66,19 @@ def k_crust(G: NxGraph, k: int | None = None, core_number: object = None) -> NxG
     return _by_core(G, k, core_number, operator.le, below_top=1)
 
 
+def _pairs(one: NDArray[Any], other: NDArray[Any]) -> NDArray[np.int64]:
+    """A number for each pair, whichever end comes first."""
+    return np.asarray(np.minimum(one, other).astype(np.int64) << 32 | np.maximum(one, other))
+
+
 def k_truss(G: Any, k: int) -> NxGraph:
     snapshot = read(G)
     found = vespid.truss_numbers(_without_loops(snapshot)).edges
     is_strong = found.columns["truss"].to_numpy() >= k
     one, other = (end.to_numpy()[is_strong] for end in (found.sources, found.targets))
-    strong = np.minimum(one, other).astype(np.int64) << 32 | np.maximum(one, other)
-    # The edges are added in the graph's own order, which later searches in the truss go by.
-    first, second, _ = snapshot.edges()
-    is_kept = np.isin(first.astype(np.int64) << 32 | second, strong)
+    # The arcs are added as ``G.copy()`` adds them, in an order that later searches go by.
+    first, second = snapshot.arcs
+    is_kept = np.isin(_pairs(first, second), _pairs(one, other))
     pairs = zip(snapshot.nodes_at(first[is_kept]), snapshot.nodes_at(second[is_kept]), strict=True)
     nodes = snapshot.nodes_at(np.union1d(one, other))
     return _copy_of_part(G, nodes, ((u, v, G._adj[u][v]) for u, v in pairs))
