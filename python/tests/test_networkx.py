@@ -107,7 +107,9 @@ def test_it_sees_every_edit(kind, view):
     graph = tangle(kind)
     seen = VIEWS[view](graph)
     # Two opposite arcs that are shown as one edge have two weights.
-    declined = ["modularity"] * (view == "undirected" and graph.is_directed())
+    declined = ["modularity", "bidirectional_dijkstra"] * (
+        view == "undirected" and graph.is_directed()
+    )
     assert_all_agree(seen, also_declined=declined)
     for edit in EDITS:
         edit(graph)

@@ -17,8 +17,6 @@ needs_leiden = pytest.mark.skipif(leiden is None, reason="needs NetworkX 3.5")
 needs_metric = pytest.mark.skipif(not has_metric, reason="needs NetworkX 3.7")
 
 
-
-
 @needs_leiden
 def test_leiden_finds_the_caves():
     found = leiden(nx.connected_caveman_graph(3, 5), seed=1, **BY_MODULARITY, backend="vespid")

@@ -1,5 +1,6 @@
 """Which calls the backend takes when NetworkX chooses by itself, and on which device."""
 
+import inspect
 import subprocess
 import sys
 
@@ -7,9 +8,9 @@ import networkx as nx
 import pytest
 from networkx_cases import function
 
+from _vespid_entry import networkx_worth
 from vespid import networkx_backend
 from vespid.networkx_backend import _devices
-
 
 
 @pytest.fixture
@@ -43,6 +44,15 @@ def test_local_questions_and_searches_are_left_to_networkx(large, taken):
     nx.descendants_at_distance(large, 0, 1)
     nx.ego_graph(large, 0)
     nx.is_connected(large)
+    nx.number_connected_components(large)
+    nx.closeness_centrality(large, 0)
+    nx.harmonic_centrality(large, sources=[0])
+    nx.eccentricity(large, v=0)
+    nx.betweenness_centrality(large, 2)
+    nx.degree_assortativity_coefficient(large, nodes=range(50))
+    nx.degree_centrality(large)
+    nx.shortest_path(large, 0)
+    list(nx.bfs_edges(large, 0))
     next(nx.all_pairs_dijkstra_path_length(large, 0))
     next(nx.jaccard_coefficient(large, [(0, 1)]))
     assert taken == []
@@ -52,17 +62,54 @@ def test_graphs_that_vespid_cannot_gain_on_are_left_to_networkx(large, taken):
     nx.pagerank(nx.path_graph(500))
     nx.betweenness_centrality(large.subgraph(range(20)))
     nx.core_number(nx.complete_graph(120))
+    nx.closeness_centrality(nx.complete_graph(120))
+    nx.closeness_centrality(nx.Graph((v, -v) for v in range(1, 2000)))
+    nx.center(nx.star_graph(150))
+    with pytest.raises(nx.NetworkXError):
+        nx.diameter(nx.disjoint_union(large, large))
     next(nx.all_pairs_dijkstra_path_length(nx.Graph((v, -v) for v in range(1, 2000))))
     assert taken == []
 
 
 @pytest.mark.parametrize(
     "name",
-    ["pagerank", "clustering", "core_number", "k_truss", "all_pairs_dijkstra_path_length"],
+    [
+        *("pagerank", "clustering", "core_number", "k_truss", "all_pairs_dijkstra_path_length"),
+        *("closeness_centrality", "diameter", "average_shortest_path_length"),
+        *("eigenvector_centrality", "degree_assortativity_coefficient"),
+    ],
 )
 def test_work_on_a_whole_graph_is_taken(large, taken, name):
     function(name)(large, *[3] * (name == "k_truss"))
     assert taken == [name]
+
+
+def test_a_sample_of_many_sources_is_taken(large, taken):
+    nx.betweenness_centrality(large, k=30)
+    nx.edge_betweenness_centrality(large, 30)
+    assert taken == ["betweenness_centrality", "edge_betweenness_centrality"]
+
+
+def test_leiden_never_stands_in_for_louvain_unasked(large, taken):
+    nx.community.louvain_communities(large)
+    assert "louvain_communities" not in taken
+
+
+@pytest.mark.parametrize("name", networkx_worth._GAINS)
+def test_the_table_of_gains_names_networkxs_own_parameters(name):
+    parameters = list(inspect.signature(function(name)).parameters)
+    for parameter, position in networkx_worth._GAINS[name].confined_by.items():
+        assert parameters[position] == parameter
+
+
+def test_a_gpu_is_started_only_for_work_that_repays_it(monkeypatch):
+    monkeypatch.setattr(_devices, "_has_started", False)
+    assert _devices.device_for(arcs=2_000_000) == "cpu"
+    assert _devices.device_for(arcs=2_000_000, searches=500) == "auto"
+    assert _devices.device_for(arcs=2_000_000) == "auto"
+    assert _devices.device_for(arcs=2_000, searches=10**6) == "cpu"
+    with nx.config.backends.vespid(device="cuda:1"):
+        assert _devices.device_for(arcs=1) == "cuda:1"
 
 
 def test_networkx_takes_over_when_it_declines(taken):
@@ -72,13 +119,14 @@ def test_networkx_takes_over_when_it_declines(taken):
     assert taken == []
 
 
-def test_vespid_is_not_imported_until_it_takes_a_call():
+def test_vespid_is_not_imported_until_a_call_repays_that():
     check = """
 import networkx as nx, sys
 nx.config.backend_priority.algos = ["vespid"]
 nx.has_path(nx.path_graph(2000), 0, 1)
+nx.triangles(nx.path_graph(2000))
 assert "vespid" in nx.pagerank.backends - set(sys.modules)
+nx.betweenness_centrality(nx.star_graph(2000))
+assert "vespid" in sys.modules
 """
     subprocess.run([sys.executable, "-c", check], check=True)
-
-

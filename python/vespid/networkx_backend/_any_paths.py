@@ -9,7 +9,7 @@ from typing import Any
 from . import _paths, _weighted_paths
 from ._declining import VERSION
 from ._reader import NxGraph, Reader
-from ._search import Found, depths, distances, require_ends, route
+from ._search import Found, depths, distances, route
 
 
 def check_method(method: str, *further: str) -> None:
@@ -31,9 +31,8 @@ def shortest_path(
 ) -> Any:
     check_method(method)
     if source is not None and target is not None:
-        if weight is None or method == "dijkstra":
-            require_ends(G, source, target)
-        return route(G, source, target, weight)[1]
+        from_both_ends = weight is None or method == "dijkstra"
+        return route(G, source, target, weight, from_both_ends=from_both_ends)[1]
     if source is not None or target is not None:
         return _from_one_end(G, source, target, weight).paths(backwards=source is None)
     if weight is None:
@@ -58,9 +57,7 @@ def shortest_path_length(
 ) -> Any:
     check_method(method)
     if source is not None and target is not None:
-        if weight is None:
-            require_ends(G, source, target)
-        return route(G, source, target, weight)[0]
+        return route(G, source, target, weight, from_both_ends=weight is None)[0]
     if source is not None or target is not None:
         return _from_one_end(G, source, target, weight).lengths()
     if weight is None:

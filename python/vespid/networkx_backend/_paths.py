@@ -9,7 +9,7 @@ import networkx as nx
 
 from ._declining import VERSION, decline_if
 from ._reader import NxGraph, Reader
-from ._search import check_cutoff, depths, from_each_node, require_ends, require_nodes, route
+from ._search import check_cutoff, depths, from_each_node, require_nodes, route
 
 
 def single_source_shortest_path_length(
@@ -57,8 +57,7 @@ def all_pairs_shortest_path(
 
 
 def bidirectional_shortest_path(G: NxGraph, source: Hashable, target: Hashable) -> list[Any]:
-    require_ends(G, source, target)
-    return route(G, source, target, None)[1]
+    return route(G, source, target, None, from_both_ends=True)[1]
 
 
 def has_path(G: NxGraph, source: Hashable, target: Hashable) -> bool:

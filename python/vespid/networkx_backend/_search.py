@@ -115,11 +115,6 @@ def require_nodes(G: NxGraph, *nodes: Hashable, role: str = "Node") -> None:
             raise nx.NodeNotFound(f"{role} {node} is not in G")
 
 
-def require_ends(G: NxGraph, source: Hashable, target: Hashable) -> None:
-    require_nodes(G, source, role="Source")
-    require_nodes(G, target, role="Target")
-
-
 def depths(
     reader: Reader,
     sources: Collection[Hashable],
@@ -164,16 +159,22 @@ def no_path(source: object, target: Hashable) -> nx.NetworkXNoPath:
 
 
 def route(
-    G: NxGraph, source: Hashable, target: Hashable, weight: Hashable
+    G: NxGraph, source: Hashable, target: Hashable, weight: Hashable, *, from_both_ends: bool
 ) -> tuple[Any, list[Any]]:
-    """The length of a shortest path, and its nodes."""
-    require_nodes(G, source)
+    """The length of a shortest path, and its nodes.
+
+    Where NetworkX searches `from_both_ends`, it needs both to be nodes, and to agree on each edge.
+    """
+    require_nodes(G, source, role="Source")
+    if from_both_ends:
+        require_nodes(G, target, role="Target")
     if target not in G:
         raise no_path(source, target)
     snapshot = Reader(G, weight).current()
     snapshot.require_exact_sums()
     ends = snapshot.place[source], snapshot.place[target]
-    found = vespid.shortest_path(snapshot.graph_of_arcs(), *ends, use_weights=True)
+    graph = snapshot.graph() if from_both_ends else snapshot.graph_of_arcs()
+    found = vespid.shortest_path(graph, *ends, use_weights=True)
     if len(found.vertices) == 0:
         raise no_path(source, target)
     length = int(found.length) if snapshot.whole_weights else found.length

@@ -12,7 +12,7 @@ import networkx as nx
 
 from ._declining import decline_if, networkx_own
 from ._reader import NxGraph, Reader
-from ._search import Found, check_cutoff, distances, from_each_node, no_path, require_ends, route
+from ._search import Found, check_cutoff, distances, from_each_node, no_path, route
 
 
 def _from(G: NxGraph, sources: Collection[Any], cutoff: float | None, weight: Hashable) -> Found:
@@ -95,14 +95,13 @@ def dijkstra_path(
 def dijkstra_path_length(
     G: NxGraph, source: Hashable, target: Hashable, weight: Hashable = "weight"
 ) -> Any:
-    return route(G, source, target, weight)[0]
+    return route(G, source, target, weight, from_both_ends=False)[0]
 
 
 def bidirectional_dijkstra(
     G: NxGraph, source: Hashable, target: Hashable, weight: Hashable = "weight"
 ) -> tuple[Any, list[Any]]:
-    require_ends(G, source, target)
-    return route(G, source, target, weight)
+    return route(G, source, target, weight, from_both_ends=True)
 
 
 def single_source_bellman_ford(
