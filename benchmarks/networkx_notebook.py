@@ -5,6 +5,7 @@ converting the graph count. The answers of all runs must agree.
 """
 
 import argparse
+import gc
 import json
 import math
 import os
@@ -49,12 +50,16 @@ def notebook(frame: pd.DataFrame, backend: str | None) -> Iterator[Cell]:
     held: dict[str, Any] = {}
 
     def load() -> float:
-        held["G"] = nx.from_pandas_edgelist(frame, edge_attr="weight", backend=backend)
+        options: dict[str, Any] = {"edge_attr": "weight", "backend": backend}
+        held["G"] = nx.from_pandas_edgelist(frame, **options)
         return len(held["G"])
 
     def largest_component() -> float:
         held["giant"] = G.subgraph(max(nx.connected_components(G), key=len)).copy()
         return len(held["giant"])
+
+    def clustering_of(node: str) -> Any:
+        return nx.clustering(G, node)
 
     def communities() -> float:
         held["groups"] = nx.community.louvain_communities(G, seed=1)
@@ -85,7 +90,7 @@ def notebook(frame: pd.DataFrame, backend: str | None) -> Iterator[Cell]:
     people = random.Random(2).choices(sorted(giant), k=501)
     pairs = list(pairwise(people))
     yield "500 x neighbors", lambda: sum(len(list(G.neighbors(u))) for u, _ in pairs)
-    yield "500 x clustering of a node", lambda: sum(nx.clustering(G, u) for u, _ in pairs)
+    yield "500 x clustering of a node", lambda: sum(clustering_of(u) for u, _ in pairs)
     yield "500 x has_path", lambda: sum(nx.has_path(G, u, v) for u, v in pairs)
     yield "500 x shortest_path", lambda: sum(len(nx.shortest_path(G, u, v)) for u, v in pairs)
     yield "100 x ego_graph", lambda: sum(nx.ego_graph(G, u).size() for u in people[:100])
@@ -97,21 +102,22 @@ def notebook(frame: pd.DataFrame, backend: str | None) -> Iterator[Cell]:
     yield "jaccard of 500 pairs", lambda: sum(p for *_, p in nx.jaccard_coefficient(G, pairs))
 
 
-def run(mode: str, file: Path) -> None:
+def run(mode: str, file: Path, clock: Callable[[], float]) -> None:
     """Prints each cell's seconds and answer."""
     results = {}
     for name, cell in notebook(pd.read_pickle(file), "vespid" if mode == "frame" else None):
-        start = time.perf_counter()
+        gc.collect()  # Else one cell may pay for collecting what others have left.
+        start = clock()
         answer = cell()
-        results[name] = time.perf_counter() - start, answer
+        results[name] = clock() - start, answer
     print(json.dumps(results))
 
 
-def run_apart(mode: str, file: Path) -> dict[str, tuple[float, float]]:
+def run_apart(mode: str, file: Path, cpu_time: bool) -> dict[str, tuple[float, float]]:
     environment = {key: value for key, value in os.environ.items() if "NETWORKX" not in key}
     if mode != "plain":
         environment["NETWORKX_BACKEND_PRIORITY"] = "vespid"
-    command = [sys.executable, __file__, "--run", mode, str(file)]
+    command = [sys.executable, __file__, "--run", mode, str(file), *["--cpu-time"] * cpu_time]
     results: dict[str, tuple[float, float]] = json.loads(
         subprocess.check_output(command, env=environment)
     )
@@ -122,16 +128,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nodes", type=int, default=4000)
     parser.add_argument("--rounds", type=int, default=3, help="each cell's best counts")
+    parser.add_argument("--cpu-time", action="store_true", help="count the time of all threads")
     parser.add_argument("--run", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.run:
-        run(options.run[0], Path(options.run[1]))
+        clock = time.process_time if options.cpu_time else time.perf_counter
+        run(options.run[0], Path(options.run[1]), clock)
         return
 
     with tempfile.TemporaryDirectory() as folder:
         file, frame = Path(folder) / "edges.pickle", edge_list(options.nodes)
         frame.to_pickle(file)
-        rounds = [{mode: run_apart(mode, file) for mode in MODES} for _ in range(options.rounds)]
+        rounds = [
+            {mode: run_apart(mode, file, options.cpu_time) for mode in MODES}
+            for _ in range(options.rounds)
+        ]
 
     print(f"NetworkX {nx.__version__}, {options.nodes} nodes, {len(frame)} edges; milliseconds")
     print(f"{'':34}", *(f"{mode:>10}" for mode in MODES), f"{'plain / automatic':>18}")

@@ -73,7 +73,7 @@ FUNCTIONS = {
     "k_truss": "",
     "katz_centrality": f"`beta` must be a positive number, and `nstart` None. {_WEIGHTS}",
     "leiden_communities": f"`max_level` and `theta` must be left alone. {_WEIGHTS}",
-    "louvain_communities": f"Runs Leiden's method, with no `seed`, `max_level` or `threshold`. {_WEIGHTS}",
+    "louvain_communities": f"Runs Leiden: no `seed`, `max_level` or `threshold`. {_WEIGHTS}",
     "lowest_common_ancestor": "",
     "maximum_spanning_edges": _KRUSKAL,
     "maximum_spanning_tree": _KRUSKAL,

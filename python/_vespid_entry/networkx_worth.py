@@ -20,7 +20,7 @@ _FEWEST_SOURCES = 10
 _TRIAL_SEARCHES = 4
 
 #: The seconds that it takes to import Vespid, with pandas and without.
-_IMPORT_WITH_PANDAS, _IMPORT_ALONE = 0.6, 0.1
+_IMPORT_WITH_PANDAS, _IMPORT_ALONE = 0.5, 0.1
 
 
 def _has_edges(graph: Any, count: float) -> bool:

@@ -160,9 +160,7 @@ def may_decline(name, graph):
         by_degree = name.startswith("degree")
         pairs = nx.node_degree_xy(graph) if by_degree else nx.node_attribute_xy(graph, "team")
         return any(len(set(values)) == 1 for values in zip(*pairs, strict=True))
-    if name == "jaccard_coefficient" and any(nx.selfloop_edges(graph)):
-        return True
-    return False
+    return name == "jaccard_coefficient" and any(nx.selfloop_edges(graph))
 
 
 def _has_one_singular_vector(graph):

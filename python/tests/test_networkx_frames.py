@@ -1,4 +1,4 @@
-"""The graphs of ``from_pandas_edgelist(..., backend="vespid")``, against those of NetworkX's own."""
+"""The graphs of ``from_pandas_edgelist(..., backend="vespid")``, against NetworkX's own."""
 
 import copy
 import inspect
@@ -141,6 +141,8 @@ def test_networkx_answers_what_the_backend_lacks_or_declines(pair):
         lambda g: nx.dijkstra_path(g, 0, 4, lambda u, v, data: data["tenths"] ** 2),
         lambda g: nx.community.louvain_communities(g, seed=1),
         lambda g: nx.maximum_flow_value(g, 0, 4, capacity="weight"),
+        nx.node_connectivity,
+        lambda g: nx.is_isomorphic(g, pair[1], backend="vespid" if g is pair[0] else None),
         lambda g: nx.to_numpy_array(g).tolist(),
         lambda g: lists(nx.relabel_nodes(g, str).adj),
         lambda g: lists(nx.compose_all([g, g]).adj),

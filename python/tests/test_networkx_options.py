@@ -50,6 +50,7 @@ OPTIONS = {
         "weight": WEIGHTS,
     },
     "all_pairs_dijkstra": {"cutoff": [None, 0.3], "weight": WEIGHTS},
+    "has_path": {"source": [0, 12, 99], "target": [0, 4, 14, 99]},
     "shortest_path": {"source": [None, 0], "target": [None, 0, 14, 99], "weight": WEIGHTS},
     "shortest_path_length": {
         "source": [None, 0, 99],

@@ -34,7 +34,7 @@ from . import (
     _weighted_paths,
 )
 from ._declining import networkx_own
-from ._frame_graph import FrameDiGraph, FrameGraph
+from ._frame_graph import FrameDiGraph, FrameGraph, as_plain
 
 __all__ = ["FrameDiGraph", "FrameGraph", "call"]
 
@@ -66,4 +66,5 @@ def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
     except NotImplementedError:
         if not has_own_graph(args, kwargs):
             raise
-    return networkx_own(name)(*args, **kwargs)
+    named = {key: as_plain(value) for key, value in kwargs.items()}
+    return networkx_own(name)(*map(as_plain, args), **named)

@@ -60,6 +60,8 @@ def betweenness_centrality(
         others = np.full(size, float(len(sources)))
         others[sources] = len(sources) - 1 or math.nan
         values = values * (len(sources) / size) * ((size - 1) / others)
+    elif sources is not None and G.is_directed() and not normalized:
+        values = values * (len(sources) / size)  # NetworkX 3.4 does not scale this sample up.
     if normalized:
         values = values / ((size - 1) * (size - 2) / _ordered_pairs_in_one(G))
     return snapshot.by_node(values)

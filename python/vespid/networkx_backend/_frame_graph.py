@@ -64,6 +64,21 @@ def _around(
     return graph
 
 
+def as_plain(argument: Any) -> Any:
+    """An argument for NetworkX's own code, with an ordinary view in place of each FrameGraph.
+
+    That code passes its graph on together with others that it has made, and the dispatcher refuses
+    a call with graphs of two backends.
+    """
+    if type(argument) is list and any(isinstance(one, FrameGraph) for one in argument):
+        return list(map(as_plain, argument))
+    if not isinstance(argument, FrameGraph):
+        return argument
+    view = argument.copy(as_view=True)
+    vars(view).update((name, one) for name, one in vars(FrameGraph).items() if one is refuse_edit)
+    return view
+
+
 def _attribute_names(df: pd.DataFrame, ends: list[Hashable], edge_attr: Any) -> list[Any]:
     if edge_attr is None:
         return []

@@ -7,8 +7,10 @@ from typing import Any
 
 import networkx as nx
 
+import vespid
+
 from ._declining import VERSION, decline_if
-from ._reader import NxGraph, Reader
+from ._reader import NxGraph, Reader, read
 from ._search import check_cutoff, depths, from_each_node, require_nodes, route
 
 
@@ -62,6 +64,12 @@ def bidirectional_shortest_path(G: NxGraph, source: Hashable, target: Hashable) 
 
 def has_path(G: NxGraph, source: Hashable, target: Hashable) -> bool:
     decline_if(source is None or target is None, "None for a node")
+    if not G.is_directed():
+        require_nodes(G, source, role="Source")
+        require_nodes(G, target, role="Target")
+        snapshot = read(G)
+        labels = snapshot.once(vespid.connected_components).label.to_numpy()
+        return bool(labels[snapshot.place[source]] == labels[snapshot.place[target]])
     try:
         bidirectional_shortest_path(G, source, target)
     except nx.NetworkXNoPath:
