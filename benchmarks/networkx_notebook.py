@@ -24,9 +24,6 @@ import pandas as pd
 
 MODES = ("plain", "automatic", "frame")
 
-#: Nobody waits for NetworkX's searches from every node of a larger graph.
-MOST_NODES_FOR_ALL_PAIRS = 5000
-
 #: A cell's name, and what it does. It returns a number that stands for its answer.
 Cell = tuple[str, Callable[[], float]]
 
@@ -46,7 +43,7 @@ def spread(values: dict[Any, Any]) -> float:
     return math.fsum(value * value for value in values.values())
 
 
-def notebook(frame: pd.DataFrame, backend: str | None) -> Iterator[Cell]:
+def notebook(frame: pd.DataFrame, backend: str | None, all_pairs: bool) -> Iterator[Cell]:
     held: dict[str, Any] = {}
 
     def load() -> float:
@@ -82,7 +79,7 @@ def notebook(frame: pd.DataFrame, backend: str | None) -> Iterator[Cell]:
     yield "minimum_spanning_tree", lambda: nx.minimum_spanning_tree(G).size("weight")
     yield "louvain_communities, with a seed", communities
     yield "modularity", lambda: nx.community.modularity(G, held["groups"])
-    if len(G) <= MOST_NODES_FOR_ALL_PAIRS:
+    if all_pairs:
         yield "closeness_centrality", lambda: spread(nx.closeness_centrality(G))
         yield "diameter", lambda: nx.diameter(giant)
         yield "average_shortest_path_length", lambda: nx.average_shortest_path_length(giant)
@@ -102,10 +99,13 @@ def notebook(frame: pd.DataFrame, backend: str | None) -> Iterator[Cell]:
     yield "jaccard of 500 pairs", lambda: sum(p for *_, p in nx.jaccard_coefficient(G, pairs))
 
 
-def run(mode: str, file: Path, clock: Callable[[], float]) -> None:
+def run(mode: str, file: str, all_pairs: bool, cpu_time: bool) -> None:
     """Prints each cell's seconds and answer."""
+    clock = time.process_time if cpu_time else time.perf_counter
     results = {}
-    for name, cell in notebook(pd.read_pickle(file), "vespid" if mode == "frame" else None):
+    for name, cell in notebook(
+        pd.read_pickle(file), "vespid" if mode == "frame" else None, all_pairs
+    ):
         gc.collect()  # Else one cell may pay for collecting what others have left.
         start = clock()
         answer = cell()
@@ -113,11 +113,11 @@ def run(mode: str, file: Path, clock: Callable[[], float]) -> None:
     print(json.dumps(results))
 
 
-def run_apart(mode: str, file: Path, cpu_time: bool) -> dict[str, tuple[float, float]]:
+def run_apart(mode: str, file: Path) -> dict[str, tuple[float, float]]:
     environment = {key: value for key, value in os.environ.items() if "NETWORKX" not in key}
     if mode != "plain":
         environment["NETWORKX_BACKEND_PRIORITY"] = "vespid"
-    command = [sys.executable, __file__, "--run", mode, str(file), *["--cpu-time"] * cpu_time]
+    command = [sys.executable, __file__, *sys.argv[1:], "--run", mode, str(file)]
     results: dict[str, tuple[float, float]] = json.loads(
         subprocess.check_output(command, env=environment)
     )
@@ -128,21 +128,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nodes", type=int, default=4000)
     parser.add_argument("--rounds", type=int, default=3, help="each cell's best counts")
+    parser.add_argument(
+        "--all-pairs",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="the cells that search from every node",
+    )
     parser.add_argument("--cpu-time", action="store_true", help="count the time of all threads")
     parser.add_argument("--run", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.run:
-        clock = time.process_time if options.cpu_time else time.perf_counter
-        run(options.run[0], Path(options.run[1]), clock)
+        run(options.run[0], options.run[1], options.all_pairs, options.cpu_time)
         return
 
     with tempfile.TemporaryDirectory() as folder:
         file, frame = Path(folder) / "edges.pickle", edge_list(options.nodes)
         frame.to_pickle(file)
-        rounds = [
-            {mode: run_apart(mode, file, options.cpu_time) for mode in MODES}
-            for _ in range(options.rounds)
-        ]
+        rounds = [{mode: run_apart(mode, file) for mode in MODES} for _ in range(options.rounds)]
 
     print(f"NetworkX {nx.__version__}, {options.nodes} nodes, {len(frame)} edges; milliseconds")
     print(f"{'':34}", *(f"{mode:>10}" for mode in MODES), f"{'plain / automatic':>18}")
