@@ -23,7 +23,14 @@ def run(text, name):
 @pytest.mark.filterwarnings("ignore:Note. conversions to backend graphs")
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "docs/python.md", "docs/events.md", "docs/incremental.md", "docs/features.md"],
+    [
+        "README.md",
+        "docs/python.md",
+        "docs/events.md",
+        "docs/incremental.md",
+        "docs/features.md",
+        "docs/networkx.md",
+    ],
 )
 def test_page(page, root, tmp_path, monkeypatch):
     (tmp_path / "datasets").symlink_to(root / "datasets")
