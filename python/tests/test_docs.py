@@ -30,6 +30,7 @@ def run(text, name):
         "docs/incremental.md",
         "docs/features.md",
         "docs/subgraphs.md",
+        "docs/networkx.md",
     ],
 )
 def test_page(page, root, tmp_path, monkeypatch):
