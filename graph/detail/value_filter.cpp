@@ -82,7 +82,7 @@ filtered_column column_of_edges(const graph& g, const std::string& name, weight_
                                 bool has_rows) {
   if (name == "weight" && std::ranges::count(g.columns(), name, &column_spec::name) == 0) {
     if (weights == weight_type::none && has_rows) {
-      throw invalid_input("the filter is on the weight, but the graph has no weights");
+      throw invalid_input("the filter is on the weight, but the edges have no weights");
     }
     const bool is_narrow = weights == weight_type::float32;
     return {accepted_values::weight,
