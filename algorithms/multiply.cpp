@@ -1,6 +1,7 @@
 #include <vespid/algorithms/multiply.hpp>
 
 #include <vespid/algorithms/arc_lists.hpp>
+#include <vespid/algorithms/detail/bad_input.hpp>
 #include <vespid/algorithms/detail/reduce_lists.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
 
