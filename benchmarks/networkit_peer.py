@@ -35,18 +35,31 @@ class Contest:
 
     def apply(self, size: int) -> tuple[vespid.Changes, list[Any]]:
         half = size // 2
+        if self.end + half > len(self.pairs):
+            raise SystemExit("the graph has too few edges for so many batches; raise --scale")
         rows = np.r_[self.first : self.first + half, self.end : self.end + half]
         self.first, self.end = self.first + half, self.end + half
         inserts, events = np.arange(len(rows)) >= half, []
         for (u, v), weight, is_new in zip(
             self.pairs[rows].tolist(), self.weights[rows], inserts, strict=True
         ):
-            self.theirs.addEdge(u, v, weight) if is_new else self.theirs.removeEdge(u, v)
             events.append(
                 Event(Event.EDGE_ADDITION if is_new else Event.EDGE_REMOVAL, u, v, weight)
             )
         sources, targets = self.pairs[rows].T
         return self.ours.apply(sources, targets, insert=inserts, weights=self.weights[rows]), events
+
+    def follow(self, algorithm: Any, events: list[Any], one_by_one: bool) -> float:
+        """Changes NetworKit's graph, and returns the time of its algorithm's updates."""
+        took = 0.0
+        for event in events:
+            if event.type == Event.EDGE_ADDITION:
+                self.theirs.addEdge(event.u, event.v, event.w)
+            else:
+                self.theirs.removeEdge(event.u, event.v)
+            if one_by_one:
+                took += milliseconds(algorithm.update, event)
+        return took if one_by_one else milliseconds(algorithm.updateBatch, events)
 
 
 def lengths(values: Any) -> NDArray[Any]:
@@ -78,9 +91,9 @@ def race(name: str, kind: str, scale: int, batches: int) -> None:
         times = []
         for _ in range(batches):
             made, events = both.apply(size)
-            times.append(
-                (milliseconds(ours.update, made), milliseconds(theirs.updateBatch, events))
-            )
+            # NetworKit's components must see the graph as it is after each event.
+            their_ms = both.follow(theirs, events, one_by_one=name == "components")
+            times.append((milliseconds(ours.update, made), their_ms))
         if name == "components":
             expected = nk.components.ConnectedComponents(both.theirs).run().numberOfComponents()
             right = [ours.result().count == expected, theirs.numberOfComponents() == expected]
@@ -96,7 +109,7 @@ def race(name: str, kind: str, scale: int, batches: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--scale", type=int, default=18)
+    parser.add_argument("--scale", type=int, default=16)
     parser.add_argument("--batches", type=int, default=10)
     parser.add_argument("--only", nargs="+", default=["bfs", "sssp", "components"])
     options = parser.parse_args()

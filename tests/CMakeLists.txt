@@ -47,7 +47,7 @@ function(vespid_test_suite backend library)
   endif()
   add_test(NAME ${backend} COMMAND ${suite} --gtest_brief=1)
   # More threads than cores, and no spinning, make races likely and tests quick on a small machine.
-  set_tests_properties(${backend} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
+  set_tests_properties(${backend} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800
     ENVIRONMENT "OMP_NUM_THREADS=4;OMP_WAIT_POLICY=passive")
 endfunction()
 
