@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <span>
 #include <string>
 
@@ -14,7 +15,8 @@ namespace vespid::detail {
 
 /// One of the ranges that a filter accepts, as order_of gives them. A filter's ranges are adjacent.
 struct accepted_values {
-  static constexpr std::uint32_t weight = max_columns;
+  /// No column has this number, not even among rows that have more columns than a graph may.
+  static constexpr std::uint32_t weight = std::numeric_limits<std::uint32_t>::max();
 
   moment least;
   moment most;

@@ -1,6 +1,7 @@
 // Times and kept columns: each value comes back as it went in. The dates' numbers are Python's.
 
 #include <vespid/datasets/detail/columns/cells.hpp>
+#include <vespid/datasets/select_rows.hpp>
 #include <vespid/datasets/write_graph.hpp>
 #include <vespid/streams/update_reader.hpp>
 
@@ -184,6 +185,16 @@ TEST(kept_columns, say_when_they_round_and_take_the_type_that_is_named) {
        {"src,dst,a,b,c,d,e,f,g,time\n1,2,1,1,1,1,1,1,1,1\n",
         "at most 7 columns",
         {.keep = {"a", "b", "c", "d", "e", "f", "g"}}}});
+}
+
+TEST(rows, are_filtered_by_a_column_past_those_that_a_graph_has_room_for) {
+  graph_data data = read_text("src,dst,weight\n0,1,5\n1,2,6\n");
+  for (std::size_t c = 0; c <= max_columns; ++c) {
+    data.columns.push_back(edge_column::of(fmt::format("c{}", c), std::vector<float>{6, 5}));
+  }
+  const column_filter fives{.column = data.columns.back().spec.name, .numbers = {5}};
+  keep_rows_where(data, {&fives, 1});
+  EXPECT_THAT(data.edges.sources, ElementsAre(1));
 }
 
 TEST(native, keeps_which_ids_are_texts) {
