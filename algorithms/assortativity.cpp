@@ -74,8 +74,11 @@ device_array<double> degrees_as_reals(const graph& g, arc_direction direction, b
 
 double run_degree_assortativity(this_backend /*on*/, const graph& g,
                                 const assortativity_options& options) {
-  return correlation_of_ends(g.ref(),
-                             degrees_as_reals(g, options.at_source, options.use_weights).data(),
+  const auto at_source = degrees_as_reals(g, options.at_source, options.use_weights);
+  if (!g.directed() || options.at_source == options.at_target) {
+    return correlation_of_ends(g.ref(), at_source.data(), at_source.data());
+  }
+  return correlation_of_ends(g.ref(), at_source.data(),
                              degrees_as_reals(g, options.at_target, options.use_weights).data());
 }
 

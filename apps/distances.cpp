@@ -87,9 +87,10 @@ void run_closeness(const arguments& given, graph_backend& backend) {
   const std::vector<bool> measured = measured_ids(chosen, job.graph());
   const std::vector<double> centrality = only_measured(found.centrality, measured);
   const std::vector<double> harmonic = only_measured(found.harmonic, measured);
+  const std::vector<double>& ranked_by = given.has("harmonic") ? harmonic : centrality;
   std::vector<scored_vertex> scores;
   for (vertex_id v = 0; v < measured.size(); ++v) {
-    if (measured[v]) scores.push_back({v, given.has("harmonic") ? harmonic[v] : centrality[v]});
+    if (measured[v]) scores.push_back({v, ranked_by[v]});
   }
   constexpr auto may_lack = result_column::meaning::distance;
   job.report({top_vertices(job.labels(), scores, given.whole_number("top").value_or(default_top))},

@@ -1,6 +1,7 @@
 // The part is found on a graph of the rows' ends, and the file's own rows are then kept or dropped.
 // So rows that repeat a pair stay apart, each with its time and its columns.
 #include <vespid/algorithms/parts.hpp>
+#include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/select_rows.hpp>
 #include <vespid/parallel/compose.hpp>
 #include <vespid/streams/detail/search_tracker.hpp>
@@ -54,10 +55,7 @@ graph part_of(graph g, const arguments& given, const vertex_labels& labels) {
 void cut_rows(graph_data& data, const arguments& given) {
   if (data.events) print_notice("only each pair's edge is cut out, and not its events");
   if (given.has("where")) {
-    std::vector<column_spec> specs;
-    specs.reserve(data.columns.size());
-    for (const edge_column& column : data.columns) specs.push_back(column.spec);
-    keep_rows_where(data, filters_from(given, specs));
+    keep_rows_where(data, filters_from(given, detail::specs_of(data.columns)));
   }
   graph_options building = graph_options_from(given);
   building.directed = data.edges.directed;

@@ -45,9 +45,7 @@ event_graph append_rows(const graph_data& data, event_options options) {
       bounds && options.window && options.window->unit && !data.times.spec.unit) {
     detail::unit_check("the events").check(bounds->first, bounds->second);
   }
-  std::vector<column_spec> specs;
-  specs.reserve(data.columns.size() + 1);
-  for (const edge_column& column : data.columns) specs.push_back(column.spec);
+  std::vector<column_spec> specs = detail::specs_of(data.columns);
   specs.push_back(spec_of_times(data.times));
   for (column_spec& asked : options.graph.columns) {
     if (std::ranges::count(specs, asked.name, &column_spec::name) == 0)

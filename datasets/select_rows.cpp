@@ -12,9 +12,7 @@ namespace vespid {
 namespace {
 
 detail::filtered_column column_of_rows(const graph_data& data, const std::string& name) {
-  std::vector<column_spec> specs;
-  specs.reserve(data.columns.size());
-  for (const edge_column& column : data.columns) specs.push_back(column.spec);
+  const std::vector<column_spec> specs = detail::specs_of(data.columns);
   if (name != "weight" || std::ranges::count(specs, name, &column_spec::name) > 0) {
     const std::size_t index = detail::find_column(specs, name);
     return {static_cast<std::uint32_t>(index), specs[index]};

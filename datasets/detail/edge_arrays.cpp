@@ -56,6 +56,13 @@ bool is_as_its_spec_says(const edge_column& column) {
                              [&](std::uint32_t code) { return code <= spec.categories.size(); });
 }
 
+std::vector<column_spec> specs_of(std::span<const edge_column> columns) {
+  std::vector<column_spec> specs;
+  specs.reserve(columns.size());
+  for (const edge_column& column : columns) specs.push_back(column.spec);
+  return specs;
+}
+
 bool holds_times(const edge_column& column) {
   const column_type type = column.spec.type;
   if (type == column_type::untyped || type == column_type::category) return false;

@@ -144,6 +144,8 @@ inline vertex_id other_end(const edge_list& edges, std::size_t edge, vertex_id v
   return edges.sources[edge] == v ? edges.targets[edge] : edges.sources[edge];
 }
 
+std::vector<column_spec> specs_of(std::span<const edge_column> columns);
+
 /// Whether each of its values is a number or a date.
 bool holds_times(const edge_column& column);
 /// Whether the values are of the column's type, and its codes among its categories.

@@ -99,6 +99,7 @@ class array {
   bool is_matrix_ = false;
 };
 
+/// Python gives the values their type, from their column's spec.
 inline array bits_of(column_array values) {
   return array(std::move(values.bytes))
       .seen_as(values.width == 4 ? element::int32 : element::int64);

@@ -135,7 +135,6 @@ struct batch {
   }
 };
 
-/// Python gives the values their type, from their column's spec.
 /// What a graph, a window and an event graph have in common.
 template <class Owner>
 nb::class_<Owner> bind_owner(nb::module_& module, const char* name) {

@@ -55,7 +55,8 @@ def harmonic_centrality(
 ) -> dict[Any, float]:
     decline_if(sources is not None, "`sources`")
     snapshot = _read_lengths(G, distance)
-    snapshot.graph()  # An iterator for `nbunch` must not be used up by a call that declines.
+    # An iterator for `nbunch` must not be used up by a call that declines.
+    snapshot.require_ends_to_agree()
     nodes = list(dict.fromkeys(G.nbunch_iter(nbunch)))
     return snapshot.for_nodes(_closeness(snapshot, nodes).harmonic, nodes)
 
@@ -88,7 +89,8 @@ def eccentricity(G: NxGraph, v: Any = None, sp: object = None, weight: Hashable 
         return dict(zip(G, snapshot.as_lengths(_eccentricities(snapshot)), strict=True))
     decline_if(sp is not None or len(G) == 0, "`sp`, or a graph without nodes")
     snapshot = _read_lengths(G, weight)
-    snapshot.graph()  # An iterator for `v` must not be used up by a call that declines.
+    # An iterator for `v` must not be used up by a call that declines.
+    snapshot.require_ends_to_agree()
     nodes = list(dict.fromkeys(G.nbunch_iter(v)))
     graph, places = snapshot.graph(len(nodes)), snapshot.places(nodes)
     found = vespid.eccentricity(graph, places, direction="out", use_weights=True)
@@ -101,7 +103,7 @@ def eccentricity(G: NxGraph, v: Any = None, sp: object = None, weight: Hashable 
 def diameter(G: NxGraph, e: object = None, usebounds: bool = False, weight: Hashable = None) -> Any:
     snapshot = _read_connected(G, weight, e)
     found = vespid.diameter(snapshot.graph(), direction="out", use_weights=True).diameter
-    return int(found) if snapshot.whole_weights else found
+    return snapshot.as_length(found)
 
 
 def radius(G: NxGraph, e: object = None, usebounds: bool = False, weight: Hashable = None) -> Any:

@@ -142,7 +142,7 @@ class TableSnapshot(Snapshot):
         lists = table.entering if reverse else table.leaving
         weights = table.columns.weights(weight, lists.rows)
         super().__init__(table.nodes, weights, "least", table.directed, signed=signed)
-        self.arcs = lists.arcs
+        self.arcs, self.starts = lists.arcs, np.asarray(lists.starts)
         self._table = table
 
     @cached_property

@@ -177,8 +177,7 @@ def route(
     found = vespid.shortest_path(graph, *ends, use_weights=True)
     if len(found.vertices) == 0:
         raise no_path(source, target)
-    length = int(found.length) if snapshot.whole_weights else found.length
-    return length, snapshot.nodes_at(found.vertices.to_numpy())
+    return snapshot.as_length(found.length), snapshot.nodes_at(found.vertices.to_numpy())
 
 
 def from_each_node(G: NxGraph, row: Callable[[Any], _Row]) -> Iterator[tuple[Any, _Row]]:

@@ -100,9 +100,12 @@ class Snapshot:
         one, other = np.lexsort((weights, forward)), np.lexsort((weights, backward))
         return bool(((forward[one] != backward[other]) | (weights[one] != weights[other])).any())
 
+    def require_ends_to_agree(self) -> None:
+        decline_if(self._is_lopsided, "a view whose edges differ between their two ends")
+
     def graph(self, searches: int = 1) -> Graph:
         """For functions that count on both ends of an edge to agree."""
-        decline_if(self._is_lopsided, "a view whose edges differ between their two ends")
+        self.require_ends_to_agree()
         return self._graph(self.directed, searches)
 
     def graph_of_arcs(self) -> Graph:
@@ -141,6 +144,9 @@ class Snapshot:
     def require_exact_sums(self) -> None:
         too_large = self.whole_weights and self.total_weight >= 2**53
         decline_if(too_large, "sums of integers this large")
+
+    def as_length(self, length: float) -> float:
+        return int(length) if self.whole_weights else float(length)
 
     def as_lengths(self, lengths: NDArray[Any]) -> list[Any]:
         """NetworkX adds integers up to integers."""

@@ -43,7 +43,7 @@ def multi_source_dijkstra(
     parents, path = found.parents(), [place]
     while parents[path[-1]] != path[-1]:
         path.append(parents[path[-1]])
-    return snapshot.as_lengths(found.length[[place]])[0], [snapshot.nodes[v] for v in path[::-1]]
+    return snapshot.as_length(found.length[place]), [snapshot.nodes[v] for v in path[::-1]]
 
 
 def multi_source_dijkstra_path(
