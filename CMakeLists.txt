@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 3.22...4.1)
 project(vespid VERSION 0.1.0 DESCRIPTION "Graphs that keep changing, on the GPU" LANGUAGES CXX)
 
 option(VESPID_CUDA "Build the CUDA back end if the toolkit is found" ON)
@@ -13,6 +13,7 @@ option(VESPID_FUZZERS "Build the parsers' libFuzzer targets (needs Clang)" OFF)
 option(VESPID_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/toolchain.cmake)
+include(cmake/units.cmake)
 include(cmake/layers.cmake)
 
 # Each layer may use only those before it.
@@ -56,3 +57,5 @@ endif()
 if(VESPID_FUZZERS)
   add_subdirectory(tests/datasets/fuzz)
 endif()
+
+message(STATUS "Building Vespid for ${vespid_back_ends}")

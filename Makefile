@@ -21,7 +21,8 @@ all:
 
 demo:
 	scripts/install-packages build
-	$(call build,default)
+	$(call build,demo)
+	$(vespid) --version
 	$(three_jobs)
 
 test:

@@ -1,7 +1,8 @@
 find_package(cxxopts 3 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
-add_library(vespid_commands OBJECT
+add_library(vespid_commands OBJECT)
+vespid_add_sources(vespid_commands
   betweenness.cpp convert.cpp generate.cpp info.cpp katz.cpp mine.cpp modularity.cpp
   multiply.cpp propagate.cpp reach.cpp replay.cpp tracked.cpp truss.cpp
   distances.cpp eigenvector.cpp extract.cpp forest.cpp mixing.cpp order.cpp path.cpp similarity.cpp

@@ -1,37 +1,6 @@
 # A layer is one top-level folder. It sees its own headers and those of the layers it names, as
 # <vespid/FOLDER/...>, and no others: an include against the layering fails to compile.
 
-# A source has one language in CMake, so nvcc is given a file that includes the given sources.
-function(vespid_add_cuda_wrapper target name)
-  set(includes "")
-  foreach(source IN LISTS ARGN)
-    cmake_path(ABSOLUTE_PATH source)
-    string(APPEND includes "#include \"${source}\"\n")
-  endforeach()
-  set(wrapper ${PROJECT_BINARY_DIR}/cuda/${name}.cu)
-  file(CONFIGURE OUTPUT ${wrapper} CONTENT "${includes}")
-  target_sources(${target} PRIVATE ${wrapper})
-endfunction()
-
-# Compiles each of the given sources for one back end (cpu, cuda or emulated) into `target`.
-function(vespid_add_kernels target backend)
-  if(NOT backend STREQUAL "cuda")
-    target_sources(${target} PRIVATE ${ARGN})
-  elseif(CMAKE_UNITY_BUILD AND ARGN)
-    # CMake 3.22 joins no CUDA sources itself.
-    vespid_add_cuda_wrapper(${target} ${target} ${ARGN})
-  else()
-    foreach(source IN LISTS ARGN)
-      cmake_path(ABSOLUTE_PATH source)
-      cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE name)
-      vespid_add_cuda_wrapper(${target} ${name} ${source})
-    endforeach()
-  endif()
-  if(backend STREQUAL "emulated")
-    target_compile_definitions(${target} PRIVATE VESPID_EMULATED_WARPS)
-  endif()
-endfunction()
-
 # vespid_layer(NAME
 #   USES layers...       the layers whose headers it may include
 #   SOURCES files...     compiled once

@@ -1,7 +1,7 @@
 # The extension vespid._native. The top folder includes this one when pip builds all from source.
 # As a project of its own it links an installed Vespid, and so builds in a minute.
 if(NOT TARGET vespid::vespid)
-  cmake_minimum_required(VERSION 3.22)
+  cmake_minimum_required(VERSION 3.22...4.1)
   project(vespid_python LANGUAGES CXX)
   find_package(vespid ${SKBUILD_PROJECT_VERSION} EXACT REQUIRED)
   set(VESPID_WITH_CUDA ${vespid_WITH_CUDA})

@@ -6,7 +6,7 @@
 #   *_test.cu           is CUDA's alone
 
 find_package(GTest REQUIRED)
-find_package(Boost REQUIRED)
+find_package(Boost CONFIG REQUIRED)
 
 file(GLOB_RECURSE public_tests CONFIGURE_DEPENDS *_test.cpp)
 file(GLOB_RECURSE kernel_tests CONFIGURE_DEPENDS *_kernel_test.cpp)
@@ -54,7 +54,7 @@ endfunction()
 vespid_test_suite(cpu vespid ${host_tests})
 
 if(VESPID_EMULATED_WARPS)
-  find_package(Boost REQUIRED COMPONENTS context)
+  find_package(Boost CONFIG REQUIRED COMPONENTS context)
   vespid_library(vespid_emulated emulated)
   vespid_add_kernels(vespid_emulated emulated support/emulated_warp.cpp)
   target_link_libraries(vespid_emulated PRIVATE Boost::context vespid_flags)
@@ -63,7 +63,12 @@ endif()
 
 if(VESPID_WITH_CUDA)
   vespid_test_suite(cuda vespid ${cuda_tests})
+else()
+  add_test(NAME cuda COMMAND ${CMAKE_COMMAND} -E echo "Skipped: this build is for ${vespid_back_ends}")
+  set_tests_properties(cuda PROPERTIES SKIP_REGULAR_EXPRESSION Skipped)
 endif()
+
+add_test(NAME architectures COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/cmake/architectures_test.cmake)
 
 if(TARGET vespid::distributed)
   add_subdirectory(distributed)

@@ -1,5 +1,5 @@
 # A project that uses Vespid as any other would. scripts/check-package builds it.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 3.22...4.1)
 project(consumer LANGUAGES CXX)
 
 option(OWN_KERNELS "Also build a program with kernels of its own" OFF)
