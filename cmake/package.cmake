@@ -41,7 +41,7 @@ configure_package_config_file(cmake/vespid-config.cmake.in vespid-config.cmake
   INSTALL_DESTINATION ${package_folder} PATH_VARS runtime_folder)
 # Programs written for one release build with all later ones.
 write_basic_package_version_file(vespid-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES ${PROJECT_BINARY_DIR}/vespid-config.cmake
+install(FILES cmake/Findzstd.cmake ${PROJECT_BINARY_DIR}/vespid-config.cmake
               ${PROJECT_BINARY_DIR}/vespid-config-version.cmake DESTINATION ${package_folder})
 
 if(PROJECT_IS_TOP_LEVEL)

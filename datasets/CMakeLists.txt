@@ -1,35 +1,45 @@
-# Each optional library has a source that uses it, and one that says that the build lacks it.
-set(optional_sources "")
+option(VESPID_COMPRESSION "Read and write each of gzip, bzip2, xz and zstd if its library is found" ON)
+option(VESPID_ARCHIVES "Read zip and tar archives if libarchive is found" ON)
+option(VESPID_GRAPHML "Read GraphML if Expat is found" ON)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 set(libraries "")
-macro(vespid_optional feature folder source)
-  set(VESPID_WITH_${feature} ${VESPID_${feature}})
-  foreach(library ${ARGN})
-    if(NOT TARGET ${library})
-      set(VESPID_WITH_${feature} OFF)
-    endif()
-  endforeach()
-  if(VESPID_WITH_${feature})
-    set_target_properties(${ARGN} PROPERTIES IMPORTED_GLOBAL ON)
-    list(APPEND optional_sources detail/${folder}/${source}.cpp)
-    list(APPEND libraries ${ARGN})
+set(packages "")
+# Sets VESPID_WITH_<feature> if the option `wanted` is on and `package` is found.
+macro(vespid_optional feature wanted package library)
+  if(${wanted})
+    find_package(${package} QUIET)
+  endif()
+  if(${wanted} AND TARGET ${library})
+    set(VESPID_WITH_${feature} ON)
+    set_target_properties(${library} PROPERTIES IMPORTED_GLOBAL ON)
+    list(APPEND libraries ${library})
+    list(APPEND packages ${package})
   else()
-    message(STATUS "Building without VESPID_${feature}, which needs ${ARGN}")
-    list(APPEND optional_sources detail/${folder}/no_${source}.cpp)
+    set(VESPID_WITH_${feature} OFF)
+    message(STATUS "Building without ${feature}, which needs ${wanted} and the package ${package}")
   endif()
   set(VESPID_WITH_${feature} ${VESPID_WITH_${feature}} PARENT_SCOPE)
 endmacro()
+vespid_optional(GZIP VESPID_COMPRESSION ZLIB ZLIB::ZLIB)
+vespid_optional(BZIP2 VESPID_COMPRESSION BZip2 BZip2::BZip2)
+vespid_optional(XZ VESPID_COMPRESSION LibLZMA LibLZMA::LibLZMA)
+vespid_optional(ZSTD VESPID_COMPRESSION zstd zstd::zstd)
+vespid_optional(ARCHIVES VESPID_ARCHIVES LibArchive LibArchive::LibArchive)
+vespid_optional(GRAPHML VESPID_GRAPHML EXPAT EXPAT::EXPAT)
+set(vespid_optional_packages ${packages} PARENT_SCOPE)
 
-option(VESPID_COMPRESSION "Read and write gzip, bzip2, xz and zstd if their libraries are found" ON)
-option(VESPID_ARCHIVES "Read zip and tar archives if libarchive is found" ON)
-option(VESPID_GRAPHML "Read GraphML if Expat is found" ON)
-foreach(package ZLIB BZip2 LibLZMA LibArchive EXPAT)
-  find_package(${package} QUIET)
-endforeach()
-find_package(zstd CONFIG QUIET)
-vespid_optional(COMPRESSION io compression
-  ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA zstd::libzstd_shared)
-vespid_optional(ARCHIVES io archive LibArchive::LibArchive)
-vespid_optional(GRAPHML formats graphml EXPAT::EXPAT)
+# Each of these readers has a stand-in, which says that the build lacks it.
+if(VESPID_WITH_ARCHIVES)
+  set(optional_sources detail/io/archive.cpp)
+else()
+  set(optional_sources detail/io/no_archive.cpp)
+endif()
+if(VESPID_WITH_GRAPHML)
+  list(APPEND optional_sources detail/formats/graphml.cpp)
+else()
+  list(APPEND optional_sources detail/formats/no_graphml.cpp)
+endif()
 
 set(formats adjacency attribute_writers attributed_edges checkpoint detect dimacs edge_list format_rules gml
             graphalytics markup matrix_market metis named_vertices native pajek records sif updates)
@@ -45,7 +55,8 @@ vespid_layer(datasets USES algorithms
           edge_column.cpp output_file.cpp read_options.cpp detail/merging.cpp
           detail/columns/cells.cpp detail/columns/column_builder.cpp detail/columns/times.cpp
           detail/text/dates.cpp detail/time_range.cpp event_data.cpp
-          detail/io/byte_source.cpp detail/io/foreign_formats.cpp detail/io/member_choice.cpp
+          detail/io/byte_source.cpp detail/io/compression.cpp
+          detail/io/foreign_formats.cpp detail/io/member_choice.cpp
           detail/labels/label_interner.cpp detail/labels/label_order.cpp
           detail/text/parse_in_parallel.cpp detail/text/row.cpp detail/text/text_file.cpp
           detail/text/values.cpp

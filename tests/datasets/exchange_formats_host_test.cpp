@@ -347,7 +347,7 @@ TEST(exchanging, reads_public_files_with_their_counts) {
   }
   if (!VESPID_WITH_ARCHIVES) return;
   EXPECT_EQ(counts("football.zip"), "115 613 613 false");
-  if (!VESPID_WITH_COMPRESSION) return;
+  if (!VESPID_WITH_GZIP) return;
   EXPECT_EQ(counts("20K_fanin200cycle200.tgz"), "19980 117036 120558 false");
 }
 

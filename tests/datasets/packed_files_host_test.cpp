@@ -57,7 +57,7 @@ bool succeeds(const std::string& command) {
 
 class compressed_file : public testing::Test {
   void SetUp() override {
-    if (!VESPID_WITH_COMPRESSION) GTEST_SKIP() << "this build has no compression";
+    if (!VESPID_WITH_COMPRESSION) GTEST_SKIP() << "this build lacks a codec";
   }
 };
 

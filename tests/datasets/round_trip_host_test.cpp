@@ -384,11 +384,24 @@ TEST(compression, round_trips_and_refuses_every_cut) {
     }
   }
 }
-#else
-TEST(compression, is_refused_with_the_reason) {
-  expect_errors({{"\x1F\x8B\x08", "this build has no compression; unpack it with gzip -d"}});
-}
 #endif
+
+TEST(compression, works_or_is_refused_codec_by_codec) {
+  const graph_data data = read_text("1 2\n2 3\n");
+  const auto expect = [&](bool is_built, const std::string& name, const std::string& extension,
+                          const std::string& signature) {
+    if (is_built) return expect_round_trip(data, "g.txt" + extension);
+    const scratch_folder folder;
+    const std::string reason = "this build has no " + name;
+    EXPECT_THAT(error_of([&] { write_graph(folder / ("g.txt" + extension), data); }),
+                HasSubstr(reason));
+    EXPECT_THAT(error_of([&] { read_text(signature); }), HasSubstr(reason + "; unpack it with"));
+  };
+  expect(VESPID_WITH_GZIP, "gzip", ".gz", "\x1F\x8B\x08");
+  expect(VESPID_WITH_BZIP2, "bzip2", ".bz2", "BZh91AY&SY");
+  expect(VESPID_WITH_XZ, "xz", ".xz", "\xFD\x37zXZ");
+  expect(VESPID_WITH_ZSTD, "zstd", ".zst", "\x28\xB5\x2F\xFD");
+}
 
 }  // namespace
 }  // namespace vespid::test

@@ -4,7 +4,7 @@
 #include <vespid/vespid.hpp>
 
 int main() try {
-  const char* const file = VESPID_WITH_COMPRESSION ? "path.txt.gz" : "path.txt";
+  const char* const file = VESPID_WITH_GZIP ? "path.txt.gz" : "path.txt";
   const vespid::graph path(vespid::edge_list{.sources = {0, 1}, .targets = {1, 2}});
   vespid::write_graph(file, vespid::export_graph(path));
 

@@ -51,7 +51,7 @@ inline std::vector<corpus_row> corpus_rows() {
         row.largest_component >> row.triangles >> row.max_core >> row.source >> row.reached >>
         row.max_depth >> row.sum_depth >> row.modularity;
     for (std::string word; in >> word && word != "-";) row.options.push_back(word);
-    const bool readable = VESPID_WITH_COMPRESSION || !row.file.ends_with(".gz");
+    const bool readable = VESPID_WITH_GZIP || !row.file.ends_with(".gz");
     row.file = corpus_folder() / row.file;
     if (readable && row.edges <= most_corpus_edges && row.format != "metis-nonconforming")
       rows.push_back(row);

@@ -167,7 +167,7 @@ void for_each_random_stream(const std::function<void(graph_stream&)>& check) {
 }
 
 void for_each_temporal_stream(const std::function<void(graph_stream&)>& check) {
-  if (!VESPID_WITH_COMPRESSION || !std::filesystem::exists(corpus_folder())) {
+  if (!VESPID_WITH_GZIP || !std::filesystem::exists(corpus_folder())) {
     GTEST_SKIP() << "the corpus is missing, or this build cannot read it";
   }
   using enum column_role;

@@ -2,20 +2,30 @@
 
 #include <vespid/datasets/detail/io/compression.hpp>
 
-#include <bzlib.h>
 #include <fmt/core.h>
-#include <lzma.h>
-#include <zlib.h>
-#include <zstd.h>
-#include <zstd_errors.h>
 
 #include <algorithm>
 #include <memory>
 #include <new>
 #include <utility>
 
+#include <vespid/config.hpp>
 #include <vespid/parallel/compose.hpp>
 #include <vespid/parallel/error.hpp>
+
+#if VESPID_WITH_GZIP
+#include <zlib.h>
+#endif
+#if VESPID_WITH_BZIP2
+#include <bzlib.h>
+#endif
+#if VESPID_WITH_XZ
+#include <lzma.h>
+#endif
+#if VESPID_WITH_ZSTD
+#include <zstd.h>
+#include <zstd_errors.h>
+#endif
 
 namespace vespid::detail {
 namespace {
@@ -26,8 +36,9 @@ enum class coding : std::uint8_t { going, ended, damaged, needs_dictionary };
 
 // Moves `in` and `out` past what it has used. `last` says that no more input will come.
 using coder = std::function<coding(std::string_view& in, std::span<char>& out, bool last)>;
+using coder_maker = coder (*)(bool packs);  // Null if the build lacks the codec's library.
 
-void expect_memory(bool had_enough) {
+[[maybe_unused]] void expect_memory(bool had_enough) {
   if (!had_enough) throw std::bad_alloc();
 }
 
@@ -54,6 +65,7 @@ coder stream_coder(Start start, Run run, End end) {
   };
 }
 
+#if VESPID_WITH_GZIP
 coder gzip_coder(bool packs) {
   constexpr int gzip_window = 16 + MAX_WBITS;
   const auto start = [packs](z_stream* stream) {
@@ -70,7 +82,11 @@ coder gzip_coder(bool packs) {
   };
   return stream_coder<z_stream>(start, run, packs ? deflateEnd : inflateEnd);
 }
+#else
+constexpr coder_maker gzip_coder = nullptr;
+#endif
 
+#if VESPID_WITH_BZIP2
 coder bzip2_coder(bool packs) {
   const auto start = [packs](bz_stream* stream) {
     return packs ? BZ2_bzCompressInit(stream, 9, 0, 0) : BZ2_bzDecompressInit(stream, 0, 0);
@@ -84,7 +100,11 @@ coder bzip2_coder(bool packs) {
   };
   return stream_coder<bz_stream>(start, run, packs ? BZ2_bzCompressEnd : BZ2_bzDecompressEnd);
 }
+#else
+constexpr coder_maker bzip2_coder = nullptr;
+#endif
 
+#if VESPID_WITH_XZ
 coder xz_coder(bool packs) {
   const auto start = [packs](lzma_stream* stream) {
     return packs ? lzma_easy_encoder(stream, LZMA_PRESET_DEFAULT, LZMA_CHECK_CRC64)
@@ -98,7 +118,11 @@ coder xz_coder(bool packs) {
   };
   return stream_coder<lzma_stream>(start, run, lzma_end);
 }
+#else
+constexpr coder_maker xz_coder = nullptr;
+#endif
 
+#if VESPID_WITH_ZSTD
 // `run` returns what zstd does: an error, or 0 at the end of a frame.
 template <class Run>
 coder zstd_coder_from(const Run& run) {
@@ -132,10 +156,13 @@ coder zstd_coder(bool packs) {
     return ZSTD_decompressStream(state.get(), to, from);
   });
 }
+#else
+constexpr coder_maker zstd_coder = nullptr;
+#endif
 
-coder coder_for(const codec& kind, bool packs) {
-  constexpr std::array makers{gzip_coder, bzip2_coder, xz_coder, zstd_coder};
-  return makers.at(static_cast<std::size_t>(kind.id))(packs);
+coder_maker maker_for(const codec& kind) {
+  constexpr std::array<coder_maker, 4> makers{gzip_coder, bzip2_coder, xz_coder, zstd_coder};
+  return makers.at(static_cast<std::size_t>(kind.id));
 }
 
 // A file may be several compressed streams, end to end, and tapes and disk images pad with zeros.
@@ -148,7 +175,7 @@ class decompressor {
   std::size_t read(std::span<char> into) {
     for (std::span<char> room = into; !into.empty();) {
       if (!stream_) in_.remove_prefix(std::min(in_.find_first_not_of('\0'), in_.size()));
-      if (!stream_ && !in_.empty()) stream_ = coder_for(kind_, false);
+      if (!stream_ && !in_.empty()) stream_ = maker_for(kind_)(false);
       if (stream_) advance(room);
       if (room.size() < into.size()) return into.size() - room.size();
       if (!in_.empty()) continue;
@@ -187,12 +214,20 @@ class decompressor {
 }  // namespace
 
 byte_reader decompressing(const codec& kind, byte_reader packed, const std::string& file) {
+  if (maker_for(kind) == nullptr) {
+    throw error(compose("{}: it is compressed, and this build has no {}; unpack it with {} -d",
+                        message::place{file}, kind.name, kind.name));
+  }
   return std::bind_front(&decompressor::read,
                          std::make_shared<decompressor>(kind, std::move(packed), file));
 }
 
 byte_writer compressing(const codec& kind, byte_writer packed, const std::string& file) {
-  return [stream = coder_for(kind, true), packed = std::move(packed), file](std::string_view in) {
+  const coder_maker make = maker_for(kind);
+  if (make == nullptr) {
+    throw error(compose("cannot write {}: this build has no {}", message::place{file}, kind.name));
+  }
+  return [stream = make(true), packed = std::move(packed), file](std::string_view in) {
     const bool last = in.empty();
     std::string buffer(buffer_size, '\0');
     for (coding state = coding::going; last ? state != coding::ended : !in.empty();) {

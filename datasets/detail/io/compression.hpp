@@ -1,4 +1,4 @@
-// gzip, bzip2, xz and zstd. A build without their libraries refuses them, and says why.
+// gzip, bzip2, xz and zstd. A build without the library of one refuses it, and says why.
 #pragma once
 
 #include <array>
