@@ -3,7 +3,7 @@
 # Machine code runs on the later GPUs of its own major version. PTX runs on every later GPU, but
 # the driver must first compile it, which takes seconds and a driver as new as the toolkit.
 
-# parallel/detail/cuda/limits.hpp has the limits of each of these.
+# parallel/detail/gpu_limits.hpp has the limits of each of these.
 set(vespid_shipped_architectures 75 80 86 89 90 100 120)
 set(vespid_oldest_architecture 75)
 

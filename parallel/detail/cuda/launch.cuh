@@ -10,6 +10,7 @@
 
 #include <vespid/parallel/detail/cuda/runtime.hpp>
 #include <vespid/parallel/detail/dispatch.hpp>
+#include <vespid/parallel/detail/gpu_limits.hpp>
 #include <vespid/parallel/detail/group.hpp>
 
 namespace vespid::detail {
@@ -55,7 +56,7 @@ __device__ inline std::size_t thread_index() {
 }
 
 template <class Body>
-__global__ void __launch_bounds__(block_threads)
+__global__ void VESPID_BLOCK(block_threads, 0)
     for_each_kernel(std::size_t count, const __grid_constant__ Body body) {
   if (thread_index() < count) body(thread_index());
 }
@@ -66,7 +67,7 @@ void for_each(std::size_t count, const Body& body) {
 }
 
 template <class Body>
-__global__ void __launch_bounds__(block_threads)
+__global__ void VESPID_BLOCK(block_threads, 0)
     for_each_group_kernel(std::size_t count, const __grid_constant__ Body body) {
   const std::size_t index = thread_index() / group::size;
   if (index < count) body(group{}, index);
@@ -115,7 +116,8 @@ inline std::size_t resident_groups() {
 }
 
 template <class Local, class Body>
-__global__ void __launch_bounds__(resident_threads, resident_blocks_wanted)
+__global__ void VESPID_BLOCKS(resident_threads, sizeof(Local[resident_threads / group::size]),
+                              resident_blocks_wanted)
     resident_kernel(const __grid_constant__ Body body) {
   __shared__ Local locals[resident_threads / group::size];
   body(grid{}, locals[threadIdx.x / group::size]);
@@ -131,7 +133,8 @@ void run_resident(std::size_t most_groups, Body body) {
 }
 
 template <class T, class Compute>
-__global__ void evaluate_kernel(T* result, const __grid_constant__ Compute compute) {
+__global__ void VESPID_BLOCK(1, 0)
+    evaluate_kernel(T* result, const __grid_constant__ Compute compute) {
   *result = compute();
 }
 

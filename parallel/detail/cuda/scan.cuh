@@ -70,7 +70,7 @@ struct element_of {
 };
 
 template <class T, class ValueAt, class Combine>
-__global__ void __launch_bounds__(scan_tuning::threads)
+__global__ void VESPID_BLOCK(scan_tuning::threads, scan_tuning::warps * sizeof(T))
     reduce_kernel(stretches input, T identity, const __grid_constant__ ValueAt value_at,
                   Combine combine, T* totals) {
   const T total = reduce_in_block(input.begin(), input.end(), identity, value_at, combine);
@@ -78,7 +78,7 @@ __global__ void __launch_bounds__(scan_tuning::threads)
 }
 
 template <class T, class ValueAt, class Consume>
-__global__ void __launch_bounds__(scan_tuning::threads)
+__global__ void VESPID_BLOCK(scan_tuning::threads, scan_tuning::warps * sizeof(T))
     scan_kernel(stretches input, const T* totals, const __grid_constant__ ValueAt value_at,
                 const __grid_constant__ Consume consume) {
   const group lanes;

@@ -6,6 +6,7 @@
 #include <memory>
 #include <tuple>
 
+#include <vespid/parallel/detail/gpu_limits.hpp>
 #include <vespid/parallel/detail/reduction/worker.hpp>
 
 namespace vespid::detail {
@@ -13,15 +14,13 @@ inline namespace VESPID_BACKEND {
 
 // Without this launch bound, the compiler saves a few registers by finding addresses again for
 // every tile.
-#if __CUDA_ARCH__ == 900
-inline constexpr int reduction_blocks_wanted = 28;
-#else
-// The most blocks that a multiprocessor of every GPU runs at once.
-inline constexpr int reduction_blocks_wanted = 16;
-#endif
+inline constexpr unsigned reduction_blocks_wanted = 28;
+
+// A launch brings the shared memory that its plan needs, which is mostly far below the limit.
+static_assert(runs_on_every_gpu(group::size, most_reduction_bytes));
 
 template <class Job, bool AllShared>
-__global__ void __launch_bounds__(group::size, reduction_blocks_wanted)
+__global__ void VESPID_BLOCKS(group::size, 0, reduction_blocks_wanted)
     reduction_kernel(const __grid_constant__ Job job) {
   extern __shared__ chunk shared_memory[];
   reduction_worker<Job, AllShared>(job, group{}, blockIdx.x,

@@ -62,12 +62,16 @@ struct reduction_plan {
   }
 };
 
-constexpr reduction_plan plan_reduction(const reduction_sizes& sizes, std::uint32_t lanes) {
-  // With the findings, these three areas stay within the 48 KiB that every GPU gives a block.
-  constexpr std::size_t room_for_records = 24 << 10;
-  constexpr std::size_t room_for_notes = 9 << 10;
-  constexpr std::size_t room_for_copies = 12 << 10;
+// The areas of a group's shared memory. What does not fit in its area stays in global memory.
+inline constexpr std::size_t room_for_records = 24 << 10;
+inline constexpr std::size_t room_for_notes = 9 << 10;
+inline constexpr std::size_t room_for_copies = 12 << 10;
+/// No plan takes more. The counts and the cells share one area, and each may end in padding.
+inline constexpr std::size_t most_reduction_bytes = tile_records * most_finding_bytes +
+                                                    room_for_records + room_for_notes +
+                                                    room_for_copies + sizeof(chunk);
 
+constexpr reduction_plan plan_reduction(const reduction_sizes& sizes, std::uint32_t lanes) {
   reduction_plan plan;
   const auto take = [&plan](std::size_t bytes) {
     const std::uint32_t start = plan.shared_bytes;

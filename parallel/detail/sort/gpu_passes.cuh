@@ -20,6 +20,11 @@ inline namespace VESPID_BACKEND {
 template <template <std::size_t, bool> class Family, class Job>
 using tuning_for = Family<sizeof(typename Job::key_type), Job::ranked>;
 
+/// The shared memory of a block that sorts and merges tiles, and searches for their inputs.
+template <class Tuning, class Job>
+inline constexpr std::size_t sorter_bytes =
+    sizeof(typename tile_sorter<Tuning, Job>::storage) + sizeof(two_answers);
+
 /// The whole sort, by a cooperative grid with a block for each tile.
 template <class Tuning, class Job>
 __device__ void sort_in_passes(const Job& job, unsigned passes,
@@ -39,14 +44,14 @@ __device__ void sort_in_passes(const Job& job, unsigned passes,
 }
 
 template <class Tuning, class Job>
-__global__ void __launch_bounds__(Tuning::threads, Tuning::blocks_per_multiprocessor)
+__global__ void VESPID_BLOCKS(Tuning::threads, sorter_bytes<Tuning, Job>, Tuning::blocks_wanted)
     resident_sort_kernel(const __grid_constant__ Job job, unsigned passes) {
   __shared__ typename tile_sorter<Tuning, Job>::storage shared;
   sort_in_passes<Tuning>(job, passes, shared);
 }
 
 template <class Tuning, class Job>
-__global__ void __launch_bounds__(Tuning::threads, Tuning::blocks_per_multiprocessor)
+__global__ void VESPID_BLOCKS(Tuning::threads, sorter_bytes<Tuning, Job>, Tuning::blocks_wanted)
     sort_tiles_kernel(const __grid_constant__ Job job, typename Job::buffer to) {
   using sorter = tile_sorter<Tuning, Job>;
   __shared__ typename sorter::storage shared;
@@ -57,10 +62,13 @@ __global__ void __launch_bounds__(Tuning::threads, Tuning::blocks_per_multiproce
 // More lanes for each split would wait less often, but together they would read more than memory
 // can deliver at random.
 inline constexpr unsigned lanes_per_split = 4;
+// The searching threads only wait for memory, so small blocks spread them thinly.
+inline constexpr unsigned search_threads = 64;
 
 template <class Tuning, class Job>
-__global__ void find_splits_kernel(const __grid_constant__ Job job, typename Job::buffer from,
-                                   unsigned pass, std::size_t* splits) {
+__global__ void VESPID_BLOCK(search_threads, 0)
+    find_splits_kernel(const __grid_constant__ Job job, typename Job::buffer from, unsigned pass,
+                       std::size_t* splits) {
   const std::size_t tile = thread_index() / lanes_per_split;
   if (tile >= Tuning::tiles(job.count)) return;
   const run_pair runs = runs_around(tile, Tuning::size, pass, job.count);
@@ -70,7 +78,7 @@ __global__ void find_splits_kernel(const __grid_constant__ Job job, typename Job
 }
 
 template <class Tuning, class Job>
-__global__ void __launch_bounds__(Tuning::threads, Tuning::blocks_per_multiprocessor)
+__global__ void VESPID_BLOCKS(Tuning::threads, sorter_bytes<Tuning, Job>, Tuning::blocks_wanted)
     merge_tiles_kernel(const __grid_constant__ Job job, typename Job::buffer from,
                        typename Job::buffer to, unsigned pass, const std::size_t* splits) {
   using sorter = tile_sorter<Tuning, Job>;
@@ -114,8 +122,6 @@ bool try_sort_in_one_launch(const Job& job, TryFirst try_first) {
 
 template <class Tuning, class Job>
 void streaming_sort(const Job& job) {
-  // The searching threads only wait for memory, so small blocks spread them thinly.
-  constexpr unsigned search_threads = 64;
   const std::size_t tiles = Tuning::tiles(job.count);
   const unsigned passes = merge_passes(tiles);
   auto splits = make_array<std::size_t>(tiles);

@@ -133,7 +133,7 @@ class seam_merger {
 };
 
 template <class Tuning, class Job>
-__global__ void __launch_bounds__(Tuning::threads, Tuning::blocks_per_multiprocessor)
+__global__ void VESPID_BLOCKS(Tuning::threads, sorter_bytes<Tuning, Job>, Tuning::blocks_wanted)
     merge_seams_kernel(const __grid_constant__ Job job, std::size_t width, unsigned passes,
                        seam_piece* pieces, std::size_t* counters) {
   __shared__ typename tile_sorter<Tuning, Job>::storage shared;

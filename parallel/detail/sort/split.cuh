@@ -198,7 +198,12 @@ class tile_splitter {
 };
 
 template <class Tuning, class Job>
-__global__ void __launch_bounds__(Tuning::threads, Tuning::blocks_per_multiprocessor)
+inline constexpr std::size_t split_sort_bytes =
+    std::max(sizeof(typename tile_splitter<Tuning, Job>::storage) + sizeof(two_answers),
+             sorter_bytes<Tuning, Job>);
+
+template <class Tuning, class Job>
+__global__ void VESPID_BLOCKS(Tuning::threads, split_sort_bytes<Tuning, Job>, Tuning::blocks_wanted)
     split_sort_kernel(const __grid_constant__ Job job, unsigned shift, four_counts* table,
                       unsigned passes) {
   using splitter = tile_splitter<Tuning, Job>;

@@ -3,7 +3,6 @@
 // `Ranked` tiles keep a 4-byte origin beside each key; job.hpp says when.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <type_traits>
 
@@ -11,17 +10,9 @@
 
 namespace vespid::detail {
 
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
-inline constexpr unsigned threads_per_multiprocessor = 1024;
-#else
-// Every GPU after Turing holds at least this many.
-inline constexpr unsigned threads_per_multiprocessor = 1536;
-#endif
-
-template <unsigned Threads, unsigned Items, unsigned BlocksPerMultiprocessor>
+template <unsigned Threads, unsigned Items, unsigned BlocksWanted>
 struct sort_tuning : tile_shape<Threads, Items> {
-  static constexpr unsigned blocks_per_multiprocessor =
-      std::min(BlocksPerMultiprocessor, threads_per_multiprocessor / Threads);
+  static constexpr unsigned blocks_wanted = BlocksWanted;  ///< On each multiprocessor.
 };
 
 /// For a short input, where the time is the latency of one tile's work.
