@@ -11,13 +11,18 @@ if(NOT TARGET vespid::vespid)
   endif()
 endif()
 
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_native NB_SUPPRESS_WARNINGS PROTECT_STACK
+# STABLE_ABI takes effect from Python 3.12 on.
+nanobind_add_module(_native STABLE_ABI NB_SUPPRESS_WARNINGS PROTECT_STACK
   native/algorithms.cpp native/array.cpp native/columns.cpp native/datasets.cpp native/dlpack.cpp native/errors.cpp
   native/events.cpp native/features.cpp native/graph.cpp native/ids.cpp native/incremental.cpp native/module.cpp
   native/defaults.cpp native/replay.cpp native/subgraphs.cpp native/temporal.cpp)
+# nanobind's templates are most of each file's time, so the files are joined as the library's are.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set_target_properties(_native PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endif()
 target_link_libraries(_native PRIVATE vespid::vespid $<TARGET_NAME_IF_EXISTS:vespid_flags>)
 # Another extension in the process may hold another Vespid, or another CUDA runtime.
 target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
@@ -32,11 +37,15 @@ target_link_libraries(vespid_python_kernels PRIVATE
   vespid::vespid $<TARGET_NAME_IF_EXISTS:vespid_flags>)
 target_link_libraries(_native PRIVATE vespid_python_kernels)
 
-# A wheel must work where only Python is installed, so it brings the shared libraries that a bare
-# Linux lacks. The old kind of search path also serves those libraries' own needs.
-target_link_options(_native PRIVATE LINKER:--disable-new-dtags)
-set_target_properties(_native PROPERTIES INSTALL_RPATH $ORIGIN/lib)
 install(TARGETS _native RUNTIME_DEPENDENCY_SET libraries LIBRARY DESTINATION vespid)
 install(PROGRAMS $<TARGET_FILE:vespid::program> DESTINATION vespid/bin)
-install(RUNTIME_DEPENDENCY_SET libraries DESTINATION vespid/lib
-  PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|dl|gcc_s|m|pthread|rt|stdc\\+\\+)\\.so")
+
+# A wheel must work where only Python is installed, so it brings the shared libraries that a bare
+# Linux lacks. The old kind of search path also serves those libraries' own needs.
+option(VESPID_BUNDLE_LIBRARIES "Copy shared libraries into the package; off if auditwheel will" ON)
+if(VESPID_BUNDLE_LIBRARIES)
+  target_link_options(_native PRIVATE LINKER:--disable-new-dtags)
+  set_target_properties(_native PROPERTIES INSTALL_RPATH $ORIGIN/lib)
+  install(RUNTIME_DEPENDENCY_SET libraries DESTINATION vespid/lib
+    PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|dl|gcc_s|m|pthread|rt|stdc\\+\\+)\\.so")
+endif()

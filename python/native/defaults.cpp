@@ -15,7 +15,7 @@ struct field {
 };
 
 template <class T>
-nb::object as_argument(T value) {
+nb::object as_default(T value) {
   if constexpr (std::is_same_v<T, arc_direction>) {
     if (value == arc_direction::in) return nb::str("in");  // The enum cannot have this keyword.
   }
@@ -32,7 +32,7 @@ void bind_defaults(nb::module_& module) {
   const auto add = [&](const char* algorithm, const auto& options, auto... fields) {
     const nb::object own = new_namespace();
     all.attr(algorithm) = own;
-    (nb::setattr(own, fields.name, as_argument(options.*fields.member)), ...);
+    (nb::setattr(own, fields.name, as_default(options.*fields.member)), ...);
   };
   add("bfs", bfs_options(), field{"parents", &bfs_options::parents},
       field{"direction", &bfs_options::direction});
