@@ -300,7 +300,7 @@ TEST_F(replay_program_on_cpu, refuses_to_lose_a_file_or_to_resume_from_nowhere) 
 
 TEST_F(replay_program, tracks_a_real_network_as_serial_methods_do) {
   const std::string network = corpus_folder() / "Contacts_Hospital.csv.gz";
-  if (!VESPID_WITH_COMPRESSION || !std::filesystem::exists(network)) GTEST_SKIP();
+  if (!can_read(network)) GTEST_SKIP();
   words line = command(
       "--columns time,src,dst --step 4h --window 8h --json --verify "
       "--track bfs,sssp,components,pagerank,triangles,cores,cluster");

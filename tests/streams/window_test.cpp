@@ -148,7 +148,7 @@ TEST_F(window_of_text, steps_can_begin_at_midnight_and_keep_to_a_range) {
 
 TEST(replay_window, counts_only_the_vertices_of_bitcoins_last_week) {
   const std::filesystem::path file = corpus_folder() / "soc-sign-bitcoinotc.csv.gz";
-  if (!std::filesystem::exists(file) || runs_slowly()) GTEST_SKIP() << "needs the corpus, and time";
+  if (!can_read(file) || runs_slowly()) GTEST_SKIP() << "needs the corpus, gzip and time";
   using enum column_role;
   replay run(file, {.reading = {.columns = {source, target, weight, time}},
                     .batches = {.window = std::chrono::days(7)},
