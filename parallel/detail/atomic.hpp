@@ -94,6 +94,14 @@ template <class T>
 __device__ built_in_word<T>* built_in_address(T& place) {
   return reinterpret_cast<built_in_word<T>*>(&place);
 }
+
+/// For the operations that compare, and so need the sign.
+template <class T>
+__device__ auto* ordered_address(T& place) {
+  using word = built_in_word<T>;
+  return reinterpret_cast<std::conditional_t<std::is_signed_v<T>, std::make_signed_t<word>, word>*>(
+      &place);
+}
 #endif
 
 // Each of the following operations returns the value that was there before.
@@ -108,21 +116,34 @@ VESPID_DEVICE T atomic_add(T& place, operand<T> value) {
 
 template <memory_order Order = relaxed, class T>
 VESPID_DEVICE T atomic_subtract(T& place, operand<T> value) {
+#ifdef __CUDACC__
+  if constexpr (is_built_in<Order, T>)
+    return atomicAdd(built_in_address(place), -built_in_word<T>(value));
+#endif
   return atomically(place).fetch_sub(value, Order);
 }
 
 template <memory_order Order = relaxed, class T>
 VESPID_DEVICE T atomic_or(T& place, operand<T> bits) {
+#ifdef __CUDACC__
+  if constexpr (is_built_in<Order, T>) return atomicOr(built_in_address(place), bits);
+#endif
   return atomically(place).fetch_or(bits, Order);
 }
 
 template <memory_order Order = relaxed, class T>
 VESPID_DEVICE T atomic_and(T& place, operand<T> bits) {
+#ifdef __CUDACC__
+  if constexpr (is_built_in<Order, T>) return atomicAnd(built_in_address(place), bits);
+#endif
   return atomically(place).fetch_and(bits, Order);
 }
 
 template <memory_order Order = relaxed, class T>
 VESPID_DEVICE T atomic_exchange(T& place, operand<T> value) {
+#ifdef __CUDACC__
+  if constexpr (is_built_in<Order, T>) return atomicExch(built_in_address(place), value);
+#endif
   return atomically(place).exchange(value, Order);
 }
 
@@ -138,6 +159,7 @@ VESPID_DEVICE T atomic_compare_exchange(T& place, operand<T> expected, operand<T
 template <class T>
 VESPID_DEVICE T atomic_min(T& place, operand<T> value) {
 #ifdef __CUDACC__
+  if constexpr (is_built_in<relaxed, T>) return atomicMin(ordered_address(place), value);
   return atomically(place).fetch_min(value, relaxed);
 #else
   T seen = atomic_load(place);
@@ -150,6 +172,7 @@ VESPID_DEVICE T atomic_min(T& place, operand<T> value) {
 template <class T>
 VESPID_DEVICE T atomic_max(T& place, operand<T> value) {
 #ifdef __CUDACC__
+  if constexpr (is_built_in<relaxed, T>) return atomicMax(ordered_address(place), value);
   return atomically(place).fetch_max(value, relaxed);
 #else
   T seen = atomic_load(place);

@@ -13,6 +13,7 @@
 //   scan<T>(n, value_at(i), consume(i, sum_before, value))
 //                                            T{} is zero. value_at runs twice for each i: consume
 //                                            may overwrite only what value_at(i) alone reads
+//   scan_to_total<T>(n, value_at, consume) -> T      the same, and the sum of all
 //   reduce(n, identity, value_at(i), combine) -> T
 //   evaluate<T>(compute()) -> T              runs once on the device
 #pragma once
@@ -124,14 +125,20 @@ device_array<T> prefix_sums(std::size_t count, const ValueAt& value_at) {
 template <class T, class Keep, class ValueAt>
 device_array<T> select(std::size_t count, const Keep& keep, const ValueAt& value_at) {
   const auto one_if_kept = [keep] VESPID_DEVICE(std::size_t i) { return std::size_t{keep(i)}; };
-  // Qualified, since under nvcc a lambda that holds a std::span would also find std::reduce.
-  auto kept = make_array<T>(detail::reduce(count, std::size_t{0}, one_if_kept));
+  // Room for all of a short input costs less than a pass that counts. The call is qualified, since
+  // under nvcc a lambda that holds a std::span would also find std::reduce.
+  const bool is_short = count * sizeof(T) <= std::size_t{256} << 10;
+  auto kept = make_array<T>(is_short ? count : detail::reduce(count, std::size_t{0}, one_if_kept));
   if (kept.empty()) return kept;
-  scan<std::size_t>(count, one_if_kept,
-                    [value_at, out = kept.data()]
-                    VESPID_DEVICE(std::size_t i, std::size_t before, std::size_t is_kept) {
-                      if (is_kept != 0) out[before] = value_at(i);
-                    });
+  const auto write = [value_at, out = kept.data()]
+      VESPID_DEVICE(std::size_t i, std::size_t before, std::size_t is_kept) {
+        if (is_kept != 0) out[before] = value_at(i);
+      };
+  if (is_short) {
+    kept.resize(scan_to_total<std::size_t>(count, one_if_kept, write));
+  } else {
+    scan<std::size_t>(count, one_if_kept, write);
+  }
   return kept;
 }
 

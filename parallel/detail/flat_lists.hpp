@@ -17,8 +17,12 @@ struct flat_lists {
 
 template <class LengthOf>
 flat_lists flatten(std::size_t lists, const LengthOf& length_of) {
-  flat_lists all{prefix_sums<std::uint64_t>(lists, length_of)};
-  all.items = read_back(all.starts.data() + lists);
+  flat_lists all{make_array<std::uint64_t>(lists + 1)};
+  all.items = scan_to_total<std::uint64_t>(
+      lists + 1,
+      [=] VESPID_DEVICE(std::size_t i) { return i < lists ? std::uint64_t{length_of(i)} : 0; },
+      [start = all.starts.data()]
+      VESPID_DEVICE(std::size_t i, std::uint64_t before, std::uint64_t) { start[i] = before; });
   return all;
 }
 

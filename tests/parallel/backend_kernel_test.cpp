@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <vespid/parallel/detail/backend.hpp>
+#include <vespid/parallel/detail/flat_lists.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
@@ -34,6 +35,7 @@ TEST(backend, scan_reduce_and_select_agree_with_serial_loops) {
       if (small_value(i) == 0) zeros.push_back(i);
     }
     EXPECT_EQ(prefix_sums<std::uint64_t>(length, small_values{}).to_host(), sums);
+    EXPECT_EQ(flatten(length, small_values{}).items, sums.back());
     EXPECT_EQ(reduce(length, std::uint64_t{0}, small_values{}), sums.back());
     EXPECT_EQ(reduce(length, std::size_t{0}, own_index{}, maximum{}), length == 0 ? 0 : length - 1);
     EXPECT_EQ(select<std::size_t>(length, is_zero{}, own_index{}).to_host(), zeros);
@@ -87,6 +89,25 @@ std::vector<std::uint8_t> bytes_doubled_in_place(std::size_t count) {
 // The array ends within a word, so a sanitizer sees an access that is wider than its byte.
 TEST(backend, atomic_bytes_stay_within_their_array) {
   EXPECT_EQ(bytes_doubled_in_place(5), (std::vector<std::uint8_t>{0, 2, 4, 6, 8}));
+}
+
+template <class T>
+std::vector<T> extremes_of(std::vector<T> values) {
+  const device_array<T> given(this_device(), values);
+  auto extremes = make_zeros<T>(2);
+  for_each(given.size(),
+           [value = given.data(), out = extremes.data()] VESPID_DEVICE(std::size_t i) {
+             atomic_min(out[0], value[i]);
+             atomic_max(out[1], value[i]);
+           });
+  return extremes.to_host();
+}
+
+TEST(backend, atomic_extremes_follow_the_order_of_their_type) {
+  EXPECT_EQ(extremes_of<std::int32_t>({-3, 5, -7}), (std::vector<std::int32_t>{-7, 5}));
+  EXPECT_EQ(extremes_of<std::int64_t>({-3, 5, -7}), (std::vector<std::int64_t>{-7, 5}));
+  EXPECT_EQ(extremes_of<std::uint64_t>({3, ~0ULL}), (std::vector<std::uint64_t>{0, ~0ULL}));
+  EXPECT_EQ(extremes_of<double>({-0.5, 2, -1.5}), (std::vector<double>{-1.5, 2}));
 }
 
 TEST(backend, an_impossible_array_is_refused) {

@@ -186,7 +186,7 @@ inline pair_updates fold_pairs(const events_view& events, const present_edges& e
   auto runs = make_array<pair_run>(count);
   run_mark* const mark = marks.data();
   pair_run* const run = runs.data();
-  scan<run_mark>(
+  const run_mark last = scan_to_total<run_mark>(
       count,
       [=] VESPID_DEVICE(std::size_t i) {
         if (keys[i] == no_key) return run_mark{};
@@ -201,7 +201,7 @@ inline pair_updates fold_pairs(const events_view& events, const present_edges& e
         if (keys[i] == no_key || (i + 1 < count && keys[i + 1] == keys[i])) return;
         run[mark[i].pairs - 1] = {mark[i].begin, static_cast<std::uint32_t>(i + 1)};
       });
-  const std::size_t pairs = read_back(&mark[count - 1].pairs);
+  const std::size_t pairs = last.pairs;
 
   const on_duplicate rule = edges.rule.duplicates;
   const bool needs_totals = rule == on_duplicate::least ||

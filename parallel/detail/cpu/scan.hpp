@@ -36,7 +36,7 @@ struct stretch_totals {
 };
 
 template <class T, class ValueAt, class Consume>
-void scan(std::size_t count, const ValueAt& value_at, const Consume& consume) {
+T scan_to_total(std::size_t count, const ValueAt& value_at, const Consume& consume) {
   const stretch_totals<T> parts(count, T{}, value_at, std::plus<>{});
   for_each_stretch(count, parts.length, [&](std::size_t begin, std::size_t end) {
     T before =
@@ -47,6 +47,12 @@ void scan(std::size_t count, const ValueAt& value_at, const Consume& consume) {
       before = before + own;
     }
   });
+  return std::accumulate(parts.totals.begin(), parts.totals.begin() + parts.count, T{});
+}
+
+template <class T, class ValueAt, class Consume>
+void scan(std::size_t count, const ValueAt& value_at, const Consume& consume) {
+  scan_to_total<T>(count, value_at, consume);
 }
 
 template <class T, class ValueAt, class Combine = std::plus<>>

@@ -137,7 +137,11 @@ const cuda_context& current_cuda_context() {
         "reading the device's size");
     std::size_t unused = 0;
     check_cuda(cudaMemGetInfo(&unused, &context.memory_bytes), "reading the device's size");
-    check_cuda(cudaMalloc(&context.partials, cuda_context::partials_bytes), "allocating memory");
+    check_cuda(cudaMalloc(&context.partials, cuda_context::partials_bytes + sizeof(unsigned)),
+               "allocating memory");
+    context.finished_blocks =
+        static_cast<unsigned*>(context.partials) + cuda_context::partials_bytes / sizeof(unsigned);
+    cuda_runtime().fill_bytes(context.finished_blocks, 0, sizeof(unsigned));
   }
   return context;
 }

@@ -19,6 +19,7 @@ struct cuda_context {
   std::size_t memory_bytes = 0;
   void* pinned_result = nullptr;  ///< Pinned host memory that kernels write small results to.
   void* partials = nullptr;  ///< Device memory for each block's share of a scan or a reduction.
+  unsigned* finished_blocks = nullptr;  ///< A counter on the device, which is 0 between kernels.
 };
 
 const cuda_context& current_cuda_context();

@@ -1,8 +1,8 @@
 // Scan and reduction on the GPU. backend.hpp has the contract.
 //
 // Each block takes one stretch of the input. A first kernel totals the stretches; a second starts
-// each block from the totals before it. The order of the additions is fixed, so floating-point
-// results repeat.
+// each block from the totals before it. A reduction needs only the first, whose last block combines
+// the totals. The order of the additions is fixed, so floating-point results repeat.
 #pragma once
 
 #include <algorithm>
@@ -69,18 +69,34 @@ struct element_of {
   __device__ T operator()(std::size_t i) const { return values[i]; }
 };
 
+/// Whether all other blocks have called this already. What their first threads wrote before the
+/// call can then be read. The last block leaves `finished` at 0 for the next kernel.
+__device__ inline bool finishes_last(unsigned* finished) {
+  bool is_last = false;
+  if (threadIdx.x == 0) {
+    __threadfence();
+    is_last = atomicInc(finished, gridDim.x - 1) == gridDim.x - 1;
+    __threadfence();
+  }
+  return __syncthreads_or(is_last ? 1 : 0) != 0;
+}
+
+/// Writes each block's total, and unless `result` is null the total of those.
 template <class T, class ValueAt, class Combine>
 __global__ void __launch_bounds__(scan_tuning::threads)
     reduce_kernel(stretches input, T identity, const __grid_constant__ ValueAt value_at,
-                  Combine combine, T* totals) {
-  const T total = reduce_in_block(input.begin(), input.end(), identity, value_at, combine);
-  if (threadIdx.x == 0) totals[blockIdx.x] = total;
+                  Combine combine, T* totals, unsigned* finished, T* result) {
+  const T own = reduce_in_block(input.begin(), input.end(), identity, value_at, combine);
+  if (threadIdx.x == 0) totals[blockIdx.x] = own;
+  if (result == nullptr || !finishes_last(finished)) return;
+  const T total = reduce_in_block(0, gridDim.x, identity, element_of<T>{totals}, combine);
+  if (threadIdx.x == 0) *result = total;
 }
 
 template <class T, class ValueAt, class Consume>
 __global__ void __launch_bounds__(scan_tuning::threads)
     scan_kernel(stretches input, const T* totals, const __grid_constant__ ValueAt value_at,
-                const __grid_constant__ Consume consume) {
+                const __grid_constant__ Consume consume, T* result) {
   const group lanes;
   T carry = reduce_in_block(0, blockIdx.x, T{}, element_of<T>{totals}, std::plus<>{});
   for (std::size_t first = input.begin(); first < input.end(); first += scan_tuning::threads) {
@@ -97,6 +113,7 @@ __global__ void __launch_bounds__(scan_tuning::threads)
     if (i < input.end()) consume(i, before, own);
     carry = carry + lanes.shuffle(by_warp, scan_tuning::warps - 1);
   }
+  if (result != nullptr && input.end() == input.count && threadIdx.x == 0) *result = carry;
 }
 
 template <class T>
@@ -105,30 +122,42 @@ T* block_totals() {
   return static_cast<T*>(current_cuda_context().partials);
 }
 
+template <class T>
+T* pinned_result() {
+  static_assert(sizeof(T) <= cuda_context::pinned_result_bytes);
+  return static_cast<T*>(current_cuda_context().pinned_result);
+}
+
+/// The total goes to `result`, unless that is null.
 template <class T, class ValueAt, class Consume>
-void scan(std::size_t count, const ValueAt& value_at, const Consume& consume) {
+void scan(std::size_t count, const ValueAt& value_at, const Consume& consume, T* result = nullptr) {
   const stretches input(count);
   T* const totals = block_totals<T>();
   if (input.blocks() > 1) {
     launch(reduce_kernel<T, ValueAt, std::plus<>>, input.blocks() - 1, scan_tuning::threads, input,
-           T{}, value_at, std::plus<>{}, totals);
+           T{}, value_at, std::plus<>{}, totals, nullptr, nullptr);
   }
   launch(scan_kernel<T, ValueAt, Consume>, input.blocks(), scan_tuning::threads, input, totals,
-         value_at, consume);
+         value_at, consume, result);
+}
+
+template <class T, class ValueAt, class Consume>
+T scan_to_total(std::size_t count, const ValueAt& value_at, const Consume& consume) {
+  if (count == 0) return T{};
+  scan<T>(count, value_at, consume, pinned_result<T>());
+  cuda_runtime().finish();
+  return *pinned_result<T>();
 }
 
 template <class T, class ValueAt, class Combine = std::plus<>>
 T reduce(std::size_t count, T identity, const ValueAt& value_at, Combine combine = {}) {
   if (count == 0) return identity;
   const stretches input(count);
-  T* const result = static_cast<T*>(current_cuda_context().pinned_result);
-  T* const totals = input.blocks() > 1 ? block_totals<T>() : result;
+  T* const result = pinned_result<T>();
+  const bool is_one_block = input.blocks() == 1;
   launch(reduce_kernel<T, ValueAt, Combine>, input.blocks(), scan_tuning::threads, input, identity,
-         value_at, combine, totals);
-  if (input.blocks() > 1) {
-    launch(reduce_kernel<T, element_of<T>, Combine>, 1, scan_tuning::threads,
-           stretches(input.blocks()), identity, element_of<T>{totals}, combine, result);
-  }
+         value_at, combine, is_one_block ? result : block_totals<T>(),
+         current_cuda_context().finished_blocks, is_one_block ? nullptr : result);
   cuda_runtime().finish();
   return *result;
 }
