@@ -6,9 +6,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include <vespid/algorithms/detail/incremental/vertex_arrays.hpp>
 #include <vespid/algorithms/incremental/changed_answers.hpp>
+#include <vespid/parallel/detail/grid_loops.hpp>
+#include <vespid/parallel/detail/report_slot.hpp>
 
 namespace vespid::detail {
 
@@ -90,41 +93,88 @@ T sum_by_blocks(const dirty_blocks& dirty, device_array<T>& totals, const ValueA
   return detail::reduce(totals.size(), T{}, read_from<T>{totals.data()});
 }
 
+/// The body of the resident kernel that lists changed answers. Each group takes a stretch of
+/// blocks, counts its rows, and after a barrier writes them behind those of the groups before it.
+template <class Answer, class AnswerAt>
+struct change_finder {
+  const std::uint32_t* flags;
+  std::size_t vertices;
+  const Answer* reported;
+  AnswerAt answer_at;
+  vertex_id* rows_of_group;
+  vertex_id* all_rows;
+  std::size_t room;  ///< Rows from this one on are counted, but not written.
+  vertex_id* vertex;
+  Answer* old_value;
+  Answer* new_value;
+
+  VESPID_DEVICE void operator()(const grid& all, nothing& /*local*/) const {
+    const group lanes = all.lanes();
+    const vertex_id rows = list_changes(all, 0, 0);
+    if (lanes.rank() == 0) rows_of_group[all.group_index()] = rows;
+    all.sync();
+    const bool is_last = all.group_index() + 1 == all.groups();
+    if (rows == 0 && !is_last) return;
+    vertex_id first = 0;
+    for (std::size_t i = lanes.rank(); i < all.group_index(); i += group::size) {
+      first += rows_of_group[i];
+    }
+    first = reduce_lanes(lanes, first);
+    if (is_last && lanes.rank() == 0) *all_rows = first + rows;
+    if (rows > 0 && first < room) list_changes(all, first, room);
+  }
+
+ private:
+  /// Numbers the group's changes from `row` on, writes those below `end_row`, and returns the next.
+  VESPID_DEVICE vertex_id list_changes(const grid& all, vertex_id row, std::size_t end_row) const {
+    const group lanes = all.lanes();
+    distribute_blocked(
+        all, 0, divide_up(vertices, block_vertices), [&](std::size_t own, bool exists) {
+          for (auto dirty = lanes.ballot(exists && flags[own] != 0); dirty != 0;
+               dirty &= dirty - 1) {
+            const std::size_t begin = (own - lanes.rank() + lowest_bit(dirty)) * block_vertices;
+            for (std::size_t v = begin + lanes.rank(); v < begin + block_vertices;
+                 v += group::size) {
+              const Answer answer = v < vertices ? answer_at(v) : Answer{};
+              const bool differs = v < vertices && answer != reported[v];
+              const std::uint32_t finders = lanes.ballot(differs);
+              const vertex_id place = row + rank_among(lanes, finders);
+              row += count_bits(finders);
+              if (!differs || place >= end_row) continue;
+              vertex[place] = static_cast<vertex_id>(v);
+              old_value[place] = reported[v];
+              new_value[place] = answer;
+            }
+          }
+        });
+    return row;
+  }
+};
+
 /// The vertices of the dirty blocks whose answer_at(v) is not the one last reported.
 template <class Answer, class AnswerAt>
 changed_answers<Answer> find_changes(const dirty_blocks& dirty,
                                      const device_array<Answer>& reported,
                                      const AnswerAt& answer_at) {
-  const Answer* const before = reported.data();
-  device_array<vertex_id> counts = make_array<vertex_id>(dirty.blocks());
-  renew_totals(dirty, counts,
-               [=] VESPID_DEVICE(std::size_t v) { return answer_at(v) != before[v] ? 1U : 0U; });
-  const auto starts = prefix_sums<vertex_id>(
-      dirty.blocks(), [count = counts.data(), flags = dirty.flags()]
-      VESPID_DEVICE(std::size_t block) { return flags[block] != 0 ? count[block] : 0; });
-  const vertex_id rows = read_back(starts.data() + dirty.blocks());
-  changed_answers<Answer> found{make_array<vertex_id>(rows), make_array<Answer>(rows),
-                                make_array<Answer>(rows)};
-  if (rows == 0) return found;
-  for_each_dirty_block(
-      dirty, [=, start = starts.data(), vertex = found.vertex.data(),
-              old_value = found.old_value.data(), new_value = found.new_value.data()]
-      VESPID_DEVICE(group lanes, std::size_t block, std::size_t begin, std::size_t end) {
-        vertex_id place = start[block];
-        for (std::size_t first = begin; place < start[block + 1]; first += group::size) {
-          const std::size_t v = first + lanes.rank();
-          const Answer answer = v < end ? answer_at(v) : Answer{};
-          const bool differs = v < end && answer != before[v];
-          const std::uint32_t finders = lanes.ballot(differs);
-          const vertex_id row = place + rank_among(lanes, finders);
-          place += count_bits(finders);
-          if (!differs) continue;
-          vertex[row] = static_cast<vertex_id>(v);
-          old_value[row] = before[v];
-          new_value[row] = answer;
-        }
-      });
-  return found;
+  constexpr std::size_t blocks_per_group = group::size == 1 ? 256 : 1;
+  auto rows_of_group = make_array<vertex_id>(resident_groups());
+  // Most updates change little, so one launch with some room to spare usually does.
+  for (std::size_t room = minimum{}(dirty.vertices(), std::size_t{8192});;) {
+    changed_answers<Answer> found{make_array<vertex_id>(room), make_array<Answer>(room),
+                                  make_array<Answer>(room)};
+    report_slot<vertex_id> report;
+    run_resident<nothing>(minimum{}(dirty.blocks() / blocks_per_group, rows_of_group.size()),
+                          change_finder<Answer, AnswerAt>{
+                              dirty.flags(), dirty.vertices(), reported.data(), answer_at,
+                              rows_of_group.data(), report.place(), room, found.vertex.data(),
+                              found.old_value.data(), found.new_value.data()});
+    const std::size_t rows = report.receive();
+    if (rows > std::exchange(room, rows)) continue;
+    found.vertex.resize(rows);
+    found.old_value.resize(rows);
+    found.new_value.resize(rows);
+    return found;
+  }
 }
 
 /// Needs no memory, so it is the last step of an update.
