@@ -87,14 +87,10 @@ subgraph build_part(const graph& g, const device_array<std::uint8_t>& marks, edg
 subgraph cut_vertices(const graph& g, const device_array<std::uint8_t>& marks, subgraph_ids ids) {
   const graph_ref graph = g.ref();
   const std::uint8_t* const mark = marks.data();
-  const std::uint64_t arcs =
-      reduce(g.id_bound(), std::uint64_t{0}, [=] VESPID_DEVICE(std::size_t v) {
-        return std::uint64_t{mark[v] != 0 ? graph.degree(static_cast<vertex_id>(v)) : 0};
-      });
-  edge_table edges = with_values(g, edges_if(
-                                        graph, minimum{}(arcs, g.num_edges()),
-                                        [=] VESPID_DEVICE(vertex_id v) { return mark[v] != 0; },
-                                        [=] VESPID_DEVICE(arc a) { return mark[a.target] != 0; }));
+  edge_table edges =
+      with_values(g, edges_if(
+                         graph, [=] VESPID_DEVICE(vertex_id v) { return mark[v] != 0; },
+                         [=] VESPID_DEVICE(arc a) { return mark[a.target] != 0; }));
   return build_part(g, marks, std::move(edges), {ids});
 }
 

@@ -39,7 +39,7 @@ device_array<std::uint8_t> mark_vertices(const graph& g, const Keeps& keeps) {
 /// The edges that keeps(arc) accepts, and their ends.
 template <class Keeps>
 subgraph cut_edges_if(const graph& g, const Keeps& keeps, subgraph_ids ids) {
-  edge_table edges = with_values(g, edges_if(g.ref(), g.num_edges(), every_vertex{}, keeps));
+  edge_table edges = with_values(g, edges_if(g.ref(), every_vertex{}, keeps));
   return cut_edges(g, std::move(edges), ids);
 }
 

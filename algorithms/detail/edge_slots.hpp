@@ -39,11 +39,6 @@ struct edge_slots {
 
   [[nodiscard]] std::size_t size() const { return slots.size(); }
   writer write() { return {sources.data(), targets.data(), slots.data()}; }
-  void shorten(std::size_t size) {
-    sources.resize(size);
-    targets.resize(size);
-    slots.resize(size);
-  }
 
   device_array<vertex_id> sources;
   device_array<vertex_id> targets;
@@ -77,19 +72,24 @@ class edge_numbering {
 /// In order of source and then target.
 edge_slots all_edges(const graph_ref& graph);
 
-/// The edges, `most` at most, that leave the `wanted` vertices and that keeps(arc) accepts. They
-/// come in no fixed order.
+/// The edges that leave the `wanted` vertices and that keeps(arc) accepts, in order of source
+/// alone. They are counted by source first, since all lanes would queue up at one counter.
 template <class Wanted, class Keeps>
-edge_slots edges_if(const graph_ref& graph, std::size_t most, const Wanted& wanted,
-                    const Keeps& keeps) {
-  edge_slots kept(most);
-  auto count = make_zeros<std::size_t>(1);
-  for_each_arc(graph, wanted, [=, write = kept.write(), end = count.data()] VESPID_DEVICE(arc a) {
+edge_slots edges_if(const graph_ref& graph, const Wanted& wanted, const Keeps& keeps) {
+  auto counters = make_zeros<std::uint64_t>(graph.id_bound());
+  std::uint64_t* const counter = counters.data();
+  for_each_arc(graph, wanted, [=] VESPID_DEVICE(arc a) {
+    if (stands_for_edge(graph, a) && keeps(a)) add_together(counter[a.source], 1);
+  });
+  edge_slots kept(scan_to_total<std::uint64_t>(
+      counters.size(), read_from<std::uint64_t>{counter},
+      [counter]
+      VESPID_DEVICE(std::size_t v, std::uint64_t before, std::uint64_t) { counter[v] = before; }));
+  for_each_arc(graph, wanted, [=, write = kept.write()] VESPID_DEVICE(arc a) {
     if (stands_for_edge(graph, a) && keeps(a)) {
-      write(add_together(*end, 1), a.source, a.target, a.slot);
+      write(add_together(counter[a.source], 1), a.source, a.target, a.slot);
     }
   });
-  kept.shorten(read_back(count.data()));
   return kept;
 }
 

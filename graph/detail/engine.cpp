@@ -126,7 +126,7 @@ class engine final : public graph_engine {
     }
     auto sources = make_array<vertex_id>(count);
     auto targets = make_array<vertex_id>(count);
-    gather_edges(lists(0), erased.view(), sources.data(), targets.data());
+    if (count > 0) gather_edges(lists(0), erased.view(), sources.data(), targets.data());
     changes result = apply({.count = count,
                             .sources = sources.data(),
                             .targets = targets.data(),
