@@ -4,6 +4,7 @@
 // If two hubs pay each other all day, that would cost the square of their events. So the rows of
 // each pair add up their costs, and a pair whose total passes that of a sweep over all events is
 // hot: one sweep answers all its rows.
+#include <algorithm>
 #include <span>
 #include <utility>
 #include <vector>
@@ -181,13 +182,27 @@ void sweep_relays(const window_rows& all, const open_rows& open, arc_key pair, c
 void fill_relays(const window_rows& all, column_ref out) {
   const open_rows open = settle_short_rows(all, out);
   for (const arc_key pair : open.hot_pairs) sweep_relays(all, open, pair, out);
-  for_each_group(
-      open.count, [=, rows = open.rows.data()] VESPID_DEVICE(group lanes, std::size_t k) {
-        if (out[rows[k]] != unanswered) return;
-        const relay_search search(all.history, all.rows[rows[k]]);
-        const std::uint32_t relays = reduce_lanes(lanes, search.count(lanes.rank(), group::size));
-        if (lanes.rank() == 0) out[rows[k]] = relays;
-      });
+
+  // Where a few rows would leave the device idle, several groups share each row's list.
+  constexpr std::size_t most_shares = 64;
+  const auto shares = static_cast<std::uint32_t>(
+      std::clamp<std::size_t>(resident_groups() / (open.count + 1), 1, most_shares));
+  auto by_share = make_array<std::uint32_t>(open.count * shares);
+  const std::uint32_t* const rows = open.rows.data();
+  std::uint32_t* const found = by_share.data();
+  for_each_group(by_share.size(), [=] VESPID_DEVICE(group lanes, std::size_t i) {
+    if (out[rows[i / shares]] != unanswered) return;
+    const relay_search search(all.history, all.rows[rows[i / shares]]);
+    const auto lane = static_cast<std::uint32_t>(i % shares * group::size + lanes.rank());
+    const std::uint32_t relays = reduce_lanes(lanes, search.count(lane, shares * group::size));
+    if (lanes.rank() == 0) found[i] = relays;
+  });
+  for_each(open.count, [=] VESPID_DEVICE(std::size_t k) {
+    if (out[rows[k]] != unanswered) return;
+    std::uint32_t relays = 0;
+    for (std::uint32_t share = 0; share < shares; ++share) relays += found[k * shares + share];
+    out[rows[k]] = relays;
+  });
 }
 
 }  // namespace vespid::detail::events::inline VESPID_BACKEND::patterns
