@@ -1,11 +1,11 @@
-// Each triangle is found once, from its two lowest corners in some order of the vertices. Where
-// there are hubs the order is by degree, which leaves no vertex more than about the square root of
-// the edges to look at (Chiba and Nishizeki, 1985). Without hubs the order is by id, and the
-// graph's lists are read in place.
+// Each triangle is found once, from its lowest corner in some order of the vertices. Where there
+// are hubs the order is by degree (detail/triangles/ranked_graph.hpp). Without hubs the order is by
+// id, and the graph's lists are read in place.
 #include <vespid/algorithms/triangles.hpp>
 
 #include <vespid/algorithms/detail/derived_graph.hpp>
 #include <vespid/algorithms/detail/intersect.hpp>
+#include <vespid/algorithms/detail/triangles/ranked_graph.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -69,26 +69,27 @@ std::uint64_t count_by_id(const graph_ref& graph, corner_counts corners) {
   });
 }
 
+/// A triangle's two sides at its lowest corner lead to its other two corners.
+struct corner_tally {
+  static constexpr bool is_wanted = true;
+
+  graph_ref upward;
+  const vertex_id* vertex_at;
+  corner_counts corners;
+
+  VESPID_DEVICE void add_to_corner(vertex_id rank, std::uint64_t triangles) const {
+    corners.add(vertex_at[rank], triangles);
+  }
+  VESPID_DEVICE void add_to_side(slot_id slot, std::uint32_t triangles) const {
+    add_to_corner(upward.target(slot), triangles);
+  }
+  VESPID_DEVICE void add_to_far_side(vertex_id /*v*/, vertex_id /*w*/) const {}
+};
+
 std::uint64_t count_by_degree(const graph_ref& graph, corner_counts corners) {
-  const pair_list rising = collect_pairs(graph, graph.num_arcs() / 2,
-                                         [graph] VESPID_DEVICE(arc a, const pair_sink& add) {
-                                           const std::uint32_t from = graph.degree(a.source);
-                                           const std::uint32_t to = graph.degree(a.target);
-                                           if (from < to || (from == to && a.source < a.target))
-                                             add(a.source, a.target);
-                                         });
-  const derived_graph upward = graph_of(rising, graph.id_bound());
-  return sum_common_neighbors<std::uint32_t, std::uint64_t>(
-      upward.ref, rising.size(), rising.ref(),
-      [corners] VESPID_DEVICE(std::size_t, common_neighbor highest) {
-        corners.add(highest.vertex, 1);
-        return 1U;
-      },
-      [corners, edge_at = rising.ref()] VESPID_DEVICE(std::size_t i, std::uint32_t found) {
-        corners.add(edge_at(i).first, found);
-        corners.add(edge_at(i).second, found);
-        return std::uint64_t{found};
-      });
+  const ranked_graph ranked(graph);
+  if (corners.counts == nullptr) return tally_triangles(ranked, no_tally{});
+  return tally_triangles(ranked, corner_tally{ranked.upward.ref, ranked.vertex_at.data(), corners});
 }
 
 std::uint64_t count_all(const graph_ref& graph, corner_counts corners) {

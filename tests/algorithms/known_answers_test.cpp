@@ -138,6 +138,24 @@ TEST(triangles, ignore_loops) {
   EXPECT_EQ(core_numbers(g).core.to_host(), (ids{2, 2, 2, 1}));
 }
 
+// Most of these vertices are too many to be hubs, so their wedges are closed by searches.
+TEST(triangles, are_found_along_a_strip_under_one_hub) {
+  constexpr vertex_id hub = 3000;
+  edge_list edges;
+  for (vertex_id v = 0; v < hub; ++v) {
+    for (const vertex_id other : {std::min(v + 1, hub), std::min(v + 2, hub), hub}) {
+      edges.sources.push_back(v);
+      edges.targets.push_back(other);
+    }
+  }
+  const graph g = graph_of(edges);
+  const coefficients_result found = clustering_coefficients(g);
+  EXPECT_EQ(found.triangles, (hub - 2) + (2 * hub - 3));
+  EXPECT_EQ(found.triangles_at.to_host()[hub], 2 * hub - 3);
+  EXPECT_EQ(found.triangles_at.to_host()[hub / 2], 3U + 4U);
+  EXPECT_EQ(truss_numbers(g).truss.to_host(), ids(g.num_edges(), 4));
+}
+
 TEST(triangles, pass_two_to_the_31) {
   if (test_device() == device::cpu()) GTEST_SKIP() << "it takes a CPU too long";
   edge_list complete;
