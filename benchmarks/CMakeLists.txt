@@ -14,6 +14,7 @@ find_package(benchmark REQUIRED)
 
 add_library(vespid_bench_frame OBJECT support/main.cpp support/workloads.cpp)
 target_include_directories(vespid_bench_frame PUBLIC support)
+target_compile_definitions(vespid_bench_frame PRIVATE VESPID_TARGETS="${CMAKE_CURRENT_SOURCE_DIR}/targets.tsv")
 target_link_libraries(vespid_bench_frame PUBLIC vespid vespid_flags benchmark::benchmark fmt::fmt)
 
 add_executable(vespid-bench ${families} support/changing_graph.cpp)

@@ -35,17 +35,16 @@ void measure(const search& known, device where, outcome& result) {
   result.expect_equal("sum of depths", sum, known.sum_of_depths);
 }
 
-void add_search(const search& known, double must, double must_on_cpu) {
+void add_search(const search& known) {
   const std::string name = std::string("bfs/") + known.load.name;
-  add_case(name, must, [known](outcome& result) { measure(known, device::cuda(), result); });
-  add_case("cpu/" + name, must_on_cpu,
-           [known](outcome& result) { measure(known, device::cpu(), result); });
+  add_case(name, [known](outcome& result) { measure(known, device::cuda(), result); });
+  add_case("cpu/" + name, [known](outcome& result) { measure(known, device::cpu(), result); });
 }
 
 void add_all() {
-  add_search({kron21, 1'243'706, 4, 2'470'852}, 0.25, 11);
-  add_search({urand22, 4'194'304, 7, 23'094'493}, 0.8, 39);
-  add_search({road24, 15'921'043, 4221, 35'691'646'664}, 13, 263);
+  add_search({kron21, 1'243'706, 4, 2'470'852});
+  add_search({urand22, 4'194'304, 7, 23'094'493});
+  add_search({road24, 15'921'043, 4221, 35'691'646'664});
 }
 
 const family searches(add_all);

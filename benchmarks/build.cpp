@@ -9,8 +9,8 @@
 namespace vespid::bench {
 namespace {
 
-void add_build(const workload& load, double must) {
-  add_case(std::string("build/") + load.name, must, [load](outcome& result) {
+void add_build(const workload& load) {
+  add_case(std::string("build/") + load.name, [load](outcome& result) {
     const pairs edges = pairs_of(load);
     const graph g = time_call(result.figure, [&] { return build_undirected(load, edges); });
 
@@ -21,8 +21,8 @@ void add_build(const workload& load, double must) {
   });
 }
 
-void add_memory(const workload& load, double must) {
-  add_case(std::string("memory/") + load.name, must, [load](outcome& result) {
+void add_memory(const workload& load) {
+  add_case(std::string("memory/") + load.name, [load](outcome& result) {
     const graph& g = cached_graph(load);
     const auto per_arc = [&](std::size_t bytes) {
       return static_cast<double>(bytes) / static_cast<double>(load.arcs);
@@ -35,12 +35,12 @@ void add_memory(const workload& load, double must) {
 }
 
 void add_all() {
-  add_build(kron21, 8);
-  add_build(urand22, 8);
-  add_build(road24, 8);
-  add_memory(kron21, 6.2);
-  add_memory(urand22, 6.9);
-  add_memory(road24, 12.9);
+  add_build(kron21);
+  add_build(urand22);
+  add_build(road24);
+  add_memory(kron21);
+  add_memory(urand22);
+  add_memory(road24);
 }
 
 const family build(add_all);

@@ -9,8 +9,8 @@
 namespace vespid::bench {
 namespace {
 
-void add_components(const workload& load, std::uint64_t components, double must) {
-  add_case(std::string("components/") + load.name, must, [=](outcome& result) {
+void add_components(const workload& load, std::uint64_t components) {
+  add_case(std::string("components/") + load.name, [=](outcome& result) {
     const graph& g = cached_graph(load);
     const auto found = time_call(result.figure, [&] { return connected_components(g); });
 
@@ -28,9 +28,9 @@ void add_components(const workload& load, std::uint64_t components, double must)
 }
 
 void add_all() {
-  add_components(kron21, 853'075, 0.8);
-  add_components(urand22, 1, 1.3);
-  add_components(road24, 565'438, 1.4);
+  add_components(kron21, 853'075);
+  add_components(urand22, 1);
+  add_components(road24, 565'438);
 }
 
 const family components(add_all);

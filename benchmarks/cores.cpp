@@ -10,8 +10,8 @@
 namespace vespid::bench {
 namespace {
 
-void add_cores(const workload& load, std::uint64_t max_core, double must) {
-  add_case(std::string("cores/") + load.name, must, [=](outcome& result) {
+void add_cores(const workload& load, std::uint64_t max_core) {
+  add_case(std::string("cores/") + load.name, [=](outcome& result) {
     const graph& g = cached_graph(load);
     const auto found = time_call(result.figure, [&] { return core_numbers(g); });
     result.expect_equal("max_core", found.max_core, max_core);
@@ -21,9 +21,9 @@ void add_cores(const workload& load, std::uint64_t max_core, double must) {
 }
 
 void add_all() {
-  add_cores(kron21, 771, 100);
-  add_cores(urand22, 11, 15);
-  add_cores(road24, 2, 7);
+  add_cores(kron21, 771);
+  add_cores(urand22, 11);
+  add_cores(road24, 2);
 }
 
 const family cores(add_all);

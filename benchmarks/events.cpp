@@ -47,12 +47,15 @@ void time_append(outcome& result, device where, std::size_t size) {
 }
 
 void measure_memory(outcome& result, device where) {
-  const event_graph g = payment_events(all_payments, std::chrono::days(7), where);
+  event_graph g = payment_events(all_payments, std::chrono::days(7), where);
   const auto each = [&](std::size_t bytes) {
     return static_cast<double>(bytes) / static_cast<double>(g.num_events());
   };
   result.figure = each(g.memory().held);
   result.note = "bytes a live event; without gaps " + decimal(each(g.memory().used), 1);
+  const double compacting = host_ms([&] { g.compact(); });
+  result.note += "; after compact(), which takes " + decimal(compacting, 1) + " ms, " +
+                 decimal(each(g.memory().held), 1);
   expect_answers(result, g);
 }
 
@@ -127,9 +130,8 @@ void time_arrival(outcome& result, const event_graph& g) {
 
 void add_all() {
   for (const bool on_gpu : {true, false}) {
-    const auto add = [on_gpu](const std::string& name, double must, auto measure) {
+    const auto add = [on_gpu](const std::string& name, auto measure) {
       add_case((on_gpu ? "events/" : "cpu/events/") + name,
-               on_gpu ? std::optional(must) : std::nullopt,
                [=](outcome& result) { measure(result, on_gpu ? device::cuda() : device::cpu()); });
     };
     const auto on_all = [](auto measure) {
@@ -137,15 +139,13 @@ void add_all() {
         measure(result, payment_events(all_payments, {}, where));
       };
     };
-    add("append/1e3", 0.35,
-        [](outcome& result, device where) { time_append(result, where, 1000); });
-    add("append/1e6", 5,
-        [](outcome& result, device where) { time_append(result, where, 1'000'000); });
-    add("memory", 128, measure_memory);
-    add("between", 2, on_all(time_between));
-    add("recent", 0.15, on_all(time_recent));
-    add("sample", 0.4, on_all(time_sample));
-    add("arrival", 10, on_all(time_arrival));
+    add("append/1e3", [](outcome& result, device where) { time_append(result, where, 1000); });
+    add("append/1e6", [](outcome& result, device where) { time_append(result, where, 1'000'000); });
+    add("memory", measure_memory);
+    add("between", on_all(time_between));
+    add("recent", on_all(time_recent));
+    add("sample", on_all(time_sample));
+    add("arrival", on_all(time_arrival));
   }
 }
 

@@ -180,18 +180,16 @@ void measure_clustering(outcome& result, const workload& load, device where) {
 using measure = void (*)(outcome&, const workload&, device);
 
 /// The case on the GPU, and its twin on a small graph on the CPU.
-void add_both(const std::string& name, measure run, const workload& large,
-              std::optional<double> must = {}) {
+void add_both(const std::string& name, measure run, const workload& large) {
   const workload& small = large.kind == graph_kind::road ? road16 : kron16;
-  add_case(name + '/' + large.name, must,
-           [=](outcome& result) { run(result, large, device::cuda()); });
-  add_case("cpu/" + name + '/' + small.name, {},
+  add_case(name + '/' + large.name, [=](outcome& result) { run(result, large, device::cuda()); });
+  add_case("cpu/" + name + '/' + small.name,
            [=](outcome& result) { run(result, small, device::cpu()); });
 }
 
 void add_all() {
-  add_both("subgraph", measure_subgraph, kron21, 3);
-  add_both("betweenness", measure_betweenness, road22, 500);
+  add_both("subgraph", measure_subgraph, kron21);
+  add_both("betweenness", measure_betweenness, road22);
   add_both("betweenness", measure_betweenness, kron21);
   for (const workload& load : {kron21, road22}) {
     add_both("everyday/weighted-edge-betweenness", measure_weighted_edges, load);

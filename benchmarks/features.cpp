@@ -123,17 +123,17 @@ void time_motifs(outcome& result, device where) {
 
 void add_features() {
   for (const bool on_gpu : {true, false}) {
-    const auto add = [on_gpu](const std::string& name, double must, auto measure) {
-      add_case((on_gpu ? "" : "cpu/") + name, on_gpu ? std::optional(must) : std::nullopt,
+    const auto add = [on_gpu](const std::string& name, auto measure) {
+      add_case((on_gpu ? "" : "cpu/") + name,
                [=](outcome& result) { measure(result, on_gpu ? device::cuda() : device::cpu()); });
     };
     const auto of_last = [](std::size_t size, bool searches) {
       return [=](outcome& result, device where) { time_features(result, where, size, searches); };
     };
-    add("features/sides/1e6", 30, of_last(1'000'000, false));
-    add("features/all/1e6", 200, of_last(1'000'000, true));
-    add("features/all/1e3", 1, of_last(1000, true));
-    add("motifs/pay21", 200, time_motifs);
+    add("features/sides/1e6", of_last(1'000'000, false));
+    add("features/all/1e6", of_last(1'000'000, true));
+    add("features/all/1e3", of_last(1000, true));
+    add("motifs/pay21", time_motifs);
   }
 }
 

@@ -17,15 +17,10 @@ constexpr std::size_t heap_bytes = std::size_t{2} << 30;
 struct block_size {
   const char* name;
   unsigned bytes;  ///< 0 for powers of two from 16 to 4,096.
-  double first_must;
-  double steady_must;
-  double free_must;
 };
 
-constexpr std::array<block_size, 4> sizes = {{{"16", 16, 0.125, 0.1, 0.11},
-                                              {"128", 128, 0.3, 0.14, 0.11},
-                                              {"1024", 1024, 0.5, 0.16, 0.11},
-                                              {"mixed", 0, 0.5, 0.37, 0.4}}};
+constexpr std::array<block_size, 4> sizes = {
+    {{"16", 16}, {"128", 128}, {"1024", 1024}, {"mixed", 0}}};
 
 struct cuda_heap {
   __device__ void* allocate(std::size_t bytes) const { return malloc(bytes); }
@@ -81,7 +76,7 @@ times measure(unsigned bytes, outcome& result) {
 template <heap_manager Manager, heap_queue Queue>
 void add_variant(const std::string& name) {
   for (const block_size& size : sizes) {
-    add_case("heap/" + name + "/" + size.name, std::nullopt, [size](outcome& result) {
+    add_case("heap/" + name + "/" + size.name, [size](outcome& result) {
       const times took = measure<heap<Manager, Queue>>(size.bytes, result);
       result.figure = took.steady;
       result.note =
@@ -91,9 +86,9 @@ void add_variant(const std::string& name) {
   }
 }
 
-void add_default(const std::string& prefix, double times::* phase, double block_size::* must) {
+void add_default(const std::string& prefix, double times::* phase) {
   for (const block_size& size : sizes) {
-    add_case(prefix + size.name, size.*must,
+    add_case(prefix + size.name,
              [=](outcome& result) { result.figure = measure<heap<>>(size.bytes, result).*phase; });
   }
 }
@@ -108,9 +103,9 @@ void measure_malloc(unsigned bytes, outcome& result) {
 }
 
 const family heaps([] {
-  add_default("alloc/first/", &times::first, &block_size::first_must);
-  add_default("alloc/steady/", &times::steady, &block_size::steady_must);
-  add_default("free/", &times::free, &block_size::free_must);
+  add_default("alloc/first/", &times::first);
+  add_default("alloc/steady/", &times::steady);
+  add_default("free/", &times::free);
   add_variant<heap_manager::page, heap_queue::standard>("page/standard");
   add_variant<heap_manager::page, heap_queue::virtualized_array>("page/array");
   add_variant<heap_manager::page, heap_queue::virtualized_list>("page/list");
@@ -118,7 +113,7 @@ const family heaps([] {
   add_variant<heap_manager::chunk, heap_queue::virtualized_array>("chunk/array");
   add_variant<heap_manager::chunk, heap_queue::virtualized_list>("chunk/list");
   for (const block_size& size : sizes) {
-    add_case(std::string("malloc/") + size.name, std::nullopt,
+    add_case(std::string("malloc/") + size.name,
              [size](outcome& result) { measure_malloc(size.bytes, result); });
   }
 });

@@ -147,18 +147,18 @@ void time_result(outcome& result) {
 }
 
 void add_all() {
-  add_case("ids/numbered/host/1e6", 1.5, [](outcome& result) { time_numbered(result, 1'000'000); });
-  const auto add = [](const char* form, id_kind kind, bool on_gpu, std::size_t size, double must) {
-    add_case(std::string("ids/") + form + power_of_ten(size), must, [=](outcome& result) {
+  add_case("ids/numbered/host/1e6", [](outcome& result) { time_numbered(result, 1'000'000); });
+  const auto add = [](const char* form, id_kind kind, bool on_gpu, std::size_t size) {
+    add_case(std::string("ids/") + form + power_of_ten(size), [=](outcome& result) {
       time_batches(result, kind, on_gpu ? device::cuda() : device::cpu(), size);
     });
   };
-  add("int64/device/", id_kind::number, true, 1'000'000, 0.9);
-  add("int64/host/", id_kind::number, false, 1'000'000, 2.5);
-  add("names/host/", id_kind::text, false, 1'000'000, 5);
-  add("names/host/", id_kind::text, false, 1'000, 0.2);
-  add_case("ids/names/build/5e6", 80, time_build);
-  add_case("ids/names/result", 60, time_result);
+  add("int64/device/", id_kind::number, true, 1'000'000);
+  add("int64/host/", id_kind::number, false, 1'000'000);
+  add("names/host/", id_kind::text, false, 1'000'000);
+  add("names/host/", id_kind::text, false, 1'000);
+  add_case("ids/names/build/5e6", time_build);
+  add_case("ids/names/result", time_result);
 }
 
 const family own_ids(add_all);

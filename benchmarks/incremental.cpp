@@ -31,7 +31,7 @@ void add_cases(const std::string& algorithm,
   for (const workload& load : {kron21, urand22, road24}) {
     for (const std::size_t batch_size : {1'000, 100'000}) {
       add_case("incremental/" + algorithm + '/' + load.name + '/' + power_of_ten(batch_size),
-               std::nullopt, [=](outcome& result) { measure(result, load, batch_size); });
+               [=](outcome& result) { measure(result, load, batch_size); });
     }
   }
 }
@@ -174,27 +174,23 @@ void measure_all(outcome& result, const workload& load, std::size_t batch_size, 
   result.expect(lag <= 0.005, "the modularity fell behind");
 }
 
-void add_all_six(const workload& load, std::size_t batch_size, std::optional<double> must,
-                 bool on_gpu = true) {
+void add_all_six(const workload& load, std::size_t batch_size, bool on_gpu = true) {
   add_case(std::string(on_gpu ? "" : "cpu/") + "incremental/all/" + load.name + '/' +
                (batch_size == 10 ? "10" : power_of_ten(batch_size)),
-           must, [=](outcome& result) {
+           [=](outcome& result) {
              measure_all(result, load, batch_size, on_gpu ? device::cuda() : device::cpu());
            });
 }
 
 void add_all() {
-  add_all_six(kron21, 10, 0.6);
-  add_all_six({.name = "kron24", .kind = graph_kind::kron, .scale = 24}, 10, std::nullopt);
-  add_all_six(kron21, 1000, 2.5);
-  add_all_six(road24, 1000, 8);
+  add_all_six(kron21, 10);
+  add_all_six({.name = "kron24", .kind = graph_kind::kron, .scale = 24}, 10);
+  add_all_six(kron21, 1000);
+  add_all_six(road24, 1000);
   for (const std::size_t batch_size : {10, 1000}) {
-    add_all_six({.name = "kron15", .kind = graph_kind::kron, .scale = 15}, batch_size, std::nullopt,
-                false);
-    add_all_six({.name = "kron18", .kind = graph_kind::kron, .scale = 18}, batch_size, std::nullopt,
-                false);
-    add_all_six({.name = "road20", .kind = graph_kind::road, .scale = 20}, batch_size, std::nullopt,
-                false);
+    add_all_six({.name = "kron15", .kind = graph_kind::kron, .scale = 15}, batch_size, false);
+    add_all_six({.name = "kron18", .kind = graph_kind::kron, .scale = 18}, batch_size, false);
+    add_all_six({.name = "road20", .kind = graph_kind::road, .scale = 20}, batch_size, false);
   }
   add_cases("bfs", measure_bfs);
   add_cases("components", measure_components);

@@ -132,7 +132,7 @@ void measure(outcome& result) {
   }
 }
 
-void add_all() { add_case("kmeans/1e7", 0.7, measure); }
+void add_all() { add_case("kmeans/1e7", measure); }
 
 const family kmeans_family(add_all);
 

@@ -30,8 +30,8 @@ double modularity_of(const graph& g, const leiden_result& found) {
          });
 }
 
-void add_leiden(const workload& load, double least_modularity, double must) {
-  add_case(std::string("leiden/") + load.name, must, [=](outcome& result) {
+void add_leiden(const workload& load, double least_modularity) {
+  add_case(std::string("leiden/") + load.name, [=](outcome& result) {
     const graph& g = cached_graph(load);
     const auto found = time_call(result.figure, [&] { return leiden(g, {.max_iterations = 1}); });
 
@@ -45,9 +45,9 @@ void add_leiden(const workload& load, double least_modularity, double must) {
 }
 
 void add_all() {
-  add_leiden(kron21, 0.067, 252);
-  add_leiden(urand22, 0.149, 756);
-  add_leiden(road24, 0.986, 129);
+  add_leiden(kron21, 0.067);
+  add_leiden(urand22, 0.149);
+  add_leiden(road24, 0.986);
 }
 
 const family clusterings(add_all);

@@ -33,24 +33,23 @@ void measure(const graph& g, double greatest_rank, outcome& result) {
                 "20 iterations leave the ranks too far from their limit");
 }
 
-void add_ranks(const workload& load, double greatest_rank, [[maybe_unused]] double must,
-               double must_on_cpu) {
+void add_ranks(const workload& load, double greatest_rank) {
   const std::string name = std::string("pagerank/") + load.name;
 #if VESPID_WITH_CUDA
-  add_case(name, must, [=](outcome& result) {
+  add_case(name, [=](outcome& result) {
     measure(cached_graph(load), greatest_rank, result);
     time_cusparse_product(cached_graph(load), iterations, result);
   });
 #endif
-  add_case("cpu/" + name, must_on_cpu, [=](outcome& result) {
+  add_case("cpu/" + name, [=](outcome& result) {
     measure(cached_graph(load, device::cpu()), greatest_rank, result);
   });
 }
 
 void add_all() {
-  add_ranks(kron21, 1.4800115e-3, 0.58, 32);
-  add_ranks(urand22, 5.3010733e-7, 0.65, 54);
-  add_ranks(road24, 1.4491004e-7, 0.4, 27);
+  add_ranks(kron21, 1.4800115e-3);
+  add_ranks(urand22, 5.3010733e-7);
+  add_ranks(road24, 1.4491004e-7);
 }
 
 const family ranks(add_all);

@@ -57,8 +57,9 @@ def number(value: float | None, digits: int = 3) -> str:
 
 
 def read_cases(run: Path) -> list[Case]:
-    with (ROOT / "benchmarks" / "peers.tsv").open() as file:
-        peers = {row["case"]: row for row in csv.DictReader(file, delimiter="\t")}
+    with (ROOT / "benchmarks" / "targets.tsv").open() as file:
+        rows = csv.DictReader(file, delimiter="\t")
+        peers = {row["case"]: row for row in rows if row["peer"] != "-"}
     cases = []
     for entry in json.loads(run.read_text())["benchmarks"]:
         name = entry["name"].split("/iterations:")[0]
@@ -67,7 +68,7 @@ def read_cases(run: Path) -> list[Case]:
             raise SystemExit(f"{name} gave a wrong result: {note}")
         case = Case(name, entry["figure"], entry.get("baseline"), entry.get("must"), note)
         if peer := peers.get(name):
-            case.peer, case.peer_figure = peer["peer"], float(peer["figure"])
+            case.peer, case.peer_figure = peer["peer"], float(peer["peer_figure"])
         cases.append(case)
     return cases
 

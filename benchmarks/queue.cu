@@ -72,8 +72,8 @@ void measure(outcome& result) {
 }
 
 const family queues([] {
-  add_case("queue/warp", 0.13, measure<by_warp>);
-  add_case("queue/block", 0.06, measure<by_block>);
+  add_case("queue/warp", measure<by_warp>);
+  add_case("queue/block", measure<by_block>);
 });
 
 }  // namespace

@@ -78,7 +78,7 @@ void measure(const fs::path& file, const edge_list& written, outcome& result) {
 }
 
 void add_read(const std::string& name, const std::string& extension, bool with_names = false) {
-  add_case("read/" + name, std::nullopt, [=](outcome& result) {
+  add_case("read/" + name, [=](outcome& result) {
     const fs::path file =
         fs::temp_directory_path() / fmt::format("vespid-bench-{}{}", ::getpid(), extension);
     const graph_data& data = sample_graph(with_names);

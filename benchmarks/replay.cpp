@@ -55,9 +55,9 @@ std::string output_of(const std::string& command) {
 }
 
 // `counts` is what the last line must say of the graph.
-void add_replay(const std::string& name, std::optional<double> must, id_form form,
-                const std::string& options, const std::string& counts) {
-  add_case("replay/" + name, must, [=](outcome& result) {
+void add_replay(const std::string& name, id_form form, const std::string& options,
+                const std::string& counts) {
+  add_case("replay/" + name, [=](outcome& result) {
     const fs::path file = fs::temp_directory_path() / fmt::format("vespid-bench-{}", ::getpid());
     write_payments(file, form);
     const fs::path program = fs::read_symlink("/proc/self/exe").replace_filename("vespid");
@@ -78,12 +78,12 @@ void add_all() {
   const std::string whole = R"("vertices":2049572,"edges":6577568,)";
   // The last step ends after the last payment, so this is not quite pay21's last window.
   const std::string last_week = R"("vertices":1454516,"edges":1889887,)";
-  add_replay("numbers", 1000, id_form::account, "", whole);
-  add_replay("int64", std::nullopt, id_form::int64, "", whole);
-  add_replay("names", 1200, id_form::name, "", whole);
-  add_replay("numbers/window", 1300, id_form::account, window, last_week);
-  add_replay("names/window", 1500, id_form::name, window, last_week);
-  add_replay("numbers/tracked", 20'000, id_form::account,
+  add_replay("numbers", id_form::account, "", whole);
+  add_replay("int64", id_form::int64, "", whole);
+  add_replay("names", id_form::name, "", whole);
+  add_replay("numbers/window", id_form::account, window, last_week);
+  add_replay("names/window", id_form::name, window, last_week);
+  add_replay("numbers/tracked", id_form::account,
              window + " --track components,pagerank,triangles,cluster", last_week);
 }
 

@@ -79,11 +79,11 @@ void measure_walks(const workload& load, walk_options options, outcome& result) 
 void add_all() {
   for (const workload& load : {kron21, urand22}) {
     const auto add_sample = [&](const char* what, neighbor_choice choice) {
-      add_case(std::string("sample/") + load.name + what, std::nullopt,
+      add_case(std::string("sample/") + load.name + what,
                [=](outcome& result) { measure_sample(load, choice, result); });
     };
     const auto add_walks = [&](const char* what, const walk_options& options) {
-      add_case(std::string("walk/") + load.name + what, std::nullopt,
+      add_case(std::string("walk/") + load.name + what,
                [=](outcome& result) { measure_walks(load, options, result); });
     };
     add_sample("/uniform", neighbor_choice::uniform);

@@ -221,11 +221,11 @@ void soak(outcome& result) {
 }
 
 void add_all() {
-  add_case("scale/star", std::nullopt, star);
-  add_case("scale/path", std::nullopt, path);
-  add_case("scale/soak", std::nullopt, soak);
-  add_case("scale/hypercube", std::nullopt, hypercube);
-  add_case("scale/full", std::nullopt, full_device);
+  add_case("scale/star", star);
+  add_case("scale/path", path);
+  add_case("scale/soak", soak);
+  add_case("scale/hypercube", hypercube);
+  add_case("scale/full", full_device);
 }
 
 const family trials(add_all);

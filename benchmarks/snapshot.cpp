@@ -36,7 +36,7 @@ void measure(const workload& load, step timed, outcome& result) {
 void add_all() {
   for (const workload& load : {kron21, road24}) {
     const auto add = [&](const char* what, step timed) {
-      add_case(std::string("snapshot/") + load.name + what, std::nullopt,
+      add_case(std::string("snapshot/") + load.name + what,
                [=](outcome& result) { measure(load, timed, result); });
     };
     add("/take", step::take);

@@ -148,14 +148,14 @@ device_array<std::uint64_t> batch_keys(const pairs& batch) {
       });
 }
 
-void add_random(std::size_t count, double must) {
-  add_case("sort/u64/" + power_of_ten(count), must, [count](outcome& result) {
+void add_random(std::size_t count) {
+  add_case("sort/u64/" + power_of_ten(count), [count](outcome& result) {
     measure_mergesort(random_keys<std::uint64_t>(count), result);
   });
 }
 
 void add_batch(const std::string& prefix, graph_kind kind, std::size_t count) {
-  add_case(prefix + power_of_ten(count), std::nullopt, [=](outcome& result) {
+  add_case(prefix + power_of_ten(count), [=](outcome& result) {
     constexpr int key_bits = 32 + kron21.scale;
     contest<std::uint64_t> sorts(batch_keys(draw_pairs({kind, 100, kron21.scale, count})), result);
     result.baseline = sorts.time_cub_radix_sort(key_bits);
@@ -164,10 +164,10 @@ void add_batch(const std::string& prefix, graph_kind kind, std::size_t count) {
 }
 
 void add_all() {
-  add_random(100'000, 0.065);
-  add_random(1'000'000, 0.16);
-  add_random(10'000'000, 1.15);
-  add_case("sort/u32/adversarial", 3.9, measure_adversarial);
+  add_random(100'000);
+  add_random(1'000'000);
+  add_random(10'000'000);
+  add_case("sort/u32/adversarial", measure_adversarial);
   for (const std::size_t count : {1'000, 100'000, 1'000'000, 10'000'000, 100'000'000}) {
     add_batch("sort/batch/uniform/", graph_kind::urand, count);
     add_batch("sort/batch/skewed/", graph_kind::kron, count);

@@ -10,8 +10,8 @@
 namespace vespid::bench {
 namespace {
 
-void add_paths(const workload& load, std::uint64_t sum_of_distances, double must) {
-  add_case(std::string("sssp/") + load.name, must, [=](outcome& result) {
+void add_paths(const workload& load, std::uint64_t sum_of_distances) {
+  add_case(std::string("sssp/") + load.name, [=](outcome& result) {
     const graph g = build_weighted(load);
     const auto found = time_call(result.figure, [&] { return shortest_paths(g, load.source); });
 
@@ -24,9 +24,9 @@ void add_paths(const workload& load, std::uint64_t sum_of_distances, double must
 }
 
 void add_all() {
-  add_paths(kron21, 77'188'381, 5.5);
-  add_paths(urand22, 1'050'693'856, 11);
-  add_paths(road24, 3'755'713'844'637, 50);
+  add_paths(kron21, 77'188'381);
+  add_paths(urand22, 1'050'693'856);
+  add_paths(road24, 3'755'713'844'637);
 }
 
 const family paths(add_all);

@@ -106,40 +106,31 @@ void measure_sum(std::size_t batch_size, bool has_one_edge, outcome& result) {
                       rounds * batch_size);
 }
 
-struct target {
-  std::size_t batch_size;
-  double must;
-};
-
 void add_cases(update_kind timed, const workload& load, graph_kind batch_kind,
-               std::initializer_list<target> targets) {
+               std::initializer_list<std::size_t> batch_sizes) {
   const std::string prefix = std::string(timed == update_kind::insert ? "insert/" : "erase/") +
                              load.name +
                              (batch_kind == graph_kind::kron ? "/skewed/" : "/uniform/");
-  for (const auto [batch_size, must] : targets) {
+  for (const std::size_t batch_size : batch_sizes) {
     const update_case test{timed, load, batch_kind, batch_size};
-    add_case(prefix + power_of_ten(batch_size), must,
-             [test](outcome& result) { measure(test, result); });
+    add_case(prefix + power_of_ten(batch_size), [test](outcome& result) { measure(test, result); });
   }
 }
 
 void add_all() {
-  const std::initializer_list<target> uniform = {
-      {1'000, 0.057}, {100'000, 0.13}, {1'000'000, 0.38}, {10'000'000, 1.6}};
-  const std::initializer_list<target> skewed = {
-      {1'000, 0.08}, {100'000, 0.34}, {1'000'000, 0.65}, {10'000'000, 1.9}};
+  const std::initializer_list<std::size_t> sizes = {1'000, 100'000, 1'000'000, 10'000'000};
   for (const update_kind timed : {update_kind::insert, update_kind::erase}) {
-    add_cases(timed, kron21, graph_kind::urand, uniform);
-    add_cases(timed, kron21, graph_kind::kron, skewed);
-    add_cases(timed, urand22, graph_kind::urand, uniform);
-    add_cases(timed, road24, graph_kind::urand, uniform);
+    add_cases(timed, kron21, graph_kind::urand, sizes);
+    add_cases(timed, kron21, graph_kind::kron, sizes);
+    add_cases(timed, urand22, graph_kind::urand, sizes);
+    add_cases(timed, road24, graph_kind::urand, sizes);
   }
-  add_cases(update_kind::insert, kron25, graph_kind::urand, {{1'000, 0.065}, {1'000'000, 0.6}});
-  add_cases(update_kind::insert, kron25, graph_kind::kron, {{1'000'000, 3.5}});
+  add_cases(update_kind::insert, kron25, graph_kind::urand, {1'000, 1'000'000});
+  add_cases(update_kind::insert, kron25, graph_kind::kron, {1'000'000});
   for (const std::size_t batch_size : {1'000, 1'000'000}) {
-    add_case("sum/one-edge/" + power_of_ten(batch_size), std::nullopt,
+    add_case("insert/repeats/" + power_of_ten(batch_size),
              [=](outcome& result) { measure_sum(batch_size, true, result); });
-    add_case("sum/uniform/" + power_of_ten(batch_size), std::nullopt,
+    add_case("insert/summed/" + power_of_ten(batch_size),
              [=](outcome& result) { measure_sum(batch_size, false, result); });
   }
 }

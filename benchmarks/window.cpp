@@ -129,18 +129,17 @@ window_figures slide(const workload& load) {
 
 void add_all() {
   for (const workload& load : {kron21, urand22, road24}) {
-    const auto add = [&](const char* what, std::optional<double> must,
-                         outcome window_figures::* own) {
-      add_case(std::string("window/") + load.name + what, must, [=](outcome& result) {
+    const auto add = [&](const char* what, outcome window_figures::* own) {
+      add_case(std::string("window/") + load.name + what, [=](outcome& result) {
         static std::map<std::string, window_figures> measured;
         if (!measured.contains(load.name)) measured.emplace(load.name, slide(load));
         result = measured.at(load.name).*own;
       });
     };
-    add("/batch", std::nullopt, &window_figures::batch);
-    add("/memory", 1.5, &window_figures::memory);
-    add("/bfs", 1.2, &window_figures::bfs);
-    add("/pagerank", 1.2, &window_figures::pagerank);
+    add("/batch", &window_figures::batch);
+    add("/memory", &window_figures::memory);
+    add("/bfs", &window_figures::bfs);
+    add("/pagerank", &window_figures::pagerank);
   }
 }
 

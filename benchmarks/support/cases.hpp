@@ -1,7 +1,7 @@
 // How a family of benchmarks declares its cases and times them:
 //
 //   void add_all() {
-//     add_case("example/small", 0.25, [](outcome& result) {
+//     add_case("example/small", [](outcome& result) {
 //       result.figure = median_of_rounds([&](int) { return host_ms([&] { work(); }); });
 //       result.expect_equal("items", count_items(), 1000);
 //     });
@@ -30,10 +30,9 @@ struct outcome {
   void expect_equal(std::string_view what, std::uint64_t found, std::uint64_t expected);
 };
 
-/// `must` is the figure that the case has to reach on an H100. A case needs a GPU unless its name
-/// begins with "cpu/" or "read/".
-void add_case(const std::string& name, std::optional<double> must,
-              const std::function<void(outcome&)>& measure);
+/// A case needs a GPU unless its name begins with "cpu/" or "read/". targets.tsv has the figure
+/// that it must reach on an H100, if there is one.
+void add_case(const std::string& name, const std::function<void(outcome&)>& measure);
 
 /// Has `add_cases` called when the program starts.
 struct family {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <exception>
+#include <fstream>
 #include <span>
 #include <vector>
 
@@ -23,6 +24,14 @@ std::vector<void (*)()>& families() {
 }
 
 bool has_gpu() { return device::automatic().kind() == device_kind::cuda; }
+
+std::optional<double> target_of(const std::string& name) {
+  std::ifstream table(VESPID_TARGETS);
+  for (std::string line; std::getline(table, line);) {
+    if (line.starts_with(name + '\t')) return std::stod(line.substr(name.size()));
+  }
+  return std::nullopt;
+}
 
 bool any_fault = false;
 
@@ -84,11 +93,10 @@ void outcome::expect_equal(std::string_view what, std::uint64_t found, std::uint
   expect(found == expected, fmt::format("{}: {}, expected {}", what, found, expected));
 }
 
-void add_case(const std::string& name, std::optional<double> must,
-              const std::function<void(outcome&)>& measure) {
+void add_case(const std::string& name, const std::function<void(outcome&)>& measure) {
   if (!name.starts_with("cpu/") && !name.starts_with("read/") && !has_gpu()) return;
   // A case runs its own rounds, and reports their median as one iteration.
-  benchmark::RegisterBenchmark(name.c_str(), run_case, must, measure)
+  benchmark::RegisterBenchmark(name.c_str(), run_case, target_of(name), measure)
       ->Iterations(1)
       ->UseManualTime()
       ->Unit(benchmark::kMillisecond);
