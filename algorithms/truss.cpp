@@ -99,8 +99,8 @@ struct peeling_stage {
 };
 
 struct peeling_counters {
-  alignas(cache_line) edge_id scheduled;
-  alignas(cache_line) std::uint32_t least_support_inverted;
+  edge_id scheduled;
+  std::uint32_t least_support_inverted;
   peeling_stage stage;
 };
 

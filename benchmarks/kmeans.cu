@@ -2,6 +2,7 @@
 // just this shape, with the same promises: sums in double, and the same bits on every run.
 #include <cuda_pipeline_primitives.h>
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -102,37 +103,73 @@ std::vector<double> iterate_by_hand(const float* points, std::vector<double> cen
   return centers;
 }
 
-void measure(outcome& result) {
-  const auto points = detail::tabulate<float>(
-      std::size_t{point_count} * columns,
-      [] __device__(std::size_t i) { return static_cast<float>(detail::mix(i) >> 40) * 0x1p-24F; });
-  const auto first = device_array<float>(points.device(), {points.data(), sum_cells}).to_host();
-  const std::vector<double> start(first.begin(), first.end());
+device_array<float> random_points() {
+  return detail::tabulate<float>(std::size_t{point_count} * columns, [] __device__(std::size_t i) {
+    return static_cast<float>(detail::mix(i) >> 40) * 0x1p-24F;
+  });
+}
+
+std::vector<double> first_points(const device_array<float>& points, std::size_t count) {
+  const auto first = device_array<float>(device::cpu(), {points.data(), count * columns}).to_host();
+  return {first.begin(), first.end()};
+}
+
+/// Times an iteration from the first points as centres, and returns the result of many.
+kmeans_result time_iteration(outcome& result, const device_array<float>& points,
+                             std::uint32_t centers) {
+  const std::vector<double> start = first_points(points, centers);
   const auto run = [&](std::uint32_t count) {
-    return kmeans(
-        {points, columns},
-        {.clusters = clusters, .max_iterations = count, .tolerance = 0, .centers = start});
+    return kmeans({points, columns},
+                  {.clusters = centers, .max_iterations = count, .tolerance = 0, .centers = start});
   };
 
   // The difference leaves out what a call does once: checking the table, and labelling it.
   double one = 0;
   double all = 0;
-  double by_hand = 0;
   time_call(one, [&] { return run(1); });
-  const kmeans_result found = time_call(all, [&] { return run(iterations); });
-  const auto expected = time_call(by_hand, [&] { return iterate_by_hand(points.data(), start); });
+  kmeans_result found = time_call(all, [&] { return run(iterations); });
   result.figure = (all - one) / (iterations - 1);
-  result.baseline = by_hand / iterations;
   result.note = "a whole call of one iteration takes " + decimal(one);
-
   result.expect_equal("iterations", found.iterations, iterations);
+  return found;
+}
+
+/// More centres than fit the fastest kernel. Some points are checked against all centres.
+void measure_many_centers(outcome& result) {
+  constexpr std::uint32_t centers = 64;
+  constexpr std::size_t checked = 1000;
+  const device_array<float> points = random_points();
+  const kmeans_result found = time_iteration(result, points, centers);
+  const std::vector<double> some = first_points(points, checked);
+  const std::vector<std::uint32_t> labels = found.label.to_host();
+  for (std::size_t i = 0; i < checked; ++i) {
+    std::vector<double> squares(centers);
+    for (std::size_t cell = 0; cell < found.centers.size(); ++cell) {
+      squares[cell / columns] +=
+          std::pow(found.centers[cell] - some[i * columns + cell % columns], 2);
+    }
+    result.expect(squares[labels[i]] < std::ranges::min(squares) + 1e-5,
+                  "a point is not with its nearest centre");
+  }
+}
+
+void measure(outcome& result) {
+  const device_array<float> points = random_points();
+  const kmeans_result found = time_iteration(result, points, clusters);
+  const std::vector<double> start = first_points(points, clusters);
+  double by_hand = 0;
+  const auto expected = time_call(by_hand, [&] { return iterate_by_hand(points.data(), start); });
+  result.baseline = by_hand / iterations;
   for (unsigned i = 0; i < sum_cells; ++i) {
     result.expect(std::abs(found.centers[i] - expected[i]) < 1e-4,
                   "the centres differ from those of the kernel written by hand");
   }
 }
 
-void add_all() { add_case("kmeans/1e7", measure); }
+void add_all() {
+  add_case("kmeans/1e7", measure);
+  add_case("kmeans/1e7/64-centres", measure_many_centers);
+}
 
 const family kmeans_family(add_all);
 

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include <vespid/algorithms/bfs.hpp>
 #include <vespid/algorithms/components.hpp>
+#include <vespid/graph/events/event_graph.hpp>
+#include <vespid/graph/ids/id_map.hpp>
 #include <vespid/parallel/detail/backend.hpp>
 #include <vespid/parallel/error.hpp>
 
@@ -37,6 +40,15 @@ double apply_each(graph& g, size_t count, UpdateAt update_at) {
       detail::tabulate<update_kind>(count, [=] __device__(size_t i) { return update_at(i).kind; });
   detail::runtime_of(g.device()).finish();
   return host_ms([&] { g.apply({.sources = sources, .targets = targets, .kinds = kinds}); });
+}
+
+/// `most_held` is for each half of a run.
+void expect_level_memory(outcome& result, const std::string& size,
+                         std::span<const size_t, 2> most_held) {
+  result.expect(most_held[1] <= most_held[0] + (most_held[0] / 20), "memory went on growing");
+  result.note = size + "; at most " + std::to_string(most_held[0] / 1'000'000) +
+                " MB in the first half, " + std::to_string(most_held[1] / 1'000'000) +
+                " in the second";
 }
 
 void record(outcome& result, const std::string& step, double ms) {
@@ -214,16 +226,70 @@ void soak(outcome& result) {
       });
   result.expect_equal("checksum", checksum_of(g), checksum);
   g.validate();
-  result.expect(most_held[1] <= most_held[0] + (most_held[0] / 20), "memory went on growing");
-  result.note = std::to_string(g.num_arcs()) + " arcs; at most " +
-                std::to_string(most_held[0] / 1'000'000) + " MB in the first half, " +
-                std::to_string(most_held[1] / 1'000'000) + " in the second";
+  expect_level_memory(result, std::to_string(g.num_arcs()) + " arcs", most_held);
+}
+
+/// The names of `count` accounts from number `first` on, as 16 hexadecimal digits each.
+id_array account_names(uint64_t first, size_t count) {
+  constexpr size_t length = 16;
+  return {id_kind::text,
+          detail::tabulate<std::int64_t>(
+              count + 1, [] __device__(size_t i) { return std::int64_t(i * length); }),
+          detail::tabulate<char>(count * length, [first] __device__(size_t i) {
+            const auto digit = static_cast<char>(mix(first + i / length) >> i % length * 4 & 15);
+            return static_cast<char>(digit < 10 ? '0' + digit : 'a' + digit - 10);
+          })};
+}
+
+/// Gives the positions of the expired accounts back to the map, once they are enough.
+void forget_expired(id_map& names, const event_graph& g) {
+  const device_array<vertex_id> free = g.reusable_positions(names.bound() - names.size());
+  if (free.empty()) return;
+  const auto kept = detail::select<vertex_id>(
+      names.bound(),
+      [live = g.graph().ref()] __device__(size_t v) {
+        return live.contains(static_cast<vertex_id>(v));
+      },
+      [] __device__(size_t v) { return static_cast<vertex_id>(v); });
+  names =
+      id_map::placed(names.kind(), names.device(), names.ids_at(kept), kept, names.bound(), free);
+}
+
+/// Each account is paid by the one before it, and pays the next, so the window is always one path.
+void ever_new_names(outcome& result) {
+  constexpr size_t batch = 2'000'000;
+  constexpr size_t batches = 500;
+  constexpr size_t live_batches = 4;
+  event_graph g(
+      {.window = live_batches - 1, .graph = {.directed = true, .device = device::cuda()}});
+  id_map names(id_kind::text, device::cuda());
+  size_t most_held[2] = {};
+  for (size_t b = 0; b < batches; ++b) {
+    const id_array payers = account_names(b * batch, batch);
+    const id_array payees = account_names(b * batch + 1, batch);
+    const auto times = detail::make_filled(batch, static_cast<std::int64_t>(b));
+    result.figure += host_ms([&] {
+      forget_expired(names, g);
+      const id_proposal ends = names.propose(payers, payees);
+      g.append({ends.sources(), ends.targets()}, times);
+      names.commit(ends);
+    });
+    size_t& most = most_held[2 * b / batches];
+    most = std::max(most, g.memory().held);
+  }
+  result.expect_equal("events", g.num_events(), live_batches * batch);
+  result.expect_equal("accounts", g.graph().num_vertices(), live_batches * batch + 1);
+  result.expect_equal("components", connected_components(g).count, 1);
+  g.validate();
+  result.expect(names.bound() <= 3 * live_batches * batch, "the positions went on growing");
+  expect_level_memory(result, std::to_string(names.bound()) + " positions", most_held);
 }
 
 void add_all() {
   add_case("scale/star", star);
   add_case("scale/path", path);
   add_case("scale/soak", soak);
+  add_case("scale/names", ever_new_names);
   add_case("scale/hypercube", hypercube);
   add_case("scale/full", full_device);
 }
