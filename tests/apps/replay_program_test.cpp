@@ -116,7 +116,7 @@ class replay_program_on_cpu : public replay_program {
 };
 
 TEST_F(replay_program, killed_at_random_ends_as_if_left_alone) {
-  const std::string name = VESPID_WITH_COMPRESSION ? "log.gz" : "log";
+  const std::string name = VESPID_WITH_GZIP ? "log.gz" : "log";
   output_file log(folder / name);
   log.write(message_log(1500, 1));
   log.commit();

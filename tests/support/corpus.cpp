@@ -12,7 +12,7 @@ std::filesystem::path corpus_folder() {
 }
 
 bool can_read(const std::filesystem::path& file) {
-  return std::filesystem::exists(file) && (VESPID_WITH_COMPRESSION || file.extension() != ".gz");
+  return std::filesystem::exists(file) && (VESPID_WITH_GZIP || file.extension() != ".gz");
 }
 
 }  // namespace vespid::test

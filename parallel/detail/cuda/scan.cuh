@@ -83,7 +83,7 @@ __device__ inline bool finishes_last(unsigned* finished) {
 
 /// Writes each block's total, and unless `result` is null the total of those.
 template <class T, class ValueAt, class Combine>
-__global__ void __launch_bounds__(scan_tuning::threads)
+__global__ void VESPID_BLOCK(scan_tuning::threads, scan_tuning::warps * sizeof(T))
     reduce_kernel(stretches input, T identity, const __grid_constant__ ValueAt value_at,
                   Combine combine, T* totals, unsigned* finished, T* result) {
   const T own = reduce_in_block(input.begin(), input.end(), identity, value_at, combine);
@@ -94,7 +94,7 @@ __global__ void __launch_bounds__(scan_tuning::threads)
 }
 
 template <class T, class ValueAt, class Consume>
-__global__ void __launch_bounds__(scan_tuning::threads)
+__global__ void VESPID_BLOCK(scan_tuning::threads, scan_tuning::warps * sizeof(T))
     scan_kernel(stretches input, const T* totals, const __grid_constant__ ValueAt value_at,
                 const __grid_constant__ Consume consume, T* result) {
   const group lanes;
