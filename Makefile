@@ -14,7 +14,7 @@ $(vespid) cluster $(samples)/roads.graph
 $(vespid) replay $(samples)/updates.txt --graph $(samples)/roads.graph --batch 400 --track bfs,components
 endef
 
-.PHONY: all demo test bench scale asan tsan clean
+.PHONY: all demo test bench scale docs asan tsan clean
 
 all:
 	$(call build,default)
@@ -40,6 +40,13 @@ scale:
 	scripts/install-packages build bench
 	cmake --preset bench $(CMAKE_FLAGS) && cmake --build build --target vespid-scale --parallel $(shell nproc)
 	build/bin/vespid-scale $(BENCH_FLAGS)
+
+# The reference is read from the package itself, for which the CPU back end is enough.
+docs:
+	scripts/install-packages build
+	python3 -m venv build-docs
+	build-docs/bin/pip install ".[all,docs]" -C build-dir=build-docs/cmake -C cmake.define.VESPID_CUDA=OFF
+	build-docs/bin/sphinx-build --fail-on-warning --conf-dir docs/site . build-docs/site
 
 asan tsan:
 	scripts/install-packages build test check

@@ -35,6 +35,7 @@ def run(text, name):
 )
 def test_page(page, root, tmp_path, monkeypatch):
     (tmp_path / "datasets").symlink_to(root / "datasets")
+    (tmp_path / "payments.csv").symlink_to(root / "datasets/samples/payments.csv")
     monkeypatch.chdir(tmp_path)
     run("\n".join(re.findall(r"```pycon\n(.*?)```", (root / page).read_text(), re.S)), page)
 
