@@ -115,6 +115,13 @@ event_data copy_events(const event_graph& g) {
 graph_data read_events(const std::filesystem::path& file, read_options options) {
   options.keeps_erasures = true;
   graph_data data = read_graph(file, options);
+  const auto is_count = [](const edge_column& c) { return c.spec.name == count_column; };
+  if (!data.events && data.format == file_format::vespid &&
+      std::ranges::any_of(data.columns, is_count)) {
+    throw invalid_input(
+        compose("{}: it holds a graph of pairs with their counts, and not the events",
+                message::place{file.string()}));
+  }
   if (data.events || data.times.size() == data.edges.sources.size()) return data;
   throw invalid_input(
       compose("{}: events need times, and no column is known to hold them; name it, as in {}",

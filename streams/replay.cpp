@@ -41,6 +41,7 @@ class replay::state {
     graph_data start =
         std::move(from.graph).value_or(graph_data{.edges = {.directed = reader_.directed()}});
     give_first_notices(start);
+    if (!resumed_ && start.events) go_on_from_events(start);
     const graph_options building = settle_building(start);
     build(start, building, from.start_vertices);
     start_reading(building);
@@ -87,10 +88,52 @@ class replay::state {
           compose("the stream is directed, but the graph is not; {} keeps the directions",
                   option("directed", true)));
     }
+    const auto in_ticks = [&scale = reader_.shape().scale](time_length length) {
+      return length.in(scale.tick, scale.plain_unit);
+    };
+    if (const batching_options& cut = options_.batches;
+        cut.window && cut.step && in_ticks(*cut.window) < in_ticks(*cut.step)) {
+      notices_.push_back(compose(
+          "{} is shorter than {}, so the earlier records of each step are never in the graph",
+          option("window"), option("step")));
+    }
     if (options_.resume && !resumed_) {
       notices_.push_back(compose("there is no checkpoint in {} yet, so the replay begins afresh",
                                  options_.checkpoint.string()));
     }
+  }
+
+  // A window takes the start's events as its own. Without one, nothing would keep their counts
+  // right.
+  void go_on_from_events(graph_data& start) {
+    const event_state& saved = start.events->state;
+    if (!options_.batches.window) {
+      if (saved.counts)
+        std::erase_if(start.columns,
+                      [](const edge_column& c) { return c.spec.name == count_column; });
+      return start.events.reset();
+    }
+    const detail::stream_shape& shape = reader_.shape();
+    const column_spec& times = start.events->rows.times.spec;
+    const auto require = [](bool holds, const message& difference) {
+      if (!holds)
+        throw invalid_input(compose("the stream cannot go on from the events of {}: {}",
+                                    option("graph"), difference));
+    };
+    if (start.events->numbers.empty() || !shape.has_times) return;
+    require((times.type == column_type::date) == shape.scale.has_dates,
+            "one has dates for times, and the other numbers");
+    require(shape.scale.has_dates || times.unit.value_or(shape.scale.tick) == shape.scale.tick,
+            compose("their times count another unit; give {}", option("time_unit")));
+    const bool counts_rows = saved.rule_is_chosen && saved.duplicates == on_duplicate::sum;
+    require(detail::has_weights(start.events->rows.edges) == shape.has_weights ||
+                (counts_rows && !shape.has_weights),
+            "only one of them has weights");
+    if (!detail::has_weights(start.edges)) return;
+    require(options_.reading.duplicates.value_or(saved.duplicates) == saved.duplicates,
+            compose("they were saved with {}",
+                    option("duplicates", std::string(rule_name(saved.duplicates)))));
+    options_.reading.duplicates = saved.duplicates;
   }
 
   // Settles the rule for repeats, and from that the graph's weights and columns.
@@ -169,7 +212,6 @@ class replay::state {
     }
     message merged;
     if (options_.batches.window) {
-      if (!resumed_) start.events.reset();
       lacks_events_ = resumed_ && !start.events;
       window_.emplace(backend_, labels_);
       merged = window_->build(reader_.shape(), options_, rule_, start, building,
@@ -226,7 +268,13 @@ class replay::state {
     std::optional<update_batch> expiry;
     try {
       detail::ready_batch* next = ahead_->front();
-      if (next == nullptr) return std::nullopt;
+      if (next == nullptr) {
+        if (options_.reading.has_range() && mark_.place.records == 0 &&
+            !std::exchange(has_ended_, true)) {
+          notices_.push_back(compose("{}: no row lies in the range of time", reader_.shape().name));
+        }
+        return std::nullopt;
+      }
       if (window_) expiry = window_->step_before(*next, mark_.place.batch);
       if (next->has_cut_off_line && !expiry) save_before_last_line();
       const clock::time_point began = clock::now();
@@ -301,6 +349,12 @@ class replay::state {
     if (!window_) detail::add_labels(labels_, applied.new_labels, reader_.shape());
     step.batch = std::move(applied.batch);
     count(step);
+    if (window_ && mark_.place.late_records == 0 && applied.place.late_records > 0) {
+      notices_.push_back(
+          compose("batch {} has records of an earlier step; a late record changes nothing if it is "
+                  "older than the window",
+                  step.batch.number));
+    }
     mark_.place = std::move(applied.place);
     past_saving_ = applied.has_cut_off_line && stream_size_ == 0;
     latest_time_ = applied.latest_time;
@@ -321,6 +375,7 @@ class replay::state {
   vertex_labels labels_;
   std::optional<detail::replay_window> window_;
   bool lacks_events_ = false;
+  bool has_ended_ = false;
   on_duplicate rule_ = on_duplicate::replace;
   std::shared_ptr<const detail::checkpoint> before_last_line_;
   exact_time latest_time_ = 0;

@@ -78,10 +78,10 @@ struct replay_totals {
 
 class replay {
  public:
-  /// `start` is the graph to begin with, which then decides the
-  /// direction; resuming does not need it. Throws invalid_input if the checkpoint is damaged, or
-  /// was made with another stream, another start, or options that cut or read the stream
-  /// differently.
+  /// `start` is the graph to begin with, which then decides the direction. A window goes on from
+  /// its events, if it has any. Resuming does not need it. Throws invalid_input if the checkpoint
+  /// is damaged, or was made with another stream, another start, or options that cut or read the
+  /// stream differently.
   explicit replay(const stream_source& stream, replay_options options = {},
                   std::optional<graph_data> start = {});
   replay(replay&&) noexcept;

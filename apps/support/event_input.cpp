@@ -26,6 +26,12 @@ graph_data read_event_input(const arguments& given, stopwatch& clock,
   graph_data data = read_events(given.operands[0], reading);
   reading.progress = {};
   print_notices(data.notices);
+  if (!data.edges.directed && !reading.directed) {
+    print_notice(
+        compose("{} says that it is undirected, so each event goes both ways; {} keeps its rows' "
+                "directions",
+                given.operands[0], option("directed", true)));
+  }
   const auto has_unit = [](time_length length) { return length.unit.has_value(); };
   if (std::ranges::any_of(lengths, has_unit) && !data.events && !data.times.empty() &&
       !data.times.spec.unit) {

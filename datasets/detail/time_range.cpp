@@ -40,13 +40,19 @@ time_scale time_scale::of(const column_spec& times, const read_options& options)
   const bool has_dates = times.type == column_type::date;
   const time_unit plain = options.time_unit.value_or(time_unit::s);
   const time_unit tick = times.unit.value_or(has_dates ? time_unit::ns : plain);
-  return {has_dates, tick, has_dates ? plain : tick, options.time_format};
+  return {has_dates, tick, has_dates ? plain : tick, options.time_format, times.zone};
 }
 
 exact_time time_scale::parse(std::string_view option_name, std::string_view text) const {
   const std::optional<exact_time> number = plain_time(text);
   std::optional<date_time> date = format.empty() ? std::nullopt : date_syntax{format}.parse(text);
   if (!date && !number) date = date_syntax{}.parse(text);
+  if (date && !date->zone && !zone.empty() && zone != "UTC") {
+    throw invalid_input(
+        compose("the times are in the zone {}, so {} needs its offset from UTC, as in "
+                "2024-03-05T00:00+09:00",
+                zone, option(std::string(option_name))));
+  }
   if (date) return in_unit(date->nanoseconds(), time_unit::ns, tick);
   // Among dates, 2024 and 20240305 are not meant as moments of 1970.
   const bool looks_like_date =

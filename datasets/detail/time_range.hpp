@@ -18,8 +18,10 @@ struct time_scale {
   time_unit tick = time_unit::s;
   time_unit plain_unit = time_unit::s;  ///< What a plain number counts.
   std::string format;                   ///< As read_options::time_format.
+  std::string zone;                     ///< As column_spec::zone.
 
-  /// A date or a number, in ticks. Throws invalid_input, naming the option, if it is neither.
+  /// A date or a number, in ticks. Throws invalid_input, naming the option, if it is neither, or if
+  /// it is a date without an offset among times that are shown in another zone than UTC.
   [[nodiscard]] exact_time parse(std::string_view option_name, std::string_view text) const;
 };
 

@@ -6,6 +6,7 @@ import signal
 import threading
 
 import matplotlib
+import pandas as pd
 import pytest
 from pytest import approx
 
@@ -169,3 +170,30 @@ def test_errors_have_fields_and_a_cell_is_never_taken_for_an_option(tmp_path):
     with pytest.raises(ValueError, match=r"--directed: .*'--header' .*unweighted=True") as raised:
         vespid.read_graph(path)
     assert (raised.value.filename, raised.value.lineno) == (str(path), 3)
+
+
+@pytest.mark.parametrize("gap", ["NA", "NULL", "\\N"])
+def test_says_if_an_end_may_be_missing(tmp_path, gap):
+    (tmp_path / "rows.csv").write_text(f"source,target\nann,{gap}\n")
+    with pytest.warns(vespid.Notice, match="is read as a vertex"):
+        assert vespid.read_graph(tmp_path / "rows.csv").has_edge("ann", gap)
+
+
+def test_says_how_to_read_edges_without_a_time_again(tmp_path):
+    times = pd.to_datetime(["2024-03-01", None])
+    graph = vespid.Graph([1, 2], [2, 3], columns={"time": times})
+    with pytest.warns(vespid.Notice, match="some edges have no time"):
+        vespid.write_graph(graph, tmp_path / "rows.csv")
+    again = vespid.read_graph(tmp_path / "rows.csv", columns="time=_", keep="time")
+    assert again.to_pandas().time.tolist() == times.tolist()
+
+
+def test_a_graph_of_pairs_is_not_taken_for_its_events(tmp_path):
+    events = vespid.EventGraph()
+    events.append([1, 1], [2, 2], times=[1, 5])
+    with pytest.warns(vespid.Notice, match="only each pair's edge is written"):
+        vespid.write_graph(events, tmp_path / "pairs.parquet")
+    vespid.write_graph(events.between(), tmp_path / "pairs.vespid")
+    for file in tmp_path.iterdir():
+        with pytest.raises(ValueError, match="graph of pairs"):
+            vespid.read_events(file)

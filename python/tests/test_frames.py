@@ -215,3 +215,11 @@ def test_every_kind_of_result_can_be_pickled():
         np.from_dlpack(through_pickle(graph.to_coo()).sources, device="cpu").tolist()
         == graph.to_coo().sources.tolist()
     )
+
+
+def test_unsigned_ids_go_out_as_uint64():
+    pa = pytest.importorskip("pyarrow")
+    graph = vespid.Graph(np.array([2**63 + 1, 5], "uint64"), np.array([5, 6], "uint64"))
+    edges = graph.to_arrow()
+    assert edges["source"].type == edges["target"].type == pa.uint64()
+    assert max(vespid.pagerank(graph).to_arrow()["vertex"].to_pylist()) == 2**63 + 1

@@ -266,3 +266,83 @@ def test_trackers_take_the_arguments_of_their_classes():
         vespid.Replay([], track={"bfs": {"depth": 1}})
     with pytest.raises(ValueError, match="any of bfs"):
         vespid.Replay([], track="katz")
+
+
+def dated(*rows):
+    frame = pd.DataFrame(rows, columns=["source", "target", "time", "weight"])
+    return frame.assign(time=pd.to_datetime(frame.time))
+
+
+def test_a_window_goes_on_from_the_events_of_its_start(tmp_path):
+    march = dated(("a", "b", "2024-03-01", 1.0), ("b", "c", "2024-03-03", 2.0))
+    later = dated(("a", "b", "2024-03-06", 10.0), ("x", "y", "2024-06-01", 1.0))
+    events = vespid.EventGraph.from_pandas(march, directed=True)
+    vespid.write_graph(events, tmp_path / "march.vespid")
+    for start in events, tmp_path / "march.vespid":
+        run = vespid.Replay(later, start, step="1d", window="30d")
+        next(run)
+        edges = run.graph.to_pandas()[["source", "target", "weight", "count"]]
+        assert edges.values.tolist() == [["a", "b", 11, 2], ["b", "c", 2, 1]]
+        list(run)
+        assert (run.graph.num_vertices, run.graph.num_events) == (2, 1)
+
+    with pytest.raises(ValueError, match="one has dates for times"):
+        vespid.Replay(later.assign(time=[1, 2]), events, step=1, window=5)
+    with pytest.raises(ValueError, match="only one of them has weights"):
+        vespid.Replay(later.drop(columns="weight"), events, step="1d", window="30d")
+    with pytest.raises(ValueError, match="saved with duplicates"):
+        vespid.Replay(later, events, step="1d", window="30d", duplicates="least")
+    assert "count" not in vespid.Replay(later, events).graph.to_pandas()
+
+
+def test_a_date_without_a_zone_never_means_two_moments(tmp_path):
+    rows = dated(("a", "b", "2024-03-01 00:30", 1.0), ("b", "c", "2024-03-02 00:30", 1.0))
+    rows["time"] = rows.time.dt.tz_localize("Asia/Tokyo")
+    run = vespid.Replay(rows, step="1d", window="7d")
+    list(run)
+    assert run.graph.between("2024-03-02").num_edges == 1
+
+    events = vespid.EventGraph.from_pandas(rows)
+    events.advance_to("2024-03-10")
+    assert events.now == pd.Timestamp("2024-03-10", tz="Asia/Tokyo")
+
+    rows.to_parquet(tmp_path / "tokyo.parquet")
+    vespid.write_graph(events, tmp_path / "tokyo.vespid")
+    for file in tmp_path.iterdir():
+        with pytest.raises(ValueError, match="needs its offset from UTC"):
+            vespid.read_graph(file, start="2024-03-02")
+        assert vespid.read_graph(file, start="2024-03-02T00:00+09:00").num_edges == 1
+
+
+@pytest.mark.parametrize("erased_weight", [5.0, np.nan])
+def test_a_file_resumes_a_frame_whose_erasures_have_weights(tmp_path, erased_weight):
+    rows = pd.DataFrame(
+        {
+            "src": [1, 1, 2],
+            "dst": [2, 2, 3],
+            "weight": [5.0, erased_weight, 7.0],
+            "op": ["add", "remove", "add"],
+        }
+    )
+    rows.to_csv(tmp_path / "rows.csv", index=False)
+    saving = {"columns": "sign=op", "batch": 1, "checkpoint": tmp_path / "saved"}
+    list(vespid.Replay(rows[:2], **saving))
+    (last,) = vespid.Replay(tmp_path / "rows.csv", resume=True, **saving)
+    assert (last["batch"], last["edges"]) == (3, 1)
+
+
+def test_says_when_records_never_reach_the_graph():
+    rows = pd.DataFrame({"src": [1, 2, 3], "dst": [2, 3, 4], "time": [100, 1, 111]})
+    with pytest.warns(vespid.Notice, match="batch 1 has records of an earlier step"):
+        list(vespid.Replay(iter([rows]), step=10, window=20))
+    with pytest.warns(vespid.Notice, match="is shorter than"):
+        vespid.Replay(rows, step=10, window=2)
+    with pytest.warns(vespid.Notice, match="no row lies in the range"):
+        assert list(vespid.Replay(rows, start=500)) == []
+
+
+def test_a_graphs_frame_keeps_its_direction():
+    rows = vespid.Graph([1], [2], columns={"time": [5]}, directed=True).to_pandas()
+    assert vespid.Replay(rows).graph.directed
+    assert vespid.EventGraph.from_pandas(rows).directed
+    assert not vespid.EventGraph.from_pandas(rows, directed=False).directed

@@ -167,6 +167,15 @@ def require_same_kind(spec: ColumnSpec, name: str, times: ArrayInput) -> None:
         raise ValueError(f"{name} has dates, but the graph's times are numbers without a time_unit")
 
 
+def in_shown_zone(spec: ColumnSpec, name: str, times: ArrayInput) -> ArrayInput:
+    """Puts dates without a zone into the zone that the column is shown in."""
+    given = _read(name, times)
+    if isinstance(given, pd.Series) and spec.zone and (found := _dates(name, given)).tz is None:
+        is_summer = np.ones(len(found), bool)  # An hour that comes twice means its first time.
+        return found.tz_localize(spec.zone, ambiguous=is_summer, nonexistent="shift_forward")
+    return times
+
+
 def encode_limits(
     spec: ColumnSpec, name: str, times: ArrayInput, now: float | None
 ) -> _native.Array:
@@ -177,10 +186,7 @@ def encode_limits(
     """
     given = _read(name, times)
     if spec.type is ColumnType.date:
-        if isinstance(given, pd.Series) and spec.zone and (found := _dates(name, given)).tz is None:
-            is_summer = np.ones(len(found), bool)  # An hour that comes twice means its first time.
-            times = found.tz_localize(spec.zone, ambiguous=is_summer, nonexistent="shift_forward")
-        return encode_bounds(spec, name, times)
+        return encode_bounds(spec, name, in_shown_zone(spec, name, times))
     if isinstance(given, pd.Series) and spec.unit is None and now is not None:
         _native.require_seconds(name, now, now)
     numbers = _numbers(name, spec, given)

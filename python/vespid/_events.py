@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike
 from . import _checks, _columns, _copies, _inputs, _native, _times
 from ._changes import Changes
 from ._columns import TIME, ColumnTypeLike, Encoded
-from ._frames import Frame
+from ._frames import Frame, origin_of
 from ._graph import OnDuplicate, Storage, _Changing, duplicates_rule, plan_ends
 from ._history import EventView
 from ._id_map import Mapped
@@ -56,7 +56,9 @@ class _Appending(_Changing, EventView):
     def advance_to(self, time: _times.Time) -> Changes:
         """Lets time pass without events."""
         with self._lock:
-            spec, encoded = self._encode_times("time", [time])
+            spec, encoded = self._encode_times(
+                "time", _columns.in_shown_zone(self._time_spec(), "time", [time])
+            )
             made = self._owner.advance_to(spec, _inputs.to_numpy(encoded).item())
             return Changes(made, self._ids, self._native)
 
@@ -200,7 +202,7 @@ class EventGraph(_Appending):
         **options: Any,
     ) -> EventGraph:
         """An event for each row. The arguments are those of `append_frame`, and of the class."""
-        events = cls(**options)
+        events = cls(**{"directed": origin_of(frame).get("directed", False)} | options)
         events.append_frame(frame, source, target, weight, time=time, columns=columns)
         return events
 

@@ -12,17 +12,20 @@ import pandas as pd
 from . import _checks
 
 
+def origin_of(frame: Any) -> dict[str, Any]:
+    """What `GraphView.to_pandas` or `read_edges` said of the frame, if it came from there."""
+    return frame.attrs.get("vespid", {}) if isinstance(frame, pd.DataFrame) else {}
+
+
 class Frame:
     """The named columns of a pandas frame, or of any table that gives an Arrow stream."""
 
     def __init__(self, frame: Any) -> None:
         self._table: Any
         self.names: list[Any]
-        self.origin: dict[str, Any] = {}
-        """What `GraphView.to_pandas` or `read_edges` said of the frame, if it came from there."""
+        self.origin = origin_of(frame)
         if isinstance(frame, pd.DataFrame):
             self._table, self.names = frame, frame.columns.tolist()
-            self.origin = frame.attrs.get("vespid", {})
         elif hasattr(frame, "__arrow_c_stream__") and not isinstance(frame, pd.Series):
             import pyarrow as pa
 

@@ -63,12 +63,17 @@ class Ids(ABC):
         """The ids at `positions` in Arrow's layout, if they are looked up and that holds them."""
         return None
 
+    def are_unsigned(self) -> bool:
+        """Whether some id is an integer that int64 cannot hold."""
+        return False
+
     def arrow_at(self, positions: _native.Array) -> Any:
         import pyarrow as pa
 
         packed = self.packed_at(positions)
         if packed is None:
-            return pa.array(self.take(_inputs.to_numpy(positions)))
+            kind = pa.uint64() if self.are_unsigned() else None
+            return pa.array(self.take(_inputs.to_numpy(positions)), kind)
         values = _inputs.to_numpy(packed.values)
         if packed.bytes is None:
             return pa.array(values)
@@ -242,6 +247,9 @@ class OwnIds(Ids):
         if packed.bytes is None:
             return _inputs.to_numpy(packed.values)
         return np.fromiter(packed.texts(), object, len(positions))
+
+    def are_unsigned(self) -> bool:
+        return any(type(each) is int and each >= 2**63 for each in self.take(np.arange(len(self))))
 
     def first(self, count: int) -> _native.IdColumn | list[Any]:
         return self.some(np.arange(count))

@@ -21,6 +21,7 @@ from ._arrays import Array
 from ._columns import TIME
 from ._events import EventGraph
 from ._graph import Graph, Storage
+from ._history import EventView
 from ._view import GraphView, with_origin
 
 _KEY = b"vespid"
@@ -131,6 +132,11 @@ class Rows:
     def build_events(self, window: _times.Length | None, storage: Storage) -> EventGraph:
         if TIME not in self.columns:
             raise ValueError("events need times, and no column of the file is known to hold them")
+        if "count" in self.columns:
+            raise ValueError(
+                "the file has a column 'count', as a graph of pairs does, which has lost its "
+                "events; an event graph fills that column itself"
+            )
         if window is not None and _times.length("window", window).unit is not None:
             self._require_seconds("the events")
         rule: Any = None if self.inserts is None else "replace"
@@ -384,6 +390,8 @@ def write(graph: GraphView, path: str) -> list[str]:
     if len(json.dumps(isolated)) > _MOST_METADATA:
         notices.append(f"{path}: {len(isolated)} vertices without edges are lost; .vespid has room")
         isolated = []
+    if isinstance(graph, EventView):
+        notices.append(f"{path}: only each pair's edge is written; a .vespid file keeps the events")
     if graph._native.vertex_columns():
         notices.append(f"{path}: the vertices' own columns are lost; a .vespid file keeps them")
     unit = specs[TIME].unit if TIME in specs else None

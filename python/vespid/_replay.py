@@ -22,6 +22,7 @@ from ._communities import LeidenResult
 from ._feeds import Feed
 from ._file_ids import Texts
 from ._files import FileOptions, FilePath
+from ._frames import origin_of
 from ._graph import Storage
 from ._history import EventView
 from ._ids import NUMBERS
@@ -65,7 +66,8 @@ class Replay(Iterator[Facts]):
             standard input. Or a frame, or any iterable of frames: of pandas, Polars, PyArrow or
             DuckDB. A frame or a list of them is sorted by time as a file is, and any other
             iterable is taken as it comes.
-        graph: A file or a graph to start from. A graph is copied as if through a file.
+        graph: A file or a graph to start from. A graph is copied as if through a file. A
+            window goes on from the events of an event graph.
         batch: Records in a batch; 10,000 by default.
         step: Go in order of time, with so much of it in a batch: a number in the times' own
             unit, a timedelta, or such as ``"7d"``.
@@ -123,6 +125,8 @@ class Replay(Iterator[Facts]):
             if _parquet.is_parquet(stream):
                 stream, notices = _parquet.read_whole(stream, how)
                 _files.notify(notices)
+        if how.directed is None and start is None:
+            how.directed = origin_of(stream).get("directed")
         settings = _native.ReplayOptions(
             how,
             storage.options(None),
@@ -161,7 +165,7 @@ class Replay(Iterator[Facts]):
 
     @property
     def totals(self) -> ReplayTotals:
-        """How much has been applied."""
+        """How much has been applied, and how many records came after their step."""
         with self.graph._lock:
             return ReplayTotals(*self._native.totals)
 

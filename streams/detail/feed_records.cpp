@@ -99,7 +99,8 @@ class feed_records final : public record_source {
     const bool has_dates = rows.times.spec.type == column_type::date;
     shape_.has_times = !rows.times.empty();
     const time_unit plain_unit = options_.time_unit.value_or(time_unit::s);
-    shape_.scale = {has_dates, has_dates ? time_unit::ns : plain_unit, plain_unit};
+    shape_.scale = {
+        has_dates, has_dates ? time_unit::ns : plain_unit, plain_unit, {}, rows.times.spec.zone};
     shape_.times_lack_unit = !has_dates && !options_.time_unit;
 
     std::optional<std::size_t> position_column;
@@ -151,8 +152,10 @@ class feed_records final : public record_source {
       ends.ends.clear();
       block.ids.copy_as_text(2 * row, ends);
       block.ids.copy_as_text((2 * row) + 1, ends);
-      block.digests.push_back(
-          digest_of_record(block.kinds[row], ends[0], ends[1], block.weights[row], time));
+      // An erasure's weight has no effect, but a file's digest covers it.
+      const bool has_weight = shape_.has_weights && std::isfinite(rows.weights[row]);
+      block.digests.push_back(digest_of_record(block.kinds[row], ends[0], ends[1],
+                                               has_weight ? rows.weights[row] : 1, time));
     }
   }
 

@@ -94,7 +94,8 @@ struct host_changes {
 column_spec stream_window::time_spec(const stream_shape& shape) {
   column_spec spec{.name = std::string(time_column),
                    .width = sizeof(std::int64_t),
-                   .type = shape.scale.has_dates ? column_type::date : column_type::int64};
+                   .type = shape.scale.has_dates ? column_type::date : column_type::int64,
+                   .zone = shape.scale.zone};
   if (!shape.times_lack_unit) spec.unit = shape.scale.tick;
   return spec;
 }

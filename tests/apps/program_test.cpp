@@ -280,6 +280,9 @@ TEST_F(program, follows_payments_forward_and_back_in_time) {
   expect("reach - --source ann --target ed -o reached.csv", payments,
          R"({"events": 4, "reached": 4, "max_hops": 3, "last_arrival": "2024-03-09T00:00:00"})");
   EXPECT_THAT(file("reached.csv"), testing::HasSubstr("\nbob,2024-03-02T00:00:00,1,ann\n"));
+  ASSERT_EQ(run("convert - both.vespid", payments).status, 0);
+  EXPECT_THAT(run("reach both.vespid --source cy").err, HasSubstr("each event goes both ways"));
+  expect("reach both.vespid --source cy --directed", "", R"({"reached": 1})");
   expect("reach - --source ann --max-wait 2d", payments, R"({"reached": 3})");
   expect("reach - --source ann --keep coin --where coin=eur,weight=8..", payments,
          R"({"reached": 2})");

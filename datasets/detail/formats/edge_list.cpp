@@ -14,6 +14,11 @@ graph_data read_edge_list(text_file& file, const read_options& options) {
   }
   graph_data data = read_records(file, find_table_layout(file, options), options);
   if (data.labels.size() == 0) file.note(0, "it has no edges");
+  for (const std::string_view gap : {"NA", "NULL", "\\N"}) {
+    if (!data.labels.find(gap)) continue;
+    file.note(0, "{} is read as a vertex; if it stands for a missing end, leave the cell empty",
+              quote(gap));
+  }
   return data;
 }
 
@@ -39,6 +44,9 @@ void write_edge_list(graph_output& out, const graph_data& data) {
   if (!data.times.empty()) out.print("{}time", separator);
   for (const edge_column& column : data.columns) {
     out.print("{}{}", separator, cell_for(column.spec.name));
+    if (column.spec.name != time_column) continue;
+    out.note(compose("some edges have no time, so read it with {} and {}",
+                     option("columns", "time=_"), option("keep", "time")));
   }
   out.write("\n");
 
