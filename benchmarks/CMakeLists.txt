@@ -17,14 +17,17 @@ target_include_directories(vespid_bench_frame PUBLIC support)
 target_compile_definitions(vespid_bench_frame PRIVATE VESPID_TARGETS="${CMAKE_CURRENT_SOURCE_DIR}/targets.tsv")
 target_link_libraries(vespid_bench_frame PUBLIC vespid vespid_flags benchmark::benchmark fmt::fmt)
 
-add_executable(vespid-bench ${families} support/changing_graph.cpp)
-target_link_libraries(vespid-bench PRIVATE vespid_bench_frame)
+# A program's own sources would wait until the vespid program is linked, and these do not.
+add_library(vespid_bench_cases OBJECT ${families} support/changing_graph.cpp)
+target_link_libraries(vespid_bench_cases PUBLIC vespid_bench_frame)
+add_executable(vespid-bench)
+target_link_libraries(vespid-bench PRIVATE vespid_bench_cases vespid_bench_frame)
 if(VESPID_APPS)
   add_dependencies(vespid-bench vespid_program)
 endif()
 if(VESPID_WITH_CUDA)
-  target_sources(vespid-bench PRIVATE support/csr_baseline.cu support/cusparse_baseline.cpp)
-  target_link_libraries(vespid-bench PRIVATE CUDA::cusparse)
+  target_sources(vespid_bench_cases PRIVATE support/csr_baseline.cu support/cusparse_baseline.cpp)
+  target_link_libraries(vespid_bench_cases PUBLIC CUDA::cusparse)
 
   # A program of its own, since it takes all of the GPU's memory.
   add_executable(vespid-scale scale.cu)

@@ -38,10 +38,15 @@ set_source_files_properties(support/corpus.cpp PROPERTIES
 
 function(vespid_test_suite backend library)
   set(suite vespid-tests-${backend})
-  add_executable(${suite} ${ARGN})
-  vespid_add_kernels(${suite} ${backend} support/main.cpp ${kernel_tests})
-  target_link_libraries(${suite} PRIVATE vespid_public_tests vespid_test_setup ${library})
-  vespid_precompile(${suite} random gmock/gmock.h)
+  # A program's own sources would wait until the vespid program is linked, and these do not.
+  set(objects vespid_${backend}_tests)
+  add_library(${objects} OBJECT ${ARGN})
+  vespid_add_kernels(${objects} ${backend} support/main.cpp ${kernel_tests})
+  target_link_libraries(${objects} PRIVATE vespid_test_setup ${library})
+  vespid_precompile(${objects} random gmock/gmock.h)
+
+  add_executable(${suite})
+  target_link_libraries(${suite} PRIVATE ${objects} vespid_public_tests vespid_test_setup ${library})
   if(VESPID_APPS)
     add_dependencies(${suite} vespid_program)
   endif()
