@@ -1,4 +1,5 @@
 // leiden/: one iteration, which has to reach the modularity of the fastest other GPU code.
+// leiden/default/: iterations until the result is stable.
 #include <cmath>
 #include <string>
 
@@ -10,6 +11,9 @@
 
 namespace vespid::bench {
 namespace {
+
+constexpr workload kron20{
+    .name = "kron20", .kind = graph_kind::kron, .scale = 20, .arcs = 31'402'548};
 
 /// Straight from the definition, for a graph without weights or loops.
 double modularity_of(const graph& g, const leiden_result& found) {
@@ -30,13 +34,16 @@ double modularity_of(const graph& g, const leiden_result& found) {
          });
 }
 
-void add_leiden(const workload& load, double least_modularity, double must) {
-  add_case(std::string("leiden/") + load.name, must, [=](outcome& result) {
+void add_leiden(const std::string& prefix, const workload& load, const leiden_options& options,
+                double least_modularity, double must) {
+  add_case(prefix + load.name, must, [=](outcome& result) {
     const graph& g = cached_graph(load);
-    const auto found = time_call(result.figure, [&] { return leiden(g, {.max_iterations = 1}); });
+    const auto found = time_call(result.figure, [&] { return leiden(g, options); });
 
     const double modularity = modularity_of(g, found);
     result.note = "modularity " + decimal(modularity, 4);
+    if (found.iterations > 1)
+      result.note += ", " + std::to_string(found.iterations) + " iterations";
     result.expect(std::abs(found.modularity - modularity) < 1e-6,
                   result.note + ", but reported as " + decimal(found.modularity, 6));
     result.expect(modularity >= least_modularity,
@@ -45,9 +52,11 @@ void add_leiden(const workload& load, double least_modularity, double must) {
 }
 
 void add_all() {
-  add_leiden(kron21, 0.067, 252);
-  add_leiden(urand22, 0.149, 756);
-  add_leiden(road24, 0.986, 129);
+  const leiden_options once{.max_iterations = 1};
+  add_leiden("leiden/", kron21, once, 0.067, 95);
+  add_leiden("leiden/", urand22, once, 0.149, 190);
+  add_leiden("leiden/", road24, once, 0.986, 52);
+  add_leiden("leiden/default/", kron20, {}, 0.0828, 250);
 }
 
 const family clusterings(add_all);

@@ -310,6 +310,40 @@ TEST(leiden, iterations_only_improve_and_end_by_themselves) {
   EXPECT_LE(two.modularity, stable.modularity);
 }
 
+TEST(leiden, in_a_stable_result_no_vertex_gains_by_moving) {
+  for (std::uint64_t seed = 0; seed < (test::runs_slowly() ? 1 : 8); ++seed) {
+    SCOPED_TRACE(seed);
+    const edges all = skewed_edges(150, 500, true, seed);
+    const leiden_result found = checked_leiden(all, {.seed = seed});
+    labels community = found.community.to_host();
+    std::set<std::pair<vertex_id, vertex_id>> moves;
+    for (const edge& e : all) moves.insert({{e.u, community[e.v]}, {e.v, community[e.u]}});
+    for (const auto& [v, to] : moves) {
+      const vertex_id from = std::exchange(community[v], to);
+      EXPECT_LE(modularity_of(all, community, 1), found.modularity + 1e-6) << v;
+      community[v] = from;
+    }
+  }
+}
+
+// The heavy loop makes every gain so small that whole iterations soon give way to those that
+// revisit only what has changed.
+TEST(leiden, revisiting_what_changed_keeps_communities_connected_and_gains) {
+  constexpr double heavy = 1e6;
+  edges all = skewed_edges(600, 3000, false, 7);
+  all.push_back({601, 601, heavy});
+  int revisits_that_gained = 0;
+  for (std::uint64_t seed = 0; seed < 10 && revisits_that_gained == 0; ++seed) {
+    const auto after = [&](std::uint32_t most) {
+      return checked_leiden(all, {.resolution = heavy / 3000, .seed = seed, .max_iterations = most})
+          .modularity;
+    };
+    const double third = after(3);
+    if (third - after(2) < 1e-5 && after(100) > third) ++revisits_that_gained;
+  }
+  EXPECT_GT(revisits_that_gained, 0);
+}
+
 // Vertex 0 is joined lightly to all leaves of two stars, whose leaves alternate in its list. Its
 // last edge makes the odd star the better one, so a tally that loses or repeats an arc goes wrong.
 TEST(leiden, a_vertex_of_any_degree_weighs_all_of_its_edges) {
@@ -402,7 +436,7 @@ TEST(leiden, a_directed_graph_gets_one_result_whatever_the_device_and_its_past) 
   for (const vertex_id label : fresh.community.to_host()) {
     fingerprint = detail::mix(fingerprint + label);
   }
-  EXPECT_EQ(fingerprint, 6726359935856402599U);
+  EXPECT_EQ(fingerprint, 4514480124878843359U);
 
   graph changed =
       make_graph(arcs, {.directed = true, .in_edges = true, .device = test::test_device()});
@@ -461,7 +495,7 @@ TEST(leiden, every_back_end_gives_the_same_labels) {
   for (const vertex_id label : checked_communities(mixed_edges(false), {.max_iterations = 1})) {
     fingerprint = detail::mix(fingerprint + label);
   }
-  EXPECT_EQ(fingerprint, 17509670014762000672U);
+  EXPECT_EQ(fingerprint, 12271380146391089910U);
 }
 
 TEST(leiden, a_lack_of_memory_at_any_point_is_reported) {

@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include <vespid/algorithms/detail/leiden/leads.hpp>
 #include <vespid/algorithms/detail/leiden/partition.hpp>
 #include <vespid/algorithms/detail/leiden/tally_table.hpp>
 #include <vespid/algorithms/detail/leiden/turn.hpp>
@@ -30,6 +31,7 @@ struct choose_part {
   const level_ref& nodes;
   const null_model& model;
   const turn& now;
+  const leads_ref& leads;
 
   [[nodiscard]] VESPID_DEVICE vertex_id label(vertex_id v, vertex_id target) const {
     const vertex_id part = rule.parts.label[target];
@@ -48,13 +50,18 @@ struct choose_part {
   VESPID_DEVICE void finish(vertex_id v, choice best) const {
     const volume own = volume_of_node(v);
     const volume others = volume_of_part(rule.parts.label[v]) - own;
-    const mass own_part_score = best.own_part_weight - model.expected<Directed>(own, others);
+    const mass own_part_score =
+        best.own_part_weight - model.expected<Directed>(own, others) - rule.tolerated_loss(v);
     // A node scores 0 in a part of its own. Only `v` itself can pick its id while no part has that
     // label.
     if (best.score < 0 && own_part_score < 0 && volume_of_part(v).is_zero()) {
       best = {.score = 0, .label = v};
     }
-    if (best.score > own_part_score) now.proposal_of(v) = {best.label, best.score - own_part_score};
+    if (best.score > own_part_score) {
+      now.proposal_of(v) = {best.label, best.score - own_part_score};
+    } else if (Rule::wakes_neighbors && own_part_score > 0) {
+      leads.put_to_sleep(v, own_part_score - maximum{}(best.score, mass{0}));
+    }
   }
 
   [[nodiscard]] VESPID_DEVICE volume volume_of_node(vertex_id v) const {

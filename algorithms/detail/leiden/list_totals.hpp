@@ -12,6 +12,8 @@
 
 namespace vespid::detail::inline VESPID_BACKEND::clustering {
 
+inline constexpr std::uint64_t longest_list = 1U << 30;
+
 /// The work that does not fit in shared memory: see backlog.hpp.
 struct backlog_size {
   std::size_t lists = 0;   ///< The long lists, not counting those of hubs.
@@ -49,7 +51,7 @@ list_totals measure_lists(vertex_id count, const LengthOf& length_of) {
                        length * minimum{}(length, std::uint64_t{1} << tuning::most_turn_bits),
                        backlog_size::of_list(length)};
   });
-  if (totals.units > std::numeric_limits<std::uint32_t>::max() || totals.longest > 1U << 30) {
+  if (totals.units > std::numeric_limits<std::uint32_t>::max() || totals.longest > longest_list) {
     throw invalid_input(
         "the graph is too large to cluster: it needs over 2^34 arcs in all, or 2^30 in one list");
   }

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <cstddef>
 
-#include <vespid/algorithms/detail/leiden/level.hpp>
-#include <vespid/graph/detail/for_each_arc.hpp>
+#include <vespid/algorithms/detail/leiden/partition.hpp>
+#include <vespid/algorithms/detail/reduce_lists.hpp>
 
 namespace vespid::detail::inline VESPID_BACKEND::clustering {
 
@@ -24,17 +24,15 @@ inline double modularity(const volume_array& volumes, mass total, mass cut, doub
                   static_cast<double>(total - cut) / whole);
 }
 
-/// The modularity of the partition in which each node of a level is a community.
-inline double modularity(const level& communities, mass total, double resolution) {
-  const level_ref nodes = communities.ref();
-  auto cut_array = make_zeros<mass>(nodes.size());
-  mass* const cut = cut_array.data();
-  for_each_arc(nodes.lists, [=] VESPID_DEVICE(arc a) {
-    if (a.source != a.target) atomic_add(cut[a.source], nodes.weight(a.slot));
-  });
-  const mass all_cuts =
-      reduce(nodes.size(), mass{0}, [cut] VESPID_DEVICE(std::size_t v) { return cut[v]; });
-  return modularity(communities.volumes, total, all_cuts, resolution);
+inline double modularity(const level_ref& nodes, const partition& communities, mass total,
+                         double resolution) {
+  const mass cut = sum_lists<mass, mass>(
+      list_set(nodes.lists),
+      [nodes, label = communities.label.data()] VESPID_DEVICE(std::size_t, arc a) {
+        return label[a.source] == label[a.target] ? 0 : nodes.weight(a.slot);
+      },
+      [] VESPID_DEVICE(std::size_t, mass leaving) { return leaving; });
+  return modularity(communities.volumes, total, cut, resolution);
 }
 
 }  // namespace vespid::detail::inline VESPID_BACKEND::clustering

@@ -22,13 +22,15 @@ struct refining_rule {
     return community[v] == community[neighbor];
   }
 
+  static VESPID_DEVICE mass tolerated_loss(vertex_id /*v*/) { return 0; }
+
   /// A node whose chosen representative means to leave stays alone on this level.
   [[nodiscard]] VESPID_DEVICE std::uint64_t settle(const turn& now, vertex_id v,
-                                                   awake_flags awake) const {
+                                                   leads_ref leads) const {
     const vertex_id representative = now.proposal_of(v).to;
     if (now.stays(v) || !now.stays(representative)) return 0;
     parts.move(v, node_volumes[v], representative);
-    awake.put_to_sleep(representative);
+    leads.put_to_sleep(representative);
     return now.proposal_of(v).gain;
   }
 };
@@ -36,7 +38,7 @@ struct refining_rule {
 inline partition refine(context& shared, const level& nodes, const partition& communities) {
   partition pieces = singletons(nodes);
   sweep(shared, nodes, refining_rule{pieces.ref(), nodes.volumes.view(), communities.label.data()},
-        all_awake(nodes), {.sweeps = 1});
+        {.sweeps = 1});
   return pieces;
 }
 

@@ -6,14 +6,14 @@
 //
 //   parts                       the partition_ref that it changes
 //   may_join(v, neighbour)      whether v may choose that neighbour's part
-//   settle(turn, v, awake)      acts on v's proposal, and returns the gain to count for it
-//   wakes_neighbors             whether a proposal gives the node's neighbours another turn
+//   tolerated_loss(v)           how much worse than its own that part may be
+//   settle(turn, v, leads)      acts on v's proposal, and returns the gain to count for it
+//   wakes_neighbors             whether a proposal shortens the leads of the node's neighbours
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 
 #include <vespid/algorithms/detail/leiden/choose.hpp>
 #include <vespid/algorithms/detail/leiden/context.hpp>
@@ -21,44 +21,38 @@
 
 namespace vespid::detail::inline VESPID_BACKEND::clustering {
 
-struct awake_flags {
-  std::uint32_t* flags;
-
-  VESPID_DEVICE void wake(vertex_id v) const { atomic_store(flags[v], 1); }
-  VESPID_DEVICE void put_to_sleep(vertex_id v) const { atomic_store(flags[v], 0); }
-  [[nodiscard]] VESPID_DEVICE bool is_awake(vertex_id v) const { return flags[v] != 0; }
-};
-
 template <class Rule, bool Directed>
 struct turn_taker {
   Rule rule;
   level_ref nodes;
   null_model model;
   backlog<choice> waiting;
-  awake_flags awake;
+  leads_ref leads;
   std::size_t runs;
+  bool has_more_sweeps;
 
   /// Every group calls this. Returns this lane's share of the gain.
   VESPID_DEVICE std::uint64_t take(const workspace& own, const turn& now) const {
     const grid& all = own.all;
-    const choose_part<Rule, Directed> job{rule, nodes, model, now};
+    const choose_part<Rule, Directed> job{rule, nodes, model, now, leads};
     const tally sums(own, nodes, waiting, job);
     distribute_cyclic(all, runs, [&](std::size_t run, bool exists) {
       sums.start(exists ? take_if_awake(now, run) : no_vertex);
     });
     const backlog_size waited = sums.complete();
 
+    const bool wakes = Rule::wakes_neighbors && has_more_sweeps;
     std::uint64_t gain = 0;
     distribute_cyclic(all, runs, [&](std::size_t run, bool exists) {
       const bool proposes = exists && now.proposals[run].to != no_vertex;
       const vertex_id v = proposes ? now.node_of(run) : no_vertex;
-      if (proposes) gain += rule.settle(now, v, awake);
-      if (Rule::wakes_neighbors && any(all.lanes(), proposes)) wake_neighbors(all.lanes(), v);
+      if (proposes) gain += rule.settle(now, v, leads);
+      if (wakes && any(all.lanes(), proposes)) wake_neighbors(all.lanes(), v);
     });
-    if (Rule::wakes_neighbors) {
+    if (wakes) {
       sums.revisit_backlog(
           waited, [&](vertex_id v) { return now.proposal_of(v).to != no_vertex; },
-          [&](vertex_id target) { awake.wake(target); });
+          [&](vertex_id target, slot_id slot) { leads.shorten(target, nodes.weight(slot)); });
     }
     return gain;
   }
@@ -67,8 +61,8 @@ struct turn_taker {
   [[nodiscard]] VESPID_DEVICE vertex_id take_if_awake(const turn& now, std::size_t run) const {
     now.proposals[run] = {};
     const vertex_id v = now.node_of(run);
-    if (v >= nodes.size() || !awake.is_awake(v)) return no_vertex;
-    awake.put_to_sleep(v);
+    if (v >= nodes.size() || !leads.is_awake(v)) return no_vertex;
+    leads.put_to_sleep(v);
     return v;
   }
 
@@ -77,9 +71,10 @@ struct turn_taker {
   VESPID_DEVICE void wake_neighbors(group lanes, vertex_id v) const {
     const std::uint32_t degree = v == no_vertex ? 0 : nodes.lists.degree(v);
     const slot_id first = v == no_vertex ? 0 : nodes.lists.first_slot(v);
-    visit_short_lists(
-        lanes, first, degree <= tuning::slice_length ? degree : 0,
-        [&](slot_id list, std::uint64_t index) { awake.wake(nodes.lists.target(list + index)); });
+    visit_short_lists(lanes, first, degree <= tuning::slice_length ? degree : 0,
+                      [&](slot_id list, std::uint64_t index) {
+                        leads.shorten(nodes.lists.target(list + index), nodes.weight(list + index));
+                      });
   }
 };
 
@@ -96,16 +91,12 @@ struct sweep_limits {
   std::uint64_t least_gain = 0;  ///< A sweep that gains no more than this is the last.
 };
 
-inline device_array<std::uint32_t> all_awake(const level& nodes) {
-  return make_filled<std::uint32_t>(nodes.size(), 1);
-}
-
 template <bool Directed, class Rule>
-void run_sweeps(context& shared, const level& nodes, const Rule& rule,
-                device_array<std::uint32_t> flag_array, sweep_limits limits) {
+void run_sweeps(context& shared, const level& nodes, const Rule& rule, sweep_limits limits) {
   const unsigned bits = turn_bits(nodes);
   const unsigned turns = 1U << bits;
   const std::size_t runs = divide_up(nodes.size(), turns);
+  auto lead_array = make_filled(nodes.size(), leads_ref::awake);
   auto proposal_array = make_array<proposal>(runs);
   auto gain_array = make_zeros<std::uint64_t>(limits.sweeps);
   proposal* const proposals = proposal_array.data();
@@ -114,8 +105,9 @@ void run_sweeps(context& shared, const level& nodes, const Rule& rule,
                                          nodes.ref(),
                                          shared.model,
                                          shared.space.reserve<choice>(nodes.totals.backlog),
-                                         {flag_array.data()},
-                                         runs};
+                                         {lead_array.data()},
+                                         runs,
+                                         limits.sweeps > 1};
   const std::uint64_t seed = shared.next_seed();
 
   const auto all_sweeps = [=] VESPID_DEVICE(const workspace& own) {
@@ -135,15 +127,13 @@ void run_sweeps(context& shared, const level& nodes, const Rule& rule,
   run_in_workspaces(groups_for(nodes, turns), shared.arenas, all_sweeps);
 }
 
-/// Sweeps over a level with `rule`. `flag_array` is not 0 for the nodes that are awake at first.
-/// The level must have arcs.
+/// Sweeps over a level with `rule`. All nodes are awake at first. The level must have arcs.
 template <class Rule>
-void sweep(context& shared, const level& nodes, const Rule& rule,
-           device_array<std::uint32_t> flag_array, sweep_limits limits) {
+void sweep(context& shared, const level& nodes, const Rule& rule, sweep_limits limits) {
   if (nodes.volumes.directed()) {
-    run_sweeps<true>(shared, nodes, rule, std::move(flag_array), limits);
+    run_sweeps<true>(shared, nodes, rule, limits);
   } else {
-    run_sweeps<false>(shared, nodes, rule, std::move(flag_array), limits);
+    run_sweeps<false>(shared, nodes, rule, limits);
   }
 }
 

@@ -71,15 +71,16 @@ class tally {
     return size;
   }
 
-  /// Calls visit(target) for the arcs of each node of the last backlog that `wanted` accepts.
+  /// Calls visit(target, slot) for the arcs of each node of the last backlog that `wanted` accepts.
   template <class Wanted, class Visit>
   VESPID_DEVICE void revisit_backlog(backlog_size size, Wanted wanted, Visit visit) const {
     const auto revisit = [&](span arcs) {
       if (!wanted(arcs.node)) return;
       for (std::uint32_t i = lanes_.rank(); i < arcs.length; i += wide * group::size) {
-        for (const vertex_id target : targets_at<wide>(arcs, i, group::size)) {
-          if (target != arcs.node) visit(target);
-        }
+        const auto targets = targets_at<wide>(arcs, i, group::size);
+        for_each_below<wide>([&](unsigned k) {
+          if (targets[k] != arcs.node) visit(targets[k], arcs.first + (i + k * group::size));
+        });
       }
     };
     distribute_to_groups(all_, size.lists,

@@ -20,6 +20,18 @@ struct tuning {
   /// least_sweep_gain is multiplied by this factor on each further level, where sweeps are cheaper
   /// and moves last.
   static constexpr double sweep_gain_decay = 0.5;
+  /// The same bound on the way back down the levels, where few nodes stay awake for a second sweep.
+  static constexpr double least_descent_gain = 1e-4;
+  static constexpr unsigned annealing_sweeps = 8;
+  /// The greatest loss in the first of those sweeps, in units of what is due to chance.
+  static constexpr double first_temperature = 0.7;
+  /// An iteration over the whole graph is followed by another if it adds this much modularity for
+  /// each arc, within the two bounds below. Otherwise later ones revisit only what has changed.
+  static constexpr double whole_gain_per_arc = 2e-11;
+  static constexpr double least_whole_gain = 1e-5;
+  static constexpr double most_whole_gain = 5e-4;
+  /// A vertex is revisited if the changed edges have more than one part in this many of its weight.
+  static constexpr int disturbed_one_in = 20;
   /// An iteration that adds less modularity than this shows that the result is stable.
   static constexpr double least_iteration_gain = 1e-6;
   /// Every division of a directed star has modularity 0. Multiplying the resolution by this settles

@@ -23,6 +23,7 @@ struct volume {
   mass in = 0;
 
   [[nodiscard]] VESPID_HOST_DEVICE bool is_zero() const { return out == 0 && in == 0; }
+  [[nodiscard]] VESPID_HOST_DEVICE mass mean() const { return (out + in) / 2; }
   VESPID_HOST_DEVICE volume operator-(volume other) const {
     return {out - other.out, in - other.in};
   }
