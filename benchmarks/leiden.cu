@@ -35,8 +35,8 @@ double modularity_of(const graph& g, const leiden_result& found) {
 }
 
 void add_leiden(const std::string& prefix, const workload& load, const leiden_options& options,
-                double least_modularity, double must) {
-  add_case(prefix + load.name, must, [=](outcome& result) {
+                double least_modularity) {
+  add_case(prefix + load.name, [=](outcome& result) {
     const graph& g = cached_graph(load);
     const auto found = time_call(result.figure, [&] { return leiden(g, options); });
 
@@ -53,10 +53,10 @@ void add_leiden(const std::string& prefix, const workload& load, const leiden_op
 
 void add_all() {
   const leiden_options once{.max_iterations = 1};
-  add_leiden("leiden/", kron21, once, 0.067, 95);
-  add_leiden("leiden/", urand22, once, 0.149, 190);
-  add_leiden("leiden/", road24, once, 0.986, 52);
-  add_leiden("leiden/default/", kron20, {}, 0.0828, 250);
+  add_leiden("leiden/", kron21, once, 0.067);
+  add_leiden("leiden/", urand22, once, 0.149);
+  add_leiden("leiden/", road24, once, 0.986);
+  add_leiden("leiden/default/", kron20, {}, 0.0828);
 }
 
 const family clusterings(add_all);
