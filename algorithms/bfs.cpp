@@ -3,17 +3,21 @@
 #include <vespid/algorithms/bfs.hpp>
 
 #include <vespid/algorithms/detail/path_rules.hpp>
+#include <vespid/algorithms/detail/serial/to_host.hpp>
 #include <vespid/algorithms/traversal.hpp>
+#include <vespid/graph/detail/staged_batch.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
-device_array<std::uint32_t> find_depths(const arc_lists& lists, std::span<const vertex_id> sources,
+device_array<std::uint32_t> find_depths(const graph_ref& graph, std::span<const vertex_id> sources,
                                         std::uint32_t max_depth, vertex_id until) {
-  auto depth = make_array<std::uint32_t>(lists.ref().id_bound());
+  auto depth = make_array<std::uint32_t>(graph.id_bound());
   fill_bytes(depth.data(), depth.size(), 0xFF);
-  traverse(lists, depth_rule{{depth.data()}, max_depth}, sources, until);
-  return depth;
+  const depth_rule rule{{depth.data()}, max_depth};
+  if (traverse_patiently(graph, rule, sources, until, patience(graph))) return depth;
+  return {this_device(),
+          serial::depths(lists_on_host(graph), ids_on_host(sources), max_depth, until)};
 }
 
 device_array<vertex_id> find_parents(const graph_ref& graph, const std::uint32_t* depth) {
@@ -33,7 +37,8 @@ device_array<vertex_id> find_parents(const graph_ref& graph, const std::uint32_t
 bfs_result run_bfs(this_backend /*on*/, const graph& g, std::span<const vertex_id> sources,
                    const bfs_options& options) {
   const arc_lists lists(g, options.direction, false);
-  bfs_result result{.depth = find_depths(lists, sources, options.max_depth)};
+  staging copies(g.device());
+  bfs_result result{.depth = find_depths(lists.ref(), copies.bring(sources), options.max_depth)};
   if (options.parents) result.parent = find_parents(lists.ref(), result.depth.data());
   return result;
 }

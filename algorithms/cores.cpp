@@ -3,8 +3,12 @@
 // k gets the label k too. All levels run in one kernel.
 #include <vespid/algorithms/cores.hpp>
 
+#include <algorithm>
+#include <vector>
+
 #include <vespid/algorithms/detail/derived_graph.hpp>
-#include <vespid/algorithms/detail/frontier/traverse.hpp>
+#include <vespid/algorithms/detail/serial/patience.hpp>
+#include <vespid/algorithms/detail/serial/to_host.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -56,15 +60,21 @@ cores_result peel_vertices(const graph_ref& lists, bool loops) {
                                       });
   auto cores = make_zeros<std::uint32_t>(lists.id_bound());
   auto level = make_zeros<std::uint64_t>(1);
-  run_traversal(lists, peeling_rule{cores.data(), left.data()},
-                [agreed = level.data()] VESPID_DEVICE(traversal<peeling_rule> & walk) {
-                  for (std::uint32_t k = 0; (k = next_level(walk, k + 1, *agreed)) != none;) {
-                    walk.spread_from(walk.graph.id_bound(), [&](std::size_t v) {
-                      return labelled<std::uint32_t>{
-                          walk.rule.left[v] == k ? static_cast<vertex_id>(v) : no_vertex, k};
-                    });
-                  }
-                });
+  const auto patience_left = run_patiently(
+      lists, peeling_rule{cores.data(), left.data()}, patience(lists),
+      [agreed = level.data()] VESPID_DEVICE(traversal<peeling_rule> & walk, patience & own) {
+        for (std::uint32_t k = 0; (k = next_level(walk, k + 1, *agreed)) != none;) {
+          const auto seed_at = [&](std::size_t v) {
+            return labelled<std::uint32_t>{
+                walk.rule.left[v] == k ? static_cast<vertex_id>(v) : no_vertex, k};
+          };
+          if (!own.spread(walk, walk.graph.id_bound(), seed_at)) return;
+        }
+      });
+  if (read_back(patience_left.data()).ran_out()) {
+    const std::vector<std::uint32_t> found = serial::core_numbers(lists_on_host(lists));
+    return {{this_device(), found}, std::ranges::max(found)};
+  }
   // The last search was for a level above the greatest.
   return {std::move(cores), static_cast<std::uint32_t>(read_back(level.data()) >> 32) - 1};
 }

@@ -5,9 +5,10 @@
 
 #include <limits>
 
-#include <vespid/algorithms/detail/advance.hpp>
 #include <vespid/algorithms/detail/checks.hpp>
+#include <vespid/algorithms/detail/derived_graph.hpp>
 #include <vespid/algorithms/detail/path_rules.hpp>
+#include <vespid/algorithms/detail/serial/to_host.hpp>
 #include <vespid/algorithms/traversal.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
 
@@ -35,16 +36,21 @@ double distance_step(const graph& g, const graph_ref& lists) {
 
 device_array<double> find_distances(const graph& g, const arc_lists& lists,
                                     std::span<const vertex_id> sources, vertex_id until) {
-  const double step = distance_step(g, lists.ref());
+  const graph_ref graph = lists.ref();
+  const double step = distance_step(g, graph);
   auto labels = make_filled(g.id_bound(), distance_rule::no_path);
-  traverse(lists, distance_rule{labels.data(), lists.ref(), step}, sources, until);
+  if (!traverse_patiently(graph, distance_rule{labels.data(), graph, step}, sources, until,
+                          patience(graph, patience::heap_search))) {
+    return {this_device(),
+            serial::distances(lists_on_host(graph, true), ids_on_host(sources), until)};
+  }
   return tabulate<double>(labels.size(), [label = labels.data()]
                           VESPID_DEVICE(std::size_t v) { return same_bits<double>(label[v]); });
 }
 
 /// A vertex takes as its parent the smallest nearer vertex on a shortest path. A vertex that has no
-/// such parent lies behind arcs that add nothing; such vertices are attached in waves, so that they
-/// cannot form a cycle.
+/// such parent lies behind arcs that add nothing; such vertices are attached by a breadth-first
+/// search along those arcs, so that they cannot form a cycle.
 device_array<vertex_id> find_tree(const graph_ref& graph, std::span<const vertex_id> sources,
                                   const double* distance) {
   auto parents = make_filled(graph.id_bound(), no_vertex);
@@ -60,20 +66,30 @@ device_array<vertex_id> find_tree(const graph_ref& graph, std::span<const vertex
       atomic_min(parent[a.target], a.source);
   });
 
-  auto wave = select<vertex_id>(
-      graph.id_bound(), [=] VESPID_DEVICE(std::size_t v) { return parent[v] != no_vertex; },
+  const vertex_id unattached =
+      reduce(graph.id_bound(), vertex_id{0}, [=] VESPID_DEVICE(std::size_t v) {
+        return vertex_id{parent[v] == no_vertex && distance[v] < infinity};
+      });
+  if (unattached == 0) return parents;
+
+  const derived_graph without_length =
+      graph_of(collect_pairs(graph, graph.num_arcs(),
+                             [=] VESPID_DEVICE(arc a, const pair_sink& add) {
+                               if (parent[a.target] == no_vertex && is_tight(a))
+                                 add(a.source, a.target);
+                             }),
+               graph.id_bound());
+  const auto attached = select<vertex_id>(
+      graph.id_bound(),
+      [parent, lists = without_length.ref] VESPID_DEVICE(std::size_t v) {
+        return parent[v] != no_vertex && lists.degree(static_cast<vertex_id>(v)) > 0;
+      },
       [] VESPID_DEVICE(std::size_t v) { return static_cast<vertex_id>(v); });
-  auto flags = make_zeros<std::uint8_t>(graph.id_bound());
-  std::uint8_t* const attached = flags.data();
-  while (!wave.empty()) {
-    for_each(wave.size(),
-             [=, vertex = wave.data()] VESPID_DEVICE(std::size_t i) { attached[vertex[i]] = 1; });
-    wave = advance_frontier(graph, wave, [=] VESPID_DEVICE(arc a) {
-      if (attached[a.target] != 0 || !is_tight(a)) return false;
-      atomic_min(parent[a.target], a.source);
-      return true;
-    });
-  }
+  const auto depth = find_depths(without_length.ref, attached, unreached);
+  const auto found = find_parents(without_length.ref, depth.data());
+  for_each(graph.id_bound(), [parent, other = found.data()] VESPID_DEVICE(std::size_t v) {
+    if (parent[v] == no_vertex) parent[v] = other[v];
+  });
   return parents;
 }
 

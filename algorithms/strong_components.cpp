@@ -3,11 +3,13 @@
 // that priority names its new part; no component is ever divided. Passes go forwards and backwards
 // in turn. A vertex that keeps its part through a backward pass reaches the part's pivot, the
 // vertex of least priority, and is reached by the pivot, so its part is its component. Scrambled
-// priorities keep the passes few.
+// priorities keep the passes few. On long chains the engine gives up, and the host runs Tarjan's
+// method.
 #include <vespid/algorithms/strong_components.hpp>
 
 #include <vespid/algorithms/arc_lists.hpp>
-#include <vespid/algorithms/detail/frontier/traverse.hpp>
+#include <vespid/algorithms/detail/serial/patience.hpp>
+#include <vespid/algorithms/detail/serial/to_host.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -49,34 +51,54 @@ VESPID_DEVICE bool kept_its_part(std::uint64_t label) {
 }
 
 /// Runs one pass. Vertices that are `done` keep their labels, since no other vertices share their
-/// parts.
-void split_parts(const graph_ref& graph, std::uint64_t* labels, const std::uint8_t* done) {
-  run_traversal(graph, part_rule{labels}, [=] VESPID_DEVICE(traversal<part_rule> & walk) {
-    walk.spread_from(walk.graph.id_bound(), [&](std::size_t i) {
-      const auto v = static_cast<vertex_id>(i);
-      return labelled<std::uint64_t>{done[v] != 0 ? no_vertex : v,
-                                     labels[v] << 32 | scramble(v, scrambler)};
-    });
-  });
+/// parts. Returns false if patience has run out.
+bool split_parts(const graph_ref& graph, std::uint64_t* labels, const std::uint8_t* done,
+                 patience& limit) {
+  const auto left =
+      run_patiently(graph, part_rule{labels}, limit,
+                    [=] VESPID_DEVICE(traversal<part_rule> & walk, patience & own) {
+                      own.spread(walk, walk.graph.id_bound(), [&](std::size_t i) {
+                        const auto v = static_cast<vertex_id>(i);
+                        return labelled<std::uint64_t>{done[v] != 0 ? no_vertex : v,
+                                                       labels[v] << 32 | scramble(v, scrambler)};
+                      });
+                    });
+  limit = read_back(left.data());
+  return !limit.ran_out();
 }
 
-components_result name_by_smallest(const graph_ref& graph, const std::uint64_t* labels) {
+device_array<vertex_id> smallest_of_parts(vertex_id count, const std::uint64_t* labels) {
   const auto pivot_of = [=] VESPID_DEVICE(std::size_t v) {
     return scramble(static_cast<std::uint32_t>(labels[v]), unscrambler);
   };
-  auto least = make_filled(graph.id_bound(), no_vertex);
+  auto least = make_filled(count, no_vertex);
   vertex_id* const smallest = least.data();
-  for_each(graph.id_bound(), [=] VESPID_DEVICE(std::size_t v) {
+  for_each(count, [=] VESPID_DEVICE(std::size_t v) {
     vertex_id& name = smallest[pivot_of(v)];
     if (v < atomic_load(name)) atomic_min(name, static_cast<vertex_id>(v));
   });
-  components_result result{.label = make_array<vertex_id>(graph.id_bound())};
-  result.count = reduce(
-      graph.id_bound(), vertex_id{0}, [=, out = result.label.data()] VESPID_DEVICE(std::size_t v) {
-        out[v] = graph.contains(static_cast<vertex_id>(v)) ? smallest[pivot_of(v)] : no_vertex;
-        return vertex_id{out[v] == v};
-      });
-  return result;
+  return tabulate<vertex_id>(count,
+                             [=] VESPID_DEVICE(std::size_t v) { return smallest[pivot_of(v)]; });
+}
+
+device_array<vertex_id> smallest_in_strong_component(const graph_ref& forward,
+                                                     const graph_ref& backward) {
+  const vertex_id count = forward.id_bound();
+  auto labels = make_zeros<std::uint64_t>(count);
+  auto flags = make_zeros<std::uint8_t>(count);
+  patience limit(forward);
+  for (vertex_id left = count; left > 0;) {
+    if (!split_parts(forward, labels.data(), flags.data(), limit) ||
+        !split_parts(backward, labels.data(), flags.data(), limit)) {
+      return {this_device(), serial::strong_components(lists_on_host(forward))};
+    }
+    left = reduce(count, vertex_id{0},
+                  [label = labels.data(), done = flags.data()] VESPID_DEVICE(std::size_t v) {
+                    done[v] = kept_its_part(label[v]) ? 1 : 0;
+                    return vertex_id{done[v] == 0};
+                  });
+  }
+  return smallest_of_parts(count, labels.data());
 }
 
 }  // namespace
@@ -85,18 +107,14 @@ components_result name_by_smallest(const graph_ref& graph, const std::uint64_t* 
 components_result run_strong_components(this_backend on, const graph& g) {
   if (!g.directed()) return run_components(on, g);
   const arc_lists backward(g, arc_direction::in, false);
-  auto labels = make_zeros<std::uint64_t>(g.id_bound());
-  auto flags = make_zeros<std::uint8_t>(g.id_bound());
-  for (vertex_id left = g.id_bound(); left > 0;) {
-    split_parts(g.ref(), labels.data(), flags.data());
-    split_parts(backward.ref(), labels.data(), flags.data());
-    left = reduce(g.id_bound(), vertex_id{0},
-                  [label = labels.data(), done = flags.data()] VESPID_DEVICE(std::size_t v) {
-                    done[v] = kept_its_part(label[v]) ? 1 : 0;
-                    return vertex_id{done[v] == 0};
-                  });
-  }
-  return name_by_smallest(g.ref(), labels.data());
+  components_result result{.label = smallest_in_strong_component(g.ref(), backward.ref())};
+  result.count =
+      reduce(g.id_bound(), vertex_id{0},
+             [graph = g.ref(), label = result.label.data()] VESPID_DEVICE(std::size_t v) {
+               if (!graph.contains(static_cast<vertex_id>(v))) label[v] = no_vertex;
+               return vertex_id{label[v] == v};
+             });
+  return result;
 }
 
 }  // namespace vespid::detail

@@ -3,6 +3,7 @@
 #include <vespid/algorithms/degrees.hpp>
 #include <vespid/algorithms/detail/edge_slots.hpp>
 #include <vespid/algorithms/detail/layers.hpp>
+#include <vespid/algorithms/detail/serial/to_host.hpp>
 #include <vespid/algorithms/strong_components.hpp>
 #include <vespid/parallel/detail/sort.hpp>
 
@@ -39,7 +40,9 @@ topological_result run_topological_order(this_backend on, const graph& g) {
         return entering[v] == 0 && graph.contains(static_cast<vertex_id>(v));
       },
       [] VESPID_DEVICE(std::size_t v) { return static_cast<vertex_id>(v); });
-  auto labels = find_layers(graph, first, std::move(waiting), every_arc{graph});
+  auto labels = find_layers(graph, first, std::move(waiting), every_arc{graph}, patience(graph));
+  if (labels.size() < g.id_bound())
+    labels = {this_device(), serial::layers(lists_on_host(graph), ids_on_host(first))};
   topological_result result{.generation = tabulate<std::uint32_t>(
                                 g.id_bound(), [label = labels.data()] VESPID_DEVICE(std::size_t v) {
                                   return static_cast<std::uint32_t>(label[v] >> 32);

@@ -17,12 +17,47 @@
 #include <span>
 
 #include <vespid/algorithms/arc_lists.hpp>
-#include <vespid/algorithms/detail/frontier/traverse.hpp>
 #include <vespid/algorithms/detail/operator_scope.hpp>
+#include <vespid/algorithms/detail/serial/patience.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
 #include <vespid/graph/errors.hpp>
 
 namespace vespid {
+namespace detail {
+inline namespace VESPID_BACKEND {
+
+struct traversal_end {
+  std::uint64_t bad_source;  ///< One more than a source that is no vertex.
+  bool is_complete;
+};
+
+/// vespid::traverse from sources on the device. Returns false if it ran out of patience.
+template <class Rule>
+bool traverse_patiently(const graph_ref& graph, const Rule& rule,
+                        std::span<const vertex_id> sources, vertex_id until,
+                        const patience& limit) {
+  using seed = labelled<typename Rule::label_type>;
+  auto worst = make_zeros<std::uint64_t>(1);
+  std::uint64_t* const bad = worst.data();
+  const auto left = run_patiently(graph, rule, limit,
+                                  [until, bad, source = sources.data(), count = sources.size()]
+                                  VESPID_DEVICE(traversal<Rule> & walk, patience & own) {
+                                    const auto seed_at = [&](std::size_t i) {
+                                      const bool exists = walk.graph.contains(source[i]);
+                                      if (!exists) atomic_max(*bad, std::uint64_t{source[i]} + 1);
+                                      return seed{exists ? source[i] : no_vertex, 0};
+                                    };
+                                    own.spread(walk, count, seed_at, until);
+                                  });
+  const auto end = evaluate<traversal_end>(
+      [bad, own = left.data()] VESPID_DEVICE() { return traversal_end{*bad, !own->ran_out()}; });
+  if (end.bad_source != 0) refuse_vertex("the source", static_cast<vertex_id>(end.bad_source - 1));
+  return end.is_complete;
+}
+
+}  // namespace VESPID_BACKEND
+}  // namespace detail
+
 inline namespace VESPID_BACKEND {
 
 /// A vertex keeps the least label that it is offered.
@@ -57,24 +92,9 @@ device_array<Label> unreached_labels(const graph& g) {
 template <class Rule>
 void traverse(const arc_lists& lists, const Rule& rule, std::span<const vertex_id> sources,
               vertex_id until = no_vertex, stream work = {}) {
-  using seed = detail::labelled<typename Rule::label_type>;
   const detail::operator_scope scope(lists.device(), work);
   detail::staging copies(lists.device());
-  sources = copies.bring(sources);
-  auto worst = detail::make_zeros<std::uint64_t>(1);  // One more than a source that is no vertex.
-  detail::run_traversal(lists.ref(), rule,
-                        [until, bad = worst.data(), source = sources.data(), count = sources.size()]
-                        VESPID_DEVICE(detail::traversal<Rule> & walk) {
-                          const auto seed_at = [&](std::size_t i) {
-                            const bool exists = walk.graph.contains(source[i]);
-                            if (!exists) atomic_max(*bad, std::uint64_t{source[i]} + 1);
-                            return seed{exists ? source[i] : no_vertex, 0};
-                          };
-                          walk.spread_from(count, seed_at, until);
-                        });
-  if (const std::uint64_t bad = detail::read_back(worst.data()); bad != 0) {
-    detail::refuse_vertex("the source", static_cast<vertex_id>(bad - 1));
-  }
+  detail::traverse_patiently(lists.ref(), rule, copies.bring(sources), until, {});
 }
 
 }  // namespace VESPID_BACKEND

@@ -1,6 +1,6 @@
 # A family of cases is one file that defines a `family` object. The table follows this order.
 set(families bfs.cpp components.cpp sssp.cpp pagerank.cpp triangles.cpp cores.cpp incremental.cpp
-  everyday.cpp events.cpp features.cpp read.cpp)
+  everyday.cpp shapes.cpp events.cpp features.cpp read.cpp)
 if(VESPID_APPS)
   list(APPEND families replay.cpp)
 endif()
@@ -11,6 +11,7 @@ if(VESPID_WITH_CUDA)
 endif()
 
 find_package(benchmark REQUIRED)
+find_package(Boost REQUIRED)
 
 add_library(vespid_bench_frame OBJECT support/main.cpp support/workloads.cpp)
 target_include_directories(vespid_bench_frame PUBLIC support)
@@ -18,7 +19,7 @@ target_compile_definitions(vespid_bench_frame PRIVATE VESPID_TARGETS="${CMAKE_CU
 target_link_libraries(vespid_bench_frame PUBLIC vespid vespid_flags benchmark::benchmark fmt::fmt)
 
 add_executable(vespid-bench ${families} support/changing_graph.cpp)
-target_link_libraries(vespid-bench PRIVATE vespid_bench_frame)
+target_link_libraries(vespid-bench PRIVATE vespid_bench_frame Boost::boost)
 if(VESPID_APPS)
   add_dependencies(vespid-bench vespid_program)
 endif()

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include <vespid/algorithms/detail/frontier/traverse.hpp>
+#include <vespid/algorithms/detail/serial/patience.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -36,18 +36,21 @@ struct layer_rule {
 };
 
 /// Each id's label. Those that `first`, the first layer, does not lead to have no_label, and so
-/// have those on or behind a cycle.
+/// have those on or behind a cycle. The array is empty if patience runs out.
 template <class Graph, class Follow>
 device_array<std::uint64_t> find_layers(const Graph& graph, const device_array<vertex_id>& first,
-                                        device_array<std::uint32_t> waiting, const Follow& follow) {
+                                        device_array<std::uint32_t> waiting, const Follow& follow,
+                                        const patience& limit = {}) {
   using rule = layer_rule<Follow>;
   auto labels = make_filled(graph.id_bound(), no_label<std::uint64_t>);
-  run_traversal(
-      graph, rule{labels.data(), waiting.data(), follow},
-      [seed = first.data(), count = first.size()] VESPID_DEVICE(traversal<rule, Graph> & walk) {
-        walk.spread_from(count,
-                         [&](std::size_t i) { return labelled<std::uint64_t>{seed[i], seed[i]}; });
-      });
+  const auto left = run_patiently(graph, rule{labels.data(), waiting.data(), follow}, limit,
+                                  [seed = first.data(), count = first.size()]
+                                  VESPID_DEVICE(traversal<rule, Graph> & walk, patience & own) {
+                                    own.spread(walk, count, [&](std::size_t i) {
+                                      return labelled<std::uint64_t>{seed[i], seed[i]};
+                                    });
+                                  });
+  if (read_back(left.data()).ran_out()) return {};
   return labels;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <vespid/algorithms/detail/serial/to_host.hpp>
+
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 namespace {
@@ -11,14 +13,33 @@ constexpr std::size_t most_visits = this_backend::kind == device_kind::cpu ? 1 <
 /// This bounds the queue of slices, which has room for all the arcs of all the copies.
 constexpr std::uint64_t most_copied_arcs = std::uint64_t{1} << 32;
 
+/// Returns false if patience runs out.
 template <class Rule>
-void spread_in_copies(const disjoint_copies& graph, const Rule& rule, const vertex_id* source) {
-  run_traversal(graph, rule, [source] VESPID_DEVICE(traversal<Rule, disjoint_copies> & walk) {
-    walk.spread_from(walk.graph.copies, [&](std::size_t copy) {
-      const auto visit = static_cast<vertex_id>(copy * walk.graph.stride + source[copy]);
-      return labelled<typename Rule::label_type>{visit, 0};
-    });
-  });
+bool spread_in_copies(const disjoint_copies& graph, const Rule& rule, const vertex_id* source,
+                      float host_time) {
+  const auto left = run_patiently(
+      graph, rule, patience(graph, host_time),
+      [source] VESPID_DEVICE(traversal<Rule, disjoint_copies> & walk, patience & own) {
+        own.spread(walk, walk.graph.copies, [&](std::size_t copy) {
+          const auto visit = static_cast<vertex_id>(copy * walk.graph.stride + source[copy]);
+          return labelled<typename Rule::label_type>{visit, 0};
+        });
+      });
+  return !read_back(left.data()).ran_out();
+}
+
+/// Overwrites the labels of each copy with search(lists, source), which runs on the host.
+template <class Label, class Search>
+void search_on_host(const disjoint_copies& graph, std::span<const vertex_id> sources, Label* labels,
+                    const Search& search) {
+  const host_lists lists = lists_on_host(graph.one, true);
+  const device_array<vertex_id> on_host = ids_on_host(sources);
+  for (std::size_t copy = 0; copy < sources.size(); ++copy) {
+    const auto found = search(lists, std::span(on_host.data() + copy, 1));
+    static_assert(sizeof(found[0]) == sizeof(Label));
+    runtime_of(this_device())
+        .copy(labels + copy * graph.stride, found.data(), found.size() * sizeof(Label));
+  }
 }
 
 void place_by_id(const search_batch& batch, search_totals* by_id) {
@@ -68,12 +89,21 @@ search_batch many_searches::search(std::span<const vertex_id> sources) const {
   if (graph.one.weights() == weight_type::none) {
     batch.depths = make_filled(graph.id_bound(), unreached);
     batch.table.depth = batch.depths.data();
-    spread_in_copies(graph, depth_rule{{batch.depths.data()}, unreached}, sources.data());
+    if (!spread_in_copies(graph, depth_rule{{batch.depths.data()}, unreached}, sources.data(),
+                          patience::plain_search)) {
+      search_on_host(graph, sources, batch.depths.data(), [](const host_lists& lists, auto source) {
+        return serial::depths(lists, source, unreached);
+      });
+    }
   } else {
     batch.distances = make_filled(graph.id_bound(), distance_rule::no_path);
     batch.table.distance = batch.distances.data();
-    spread_in_copies(graph, distance_rule{batch.distances.data(), graph.one, step_},
-                     sources.data());
+    if (!spread_in_copies(graph, distance_rule{batch.distances.data(), graph.one, step_},
+                          sources.data(), patience::heap_search)) {
+      search_on_host(
+          graph, sources, batch.distances.data(),
+          [](const host_lists& lists, auto source) { return serial::distances(lists, source); });
+    }
   }
   return batch;
 }

@@ -63,8 +63,8 @@ struct distance_rule {
 /// length.
 double distance_step(const graph& g, const graph_ref& lists);
 
-// With `until`, only the answers up to that vertex's are final.
-device_array<std::uint32_t> find_depths(const arc_lists& lists, std::span<const vertex_id> sources,
+// Sources are on the device. With `until`, only the answers up to that vertex's are final.
+device_array<std::uint32_t> find_depths(const graph_ref& graph, std::span<const vertex_id> sources,
                                         std::uint32_t max_depth, vertex_id until = no_vertex);
 device_array<double> find_distances(const graph& g, const arc_lists& lists,
                                     std::span<const vertex_id> sources,
