@@ -16,7 +16,7 @@ vespid_layer(algorithms USES graph
     eigenvector.cpp hits.cpp neighbors.cpp parts.cpp path.cpp reciprocity.cpp similarity.cpp
     spanning_forest.cpp subgraph.cpp topological_order.cpp weighted_clustering.cpp
     detail/cutting.cpp detail/dependencies.cpp detail/edge_slots.cpp detail/many_searches.cpp
-    detail/perron_vector.cpp detail/serial/to_host.cpp detail/triangles/ranked_graph.cpp
+    detail/perron_vector.cpp detail/serial/host_copy.cpp detail/triangles/ranked_graph.cpp
     temporal/paths.cpp temporal/recent_events.cpp temporal/sample_events.cpp temporal/walks.cpp
     temporal/detail/time_limits.cpp
     temporal/features.cpp temporal/motifs.cpp temporal/detail/timelines.cpp

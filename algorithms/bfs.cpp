@@ -3,7 +3,7 @@
 #include <vespid/algorithms/bfs.hpp>
 
 #include <vespid/algorithms/detail/path_rules.hpp>
-#include <vespid/algorithms/detail/serial/to_host.hpp>
+#include <vespid/algorithms/detail/serial/host_copy.hpp>
 #include <vespid/algorithms/traversal.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
 
@@ -16,8 +16,11 @@ device_array<std::uint32_t> find_depths(const graph_ref& graph, std::span<const 
   fill_bytes(depth.data(), depth.size(), 0xFF);
   const depth_rule rule{{depth.data()}, max_depth};
   if (traverse_patiently(graph, rule, sources, until, patience(graph))) return depth;
-  return {this_device(),
-          serial::depths(lists_on_host(graph), ids_on_host(sources), max_depth, until)};
+  const host_copy copy(graph);
+  copy.write_by_id(
+      serial::depths(copy.lists(), copy.places_of(sources), max_depth, copy.place_of(until)),
+      depth.data());
+  return depth;
 }
 
 device_array<vertex_id> find_parents(const graph_ref& graph, const std::uint32_t* depth) {

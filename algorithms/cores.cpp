@@ -7,8 +7,8 @@
 #include <vector>
 
 #include <vespid/algorithms/detail/derived_graph.hpp>
+#include <vespid/algorithms/detail/serial/host_copy.hpp>
 #include <vespid/algorithms/detail/serial/patience.hpp>
-#include <vespid/algorithms/detail/serial/to_host.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -72,8 +72,9 @@ cores_result peel_vertices(const graph_ref& lists, bool loops) {
         }
       });
   if (read_back(patience_left.data()).ran_out()) {
-    const std::vector<std::uint32_t> found = serial::core_numbers(lists_on_host(lists));
-    return {{this_device(), found}, std::ranges::max(found)};
+    const host_copy copy(lists);
+    const std::vector<std::uint32_t> found = serial::core_numbers(copy.lists());
+    return {copy.by_id(found), std::ranges::max(found)};
   }
   // The last search was for a level above the greatest.
   return {std::move(cores), static_cast<std::uint32_t>(read_back(level.data()) >> 32) - 1};

@@ -8,7 +8,7 @@
 #include <vespid/algorithms/detail/checks.hpp>
 #include <vespid/algorithms/detail/derived_graph.hpp>
 #include <vespid/algorithms/detail/path_rules.hpp>
-#include <vespid/algorithms/detail/serial/to_host.hpp>
+#include <vespid/algorithms/detail/serial/host_copy.hpp>
 #include <vespid/algorithms/traversal.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
 
@@ -41,8 +41,9 @@ device_array<double> find_distances(const graph& g, const arc_lists& lists,
   auto labels = make_filled(g.id_bound(), distance_rule::no_path);
   if (!traverse_patiently(graph, distance_rule{labels.data(), graph, step}, sources, until,
                           patience(graph, patience::heap_search))) {
-    return {this_device(),
-            serial::distances(lists_on_host(graph, true), ids_on_host(sources), until)};
+    const host_copy copy(graph, true);
+    return copy.by_id(
+        serial::distances(copy.lists(), copy.places_of(sources), copy.place_of(until)));
   }
   return tabulate<double>(labels.size(), [label = labels.data()]
                           VESPID_DEVICE(std::size_t v) { return same_bits<double>(label[v]); });

@@ -8,8 +8,8 @@
 #include <vespid/algorithms/strong_components.hpp>
 
 #include <vespid/algorithms/arc_lists.hpp>
+#include <vespid/algorithms/detail/serial/host_copy.hpp>
 #include <vespid/algorithms/detail/serial/patience.hpp>
-#include <vespid/algorithms/detail/serial/to_host.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -67,22 +67,8 @@ bool split_parts(const graph_ref& graph, std::uint64_t* labels, const std::uint8
   return !limit.ran_out();
 }
 
-device_array<vertex_id> smallest_of_parts(vertex_id count, const std::uint64_t* labels) {
-  const auto pivot_of = [=] VESPID_DEVICE(std::size_t v) {
-    return scramble(static_cast<std::uint32_t>(labels[v]), unscrambler);
-  };
-  auto least = make_filled(count, no_vertex);
-  vertex_id* const smallest = least.data();
-  for_each(count, [=] VESPID_DEVICE(std::size_t v) {
-    vertex_id& name = smallest[pivot_of(v)];
-    if (v < atomic_load(name)) atomic_min(name, static_cast<vertex_id>(v));
-  });
-  return tabulate<vertex_id>(count,
-                             [=] VESPID_DEVICE(std::size_t v) { return smallest[pivot_of(v)]; });
-}
-
-device_array<vertex_id> smallest_in_strong_component(const graph_ref& forward,
-                                                     const graph_ref& backward) {
+/// For each id, a number below id_bound() that only its component has.
+device_array<vertex_id> number_components(const graph_ref& forward, const graph_ref& backward) {
   const vertex_id count = forward.id_bound();
   auto labels = make_zeros<std::uint64_t>(count);
   auto flags = make_zeros<std::uint8_t>(count);
@@ -90,7 +76,8 @@ device_array<vertex_id> smallest_in_strong_component(const graph_ref& forward,
   for (vertex_id left = count; left > 0;) {
     if (!split_parts(forward, labels.data(), flags.data(), limit) ||
         !split_parts(backward, labels.data(), flags.data(), limit)) {
-      return {this_device(), serial::strong_components(lists_on_host(forward))};
+      const host_copy copy(forward);
+      return copy.by_id(serial::strong_components(copy.lists()));
     }
     left = reduce(count, vertex_id{0},
                   [label = labels.data(), done = flags.data()] VESPID_DEVICE(std::size_t v) {
@@ -98,7 +85,25 @@ device_array<vertex_id> smallest_in_strong_component(const graph_ref& forward,
                     return vertex_id{done[v] == 0};
                   });
   }
-  return smallest_of_parts(count, labels.data());
+  return tabulate<vertex_id>(count, [label = labels.data()] VESPID_DEVICE(std::size_t v) {
+    return scramble(static_cast<std::uint32_t>(label[v]), unscrambler);
+  });
+}
+
+components_result name_by_smallest(const graph_ref& graph, const vertex_id* number) {
+  auto least = make_filled(graph.id_bound(), no_vertex);
+  vertex_id* const smallest = least.data();
+  for_each(graph.id_bound(), [=] VESPID_DEVICE(std::size_t v) {
+    vertex_id& name = smallest[number[v]];
+    if (v < atomic_load(name)) atomic_min(name, static_cast<vertex_id>(v));
+  });
+  components_result result{.label = make_array<vertex_id>(graph.id_bound())};
+  result.count = reduce(
+      graph.id_bound(), vertex_id{0}, [=, out = result.label.data()] VESPID_DEVICE(std::size_t v) {
+        out[v] = graph.contains(static_cast<vertex_id>(v)) ? smallest[number[v]] : no_vertex;
+        return vertex_id{out[v] == v};
+      });
+  return result;
 }
 
 }  // namespace
@@ -107,14 +112,7 @@ device_array<vertex_id> smallest_in_strong_component(const graph_ref& forward,
 components_result run_strong_components(this_backend on, const graph& g) {
   if (!g.directed()) return run_components(on, g);
   const arc_lists backward(g, arc_direction::in, false);
-  components_result result{.label = smallest_in_strong_component(g.ref(), backward.ref())};
-  result.count =
-      reduce(g.id_bound(), vertex_id{0},
-             [graph = g.ref(), label = result.label.data()] VESPID_DEVICE(std::size_t v) {
-               if (!graph.contains(static_cast<vertex_id>(v))) label[v] = no_vertex;
-               return vertex_id{label[v] == v};
-             });
-  return result;
+  return name_by_smallest(g.ref(), number_components(g.ref(), backward.ref()).data());
 }
 
 }  // namespace vespid::detail

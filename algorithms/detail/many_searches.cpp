@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <vespid/algorithms/detail/serial/to_host.hpp>
+#include <vespid/algorithms/detail/serial/host_copy.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -28,17 +28,14 @@ bool spread_in_copies(const disjoint_copies& graph, const Rule& rule, const vert
   return !read_back(left.data()).ran_out();
 }
 
-/// Overwrites the labels of each copy with search(lists, source), which runs on the host.
+/// Overwrites the labels of each copy with the results of search(lists, source), on the host.
 template <class Label, class Search>
 void search_on_host(const disjoint_copies& graph, std::span<const vertex_id> sources, Label* labels,
                     const Search& search) {
-  const host_lists lists = lists_on_host(graph.one, true);
-  const device_array<vertex_id> on_host = ids_on_host(sources);
-  for (std::size_t copy = 0; copy < sources.size(); ++copy) {
-    const auto found = search(lists, std::span(on_host.data() + copy, 1));
-    static_assert(sizeof(found[0]) == sizeof(Label));
-    runtime_of(this_device())
-        .copy(labels + copy * graph.stride, found.data(), found.size() * sizeof(Label));
+  const host_copy copy(graph.one, true);
+  for (const vertex_id& source : copy.places_of(sources)) {
+    copy.write_by_id(search(copy.lists(), std::span(&source, 1)), labels);
+    labels += graph.stride;
   }
 }
 

@@ -21,7 +21,7 @@ using ids = std::vector<vertex_id>;
 
 /// Its vertices have shuffled ids. One more id is an erased vertex.
 struct chain {
-  chain() : at(test::runs_slowly() ? 3000 : 60'000) {
+  chain() : at(test::runs_slowly() ? 3000 : 90'000) {
     std::iota(at.begin(), at.end(), 0);
     std::ranges::shuffle(at, std::mt19937(at.size()));
     for (vertex_id i = 1; i < length(); ++i) link(i - 1, i);

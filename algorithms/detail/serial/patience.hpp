@@ -30,7 +30,7 @@ class patience {
   explicit patience(const Graph& graph, float host_time = plain_search)
       : host_time_(host_time),
         creditable_(static_cast<float>(graph.num_arcs() + graph.id_bound())),
-        balance_(least_allowance + copy_time * creditable_) {}
+        balance_(least_allowance + copy_time() * creditable_) {}
 
   [[nodiscard]] VESPID_HOST_DEVICE bool ran_out() const { return balance_ < 0; }
 
@@ -57,9 +57,13 @@ class patience {
 
  private:
   static constexpr float least_allowance = 1e6;
-  static constexpr float copy_time = 1.5;  ///< For each vertex and arc.
   static constexpr float round_time = 2000;
   static constexpr float step_time = group::size == 1 ? 50 : 2000;
+
+  /// For each vertex and arc. A GPU's copy goes as fast as the bus, and a CPU's threads share theirs.
+  static float copy_time() {
+    return group::size == 1 ? 1.5F + 30 / static_cast<float>(resident_groups()) : 1.5F;
+  }
 
   /// Books the round that has left `now`.
   VESPID_DEVICE void count_round(const round_summary& now, std::uint32_t most_steps,
@@ -78,7 +82,7 @@ class patience {
 
   float host_time_ = 0;
   float creditable_ = 0;
-  double balance_ = std::numeric_limits<double>::infinity();
+  float balance_ = std::numeric_limits<float>::infinity();
   float width_ = 1;  ///< The arcs of the last frontier, or 1 if it had none.
 };
 

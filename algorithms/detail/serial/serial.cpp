@@ -112,22 +112,24 @@ std::vector<vertex_id> strong_components(const host_lists& lists) {
 
 // Kahn's method. The queue is in the order of layers, so a vertex's last arc comes from its deepest
 // predecessor.
-std::vector<std::uint64_t> layers(const host_lists& lists, std::span<const vertex_id> first) {
+std::vector<std::uint32_t> layers(const host_lists& lists, std::span<const vertex_id> first) {
   std::vector<std::uint32_t> waiting(lists.id_bound());
   for (const vertex_id target : std::span<const vertex_id>(lists.targets)) ++waiting[target];
 
-  std::vector<std::uint64_t> labels(lists.id_bound(), ~std::uint64_t{0});
-  std::queue<std::uint64_t> ready;
-  for (const vertex_id v : first) ready.push(v);
+  std::vector<std::uint32_t> layer(lists.id_bound(), no_vertex);
+  std::queue<vertex_id> ready;
+  const auto place = [&](vertex_id v, std::uint32_t at) {
+    layer[v] = at;
+    ready.push(v);
+  };
+  for (const vertex_id v : first) place(v, 0);
   for (; !ready.empty(); ready.pop()) {
-    const auto v = static_cast<vertex_id>(ready.front());
-    labels[v] = ready.front();
-    const std::uint64_t next_layer = (ready.front() >> 32) + 1;
+    const vertex_id v = ready.front();
     for (const vertex_id target : lists.neighbors(v)) {
-      if (--waiting[target] == 0) ready.push(next_layer << 32 | target);
+      if (--waiting[target] == 0) place(target, layer[v] + 1);
     }
   }
-  return labels;
+  return layer;
 }
 
 // Peeling, with a bucket for each count of neighbours left. A count never falls below the level, so

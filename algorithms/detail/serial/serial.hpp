@@ -35,8 +35,8 @@ std::vector<double> distances(const host_lists& lists, std::span<const vertex_id
 /// For each id, the smallest member of its strong component.
 std::vector<vertex_id> strong_components(const host_lists& lists);
 
-/// The labels of find_layers (layers.hpp). `first` is the first layer.
-std::vector<std::uint64_t> layers(const host_lists& lists, std::span<const vertex_id> first);
+/// Each id's layer, as in layers.hpp, or no_vertex if it has none. `first` is the first layer.
+std::vector<std::uint32_t> layers(const host_lists& lists, std::span<const vertex_id> first);
 
 /// The lists hold every edge from both ends. Loops do not count.
 std::vector<std::uint32_t> core_numbers(const host_lists& lists);
