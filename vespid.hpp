@@ -65,10 +65,12 @@
 #include <vespid/graph/graph.hpp>
 #include <vespid/graph/ids/id_map.hpp>
 #include <vespid/graph/sliding_window.hpp>
+#include <vespid/parallel/allocator.hpp>
 #include <vespid/parallel/capabilities.hpp>
 #include <vespid/parallel/device.hpp>
 #include <vespid/parallel/device_array.hpp>
 #include <vespid/parallel/error.hpp>
+#include <vespid/parallel/progress.hpp>
 #include <vespid/streams/replay.hpp>
 #include <vespid/streams/tracked_replay.hpp>
 #include <vespid/streams/update_reader.hpp>

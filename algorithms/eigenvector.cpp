@@ -62,6 +62,7 @@ void carry_values_on(const scaled_matrix& entering, const eigenvector_options& o
   const double most_miss = std::sqrt(options.tolerance);
   scale_to_unit_length(x, size);
   found.converged = false;
+  const progress_counter counter("iterations", found.iterations);
   while (!found.converged && found.iterations < options.max_iterations) {
     entering.multiply(x, next);
     ++found.iterations;

@@ -79,6 +79,7 @@ double greatest_row_sum(const walk_matrix& walks) {
 void add_walks(const walk_matrix& walks, double tolerance, std::uint32_t last_iteration,
                katz_result& result, double& sum) {
   auto next = make_array<double>(result.centrality.size());
+  const progress_counter counter("iterations", result.iterations);
   for (; result.iterations < last_iteration && !result.converged; ++result.iterations) {
     const double grown = step(walks, result.centrality.data(), next.data());
     require(std::isfinite(grown), "alpha", walks.alpha,

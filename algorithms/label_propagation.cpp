@@ -55,6 +55,7 @@ label_propagation_result run_label_propagation(this_backend /*on*/, const graph&
     const auto v = static_cast<vertex_id>(i);
     return graph.contains(v) ? v : no_vertex;
   });
+  const progress_counter counter("iterations", result.iterations);
   for (; result.iterations < options.max_iterations && !result.converged; ++result.iterations) {
     result.converged = vote(g.ref(), result.label.data()) == 0;
   }

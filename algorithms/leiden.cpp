@@ -83,6 +83,7 @@ double improve(context& shared, const level& first, outcome& best, double resolu
 outcome cluster(context& shared, const level& first, const leiden_options& options) {
   shared.seed = options.seed;
   outcome best = iterate(shared, first, singletons(first), options.resolution);
+  const progress_counter counter("iterations", best.iterations);
   while (best.iterations < options.max_iterations) {
     if (improve(shared, first, best, options.resolution) < tuning::least_iteration_gain) break;
   }

@@ -125,7 +125,9 @@ truss_result run_truss_numbers(this_backend /*on*/, const graph& g) {
   auto ordered = make_zeros<edge_id>(1);
   peeling state{edges,        edge_in.data(), support.data(), rounds.data(), result.truss.data(),
                 order.data(), ordered.data()};
-  for (edge_id removed = 0; removed < edges.size;) {
+  edge_id removed = 0;
+  const progress_counter counter("edges", removed, edges.size);
+  while (removed < edges.size) {
     if (read_back(state.ordered) == removed) start_level(state);
     const edge_id scheduled = read_back(state.ordered);
     ++state.round;

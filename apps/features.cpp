@@ -15,6 +15,7 @@
 #include "support/event_input.hpp"
 #include "support/result.hpp"
 #include "support/settings.hpp"
+#include "support/with_progress.hpp"
 #include "verify/event_patterns.hpp"
 
 namespace vespid::app {
@@ -174,7 +175,8 @@ class features_job {
       const auto now = std::chrono::steady_clock::now();
       phase += now - std::exchange(start, now);
     };
-    const feature_table found = event_features(events_, options_);
+    const feature_table found =
+        with_progress("features", [&] { return event_features(events_, options_); });
     const std::vector<double> values = found.values.to_host();
     const std::vector<event_id> closing = events_closing_cycles(found, values);
     closing_ += closing.size();

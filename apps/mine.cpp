@@ -9,6 +9,7 @@
 #include "commands.hpp"
 #include "support/result.hpp"
 #include "support/settings.hpp"
+#include "support/with_progress.hpp"
 #include "verify/mining.hpp"
 
 namespace vespid::app {
@@ -252,7 +253,7 @@ void run_mine(const arguments& given, graph_backend& /*backend*/) {
   facts all{{"points", std::uint64_t{table.values.size() / table.names.size()}},
             {"columns", std::uint64_t{table.names.size()}},
             {"device", machine.device.name()}};
-  append(all, job->run(table.view()));
+  append(all, with_progress(given.operands[0], [&] { return job->run(table.view()); }));
   clock.lap(given.operands[0]);
   if (given.has("verify")) {
     job->verify(table.view());

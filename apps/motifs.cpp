@@ -8,6 +8,7 @@
 #include "support/event_input.hpp"
 #include "support/result.hpp"
 #include "support/settings.hpp"
+#include "support/with_progress.hpp"
 #include "verify/event_patterns.hpp"
 
 namespace vespid::app {
@@ -44,7 +45,8 @@ void run_motifs(const arguments& given, graph_backend& /*backend*/) {
   const motif_options options{.within = *within,
                               .by_vertex = file.has_value(),
                               .where = filters_from(given, events.graph().columns())};
-  const motif_counts found = temporal_motifs(events, options);
+  const motif_counts found =
+      with_progress("motifs", [&] { return temporal_motifs(events, options); });
   clock.lap("motifs");
 
   facts totals;

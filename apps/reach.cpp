@@ -13,6 +13,7 @@
 #include "support/event_input.hpp"
 #include "support/result.hpp"
 #include "support/settings.hpp"
+#include "support/with_progress.hpp"
 #include "verify/temporal_paths.hpp"
 
 namespace vespid::app {
@@ -41,8 +42,10 @@ class reach_job {
     const vertex_id source = vertex_named("source");
     const temporal_path_options options = search_options();
     clock_.restart();
-    const temporal_paths found = backward ? latest_departure(events_, source, options)
-                                          : earliest_arrival(events_, source, options);
+    const temporal_paths found = with_progress("reach", [&] {
+      return backward ? latest_departure(events_, source, options)
+                      : earliest_arrival(events_, source, options);
+    });
     clock_.lap("reach");
     facts all = summary(source, found);
     if (given_.has("target")) all.emplace_back("path", path_to_target(found));

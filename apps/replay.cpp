@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <vespid/parallel/detail/status_line.hpp>
 #include <vespid/streams/tracked_replay.hpp>
 
 #include "commands.hpp"
@@ -11,7 +12,6 @@
 #include "support/changes_file.hpp"
 #include "support/replay_usage.hpp"
 #include "support/settings.hpp"
-#include "support/status_line.hpp"
 #include "support/stop_signals.hpp"
 #include "support/time_histogram.hpp"
 #include "support/tracker_commands.hpp"
@@ -205,7 +205,7 @@ class printed_replay {
   std::optional<edge_model> model_;
   std::optional<window_model> window_;
 
-  status_line status_;
+  detail::status_line status_;
   bool shares_terminal_ = ::isatty(STDOUT_FILENO) != 0;
   bool has_printed_ = false;
 

@@ -1,7 +1,6 @@
 // read/: from a file in the page cache to edge arrays in host memory, on one core and on all.
 #include <fmt/core.h>
 #include <malloc.h>
-#include <omp.h>
 #include <unistd.h>
 
 #include <filesystem>
@@ -68,7 +67,7 @@ void measure(const fs::path& file, const edge_list& written, outcome& result) {
     result.expect_equal("vertices", found.edges.num_vertices, written.num_vertices);
     return megabytes / figure * 1000;
   };
-  const int threads = omp_get_max_threads();
+  const int threads = cpu_threads();
   double alone = 0;
   const double speed_alone = time_on(1, alone);
   const double speed = time_on(threads, result.figure);

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <vespid/datasets/detail/workloads.hpp>
+#include <vespid/parallel/detail/cpu/threads.hpp>
 
 #include "cases.hpp"
 
@@ -31,15 +32,14 @@ void write_id(std::string& text, std::uint32_t account, id_form form) {
 void write_payments(const fs::path& file, id_form form) {
   constexpr std::size_t rows_in_part = 100'000;
   std::vector<std::string> parts(100);
-#pragma omp parallel for
-  for (std::size_t part = 0; part < parts.size(); ++part) {
+  detail::parallel_for(parts.size(), 1, [&](std::size_t part) {
     for (std::size_t i = 0; i < rows_in_part; ++i) {
       const auto paid = detail::workloads::pay(1, (part * rows_in_part) + i, 21);
       write_id(parts[part], paid.src, form);
       write_id(parts[part], paid.dst, form);
       fmt::format_to(std::back_inserter(parts[part]), "{},{}\n", paid.cents, paid.seconds);
     }
-  }
+  });
   std::ofstream out(file);
   out << "src,dst,weight,time\n";
   for (const std::string& part : parts) out << part;

@@ -16,6 +16,8 @@
 #include <vespid/distributed/detail/fault.hpp>
 #include <vespid/distributed/detail/message_buffer.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
+#include <vespid/parallel/detail/cuda/gpus.hpp>
+#include <vespid/parallel/detail/interruption.hpp>
 
 namespace vespid {
 namespace detail {
@@ -39,25 +41,19 @@ place place_on_machine(MPI_Comm ranks) {
   return found;
 }
 
-device device_in_turn([[maybe_unused]] int turn) {
-#if VESPID_WITH_CUDA
-  if (device::automatic().kind() == device_kind::cuda) {
-    int count = 0;
-    check_cuda(cudaGetDeviceCount(&count), "counting the GPUs");
-    return device::cuda(turn % count);
-  }
+// Open MPI 4 answers whether it was built for CUDA, even if that support is switched off. From
+// version 5 on it answers whether the support works in this run.
+bool mpi_takes_gpu_memory() {
+#if defined(MPIX_CUDA_AWARE_SUPPORT) && OMPI_MAJOR_VERSION >= 5
+  return std::getenv("VESPID_MPI_THROUGH_HOST") == nullptr && MPIX_Query_cuda_support() == 1;
+#else
+  return false;
 #endif
-  return device::cpu();
 }
 
 buffer_memory memory_for(device where) {
   if (where.kind() == device_kind::cpu) return buffer_memory::host;
-#ifdef MPIX_CUDA_AWARE_SUPPORT
-  if (std::getenv("VESPID_MPI_THROUGH_HOST") == nullptr && MPIX_Query_cuda_support() == 1) {
-    return buffer_memory::gpu;
-  }
-#endif
-  return buffer_memory::pinned;
+  return mpi_takes_gpu_memory() ? buffer_memory::gpu : buffer_memory::pinned;
 }
 
 /// MPI's own waiting spins. A rank may wait for hours on another rank that reads a pipe, or may
@@ -97,8 +93,16 @@ class mpi_network final : public network {
     if (finalized == 0) MPI_Comm_free(&ranks_);
   }
 
-  void take_device(std::optional<vespid::device> chosen) override {
-    device_ = chosen ? *chosen : device_in_turn(machine_.rank);
+  [[nodiscard]] vespid::device gpu_in_turn() const override {
+#if VESPID_WITH_CUDA
+    return device::cuda(machine_.rank % std::max(gpu_count(), 1));
+#else
+    return device::cuda();
+#endif
+  }
+
+  void take_device(vespid::device chosen) override {
+    device_ = chosen;
     send_buffer_ = message_buffer(memory_for(device_));
     receive_buffer_ = message_buffer(send_buffer_.kind());
   }
@@ -116,6 +120,7 @@ class mpi_network final : public network {
   void together(const std::function<void()>& work) override {
     if (std::exchange(is_together_, true)) return work();
     has_failed_ = false;
+    const uninterruptible ranks_keep_in_step;
     try {
       work();
       if (!has_failed_) agree();
@@ -250,6 +255,12 @@ class mpi_network final : public network {
   std::uint64_t bytes_sent_ = 0;
 };
 
+device gpu_in_turn_or_cpu(const network& net) try {
+  return net.gpu_in_turn();
+} catch (const device_error&) {
+  return device::cpu();
+}
+
 }  // namespace
 
 void network::require_same(std::string_view what, std::span<const std::uint64_t> values) {
@@ -269,7 +280,7 @@ communicator::communicator(MPI_Comm ranks, std::optional<vespid::device> device)
   MPI_Initialized(&initialised);
   if (initialised == 0) throw invalid_input("MPI_Init must come before a vespid::communicator");
   auto made = std::make_shared<detail::mpi_network>(ranks);
-  made->together([&] { made->take_device(device); });
+  made->together([&] { made->take_device(device ? *device : detail::gpu_in_turn_or_cpu(*made)); });
   network_ = std::move(made);
 }
 

@@ -1,24 +1,24 @@
 #include <vespid/parallel/capabilities.hpp>
 
 #include <fmt/core.h>
-#include <omp.h>
 
 #include <vespid/config.hpp>
-#include <vespid/parallel/detail/runtime.hpp>
+#include <vespid/parallel/device.hpp>
 
 #if VESPID_WITH_CUDA
+#include <vespid/parallel/detail/cuda/gpus.hpp>
 #include <vespid/parallel/detail/cuda/runtime.hpp>
 #endif
 
 namespace vespid {
 
 capabilities find_capabilities() {
-  capabilities found{.cpu_threads = omp_get_max_threads()};
+  capabilities found{.cpu_threads = cpu_threads()};
 #if VESPID_WITH_CUDA
   found.cuda_version = fmt::format("{}.{}", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
   found.gpu_architectures = VESPID_GPU_ARCHITECTURES;
-  int count = 0;
-  if (cudaGetDeviceCount(&count) != cudaSuccess || count == 0) {
+  const int count = detail::gpu_count();
+  if (count == 0) {
     found.why_no_gpu = detail::obstacle_to_cuda_device(0);
     return found;
   }

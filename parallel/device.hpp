@@ -19,9 +19,11 @@ class device {
   static device cpu() noexcept { return {device_kind::cpu, 0}; }
 
   /// GPU number `index`. Throws device_error, saying why, if it cannot be used.
-  static device cuda(int index = 0);
+  static device cuda(int index);
+  /// The calling thread's current GPU, as cudaSetDevice or PyTorch has chosen it; GPU 0 at first.
+  static device cuda();
 
-  /// The first GPU if there is one, else the CPU.
+  /// The current GPU if Vespid runs on it, else the CPU.
   static device automatic();
 
   [[nodiscard]] device_kind kind() const noexcept { return kind_; }
@@ -38,6 +40,13 @@ class device {
   device_kind kind_;
   int index_;
 };
+
+/// Why device::automatic() passes over a GPU. Empty if it takes one, or if there is none to take.
+std::string why_gpu_is_passed_over();
+
+/// How many threads the CPU back end uses in the calling thread's calls. At first that is
+/// OMP_NUM_THREADS, or else the cores that the process's affinity and CPU quota allow.
+int cpu_threads();
 
 /// Sets how many threads the CPU back end uses in the calling thread's later calls.
 void set_cpu_threads(int count);

@@ -25,16 +25,14 @@ class device_array {
 
   device_array(vespid::device where, std::size_t size)
       : where_(where),
-        data_(static_cast<T*>(detail::allocate(where, size, sizeof(T)))),
+        block_(detail::allocate(where, size, sizeof(T))),
         size_(size),
         capacity_(size) {}
 
   /// A copy of `values`, which may be in host or device memory.
   device_array(vespid::device where, std::span<const T> values)
       : device_array(where, values.size()) {
-    const bool to_gpu = where.kind() == device_kind::cuda;
-    detail::device_scope(to_gpu ? where : detail::device_holding(values.data()))
-        ->copy(data_, values.data(), values.size_bytes());
+    detail::copy_to(where, data(), values.data(), values.size_bytes());
   }
 
   device_array(device_array&& other) noexcept { swap(other); }
@@ -43,7 +41,7 @@ class device_array {
     return *this;
   }
   ~device_array() {
-    if (data_ != nullptr) detail::device_scope(where_)->deallocate(data_);
+    if (block_.memory != nullptr) detail::deallocate(where_, block_, capacity_ * sizeof(T));
   }
 
   [[nodiscard]] vespid::device device() const noexcept { return where_; }
@@ -58,28 +56,28 @@ class device_array {
   }
 
   /// Points into the device's memory.
-  [[nodiscard]] T* data() noexcept { return data_; }
-  [[nodiscard]] const T* data() const noexcept { return data_; }
+  [[nodiscard]] T* data() noexcept { return static_cast<T*>(block_.memory); }
+  [[nodiscard]] const T* data() const noexcept { return static_cast<const T*>(block_.memory); }
 
   /// Lets the array be passed where a call takes a span.
-  operator std::span<const T>() const noexcept { return {data_, size_}; }
+  operator std::span<const T>() const noexcept { return {data(), size_}; }
 
   [[nodiscard]] std::vector<T> to_host() const {
     std::vector<T> values(size_);
-    detail::device_scope(where_)->copy(values.data(), data_, size_ * sizeof(T));
+    detail::device_scope(where_)->copy(values.data(), data(), size_ * sizeof(T));
     return values;
   }
 
   void swap(device_array& other) noexcept {
     std::swap(where_, other.where_);
-    std::swap(data_, other.data_);
+    std::swap(block_, other.block_);
     std::swap(size_, other.size_);
     std::swap(capacity_, other.capacity_);
   }
 
  private:
   vespid::device where_ = vespid::device::cpu();
-  T* data_ = nullptr;
+  detail::allocation block_;
   std::size_t size_ = 0;
   std::size_t capacity_ = 0;
 };

@@ -12,6 +12,7 @@
 #include <type_traits>
 
 #include <vespid/parallel/detail/backend.hpp>
+#include <vespid/parallel/detail/interruption.hpp>
 #include <vespid/parallel/error.hpp>
 
 #ifdef __CUDACC__
@@ -60,6 +61,7 @@ void checked_mergesort(sort_buffer<Key, Value> input, std::size_t count, const L
   if (count == 0) return;
   const device where = device_for_sorting(input.keys, input.values);
   const device_scope scope(where);
+  const uninterruptible keys_are_moving;
   scope->wait_for(work);
   if constexpr (std::is_floating_point_v<Key> && is_standard_order<Less, Key>) {
     refuse_nan(input.keys, count);

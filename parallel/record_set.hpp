@@ -87,9 +87,7 @@ class record_set {
       const std::size_t count = std::min(piece_records_, size() - first);
       const Element* piece = values_.data() + first * width_;
       if (!on_device_) {
-        const bool to_gpu = device_.kind() == device_kind::cuda;
-        detail::device_scope(to_gpu ? device_ : detail::device_holding(piece))
-            ->copy(buffer.data(), piece, count * width_ * sizeof(Element));
+        detail::copy_to(device_, buffer.data(), piece, count * width_ * sizeof(Element));
         piece = buffer.data();
       }
       visit(piece, first, count);

@@ -17,7 +17,7 @@ find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS PROTECT_STACK
   native/algorithms.cpp native/array.cpp native/columns.cpp native/datasets.cpp native/dlpack.cpp native/errors.cpp
   native/events.cpp native/features.cpp native/graph.cpp native/ids.cpp native/incremental.cpp native/module.cpp
-  native/defaults.cpp native/replay.cpp native/subgraphs.cpp native/temporal.cpp)
+  native/allocator.cpp native/interrupts.cpp native/defaults.cpp native/replay.cpp native/subgraphs.cpp native/temporal.cpp)
 target_link_libraries(_native PRIVATE vespid::vespid $<TARGET_NAME_IF_EXISTS:vespid_flags>)
 # Another extension in the process may hold another Vespid, or another CUDA runtime.
 target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)

@@ -8,6 +8,7 @@
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/merging.hpp>
 #include <vespid/parallel/compose.hpp>
+#include <vespid/parallel/detail/interruption.hpp>
 #include <vespid/streams/detail/read_ahead.hpp>
 #include <vespid/streams/detail/replay_window.hpp>
 #include <vespid/streams/detail/resuming.hpp>
@@ -334,14 +335,22 @@ class replay::state {
 replay::replay(const stream_source& stream, replay_options options,
                std::optional<graph_data> start) {
   detail::beginning from = detail::find_beginning(stream, options, std::move(start));
-  state_ = std::make_unique<state>(stream, std::move(options), std::move(from));
+  state_.reset(new state(stream, std::move(options), std::move(from)));
 }
 replay::replay(replay&&) noexcept = default;
 replay& replay::operator=(replay&&) noexcept = default;
 replay::~replay() = default;
 
-std::optional<replay_step> replay::next() { return state_->next(); }
-void replay::save() { state_->save(); }
+std::optional<replay_step> replay::next() {
+  detail::require_own_process(state_, "its parent's replay");
+  const detail::uninterruptible whole_batch;
+  return state_->next();
+}
+
+void replay::save() {
+  detail::require_own_process(state_, "its parent's replay");
+  state_->save();
+}
 
 const graph& replay::current() const { return state_->backend_.local(); }
 graph_backend& replay::backend() noexcept { return state_->backend_; }

@@ -19,6 +19,7 @@
 #include <vector>
 
 #include <vespid/datasets/graph_data.hpp>
+#include <vespid/parallel/detail/forks.hpp>
 #include <vespid/streams/graph_backend.hpp>
 #include <vespid/streams/update_reader.hpp>
 
@@ -119,7 +120,7 @@ class replay {
 
  private:
   class state;
-  std::unique_ptr<state> state_;
+  detail::process_bound<state> state_;
 };
 
 /// The position from which a stream must be fed again to resume from this checkpoint, that record

@@ -5,6 +5,7 @@
 
 #include <vespid/datasets/detail/text/fields.hpp>
 #include <vespid/parallel/compose.hpp>
+#include <vespid/parallel/detail/interruption.hpp>
 
 namespace vespid {
 namespace {
@@ -110,6 +111,7 @@ void tracked_replay::update_trackers(const changes& made, stopwatch& times) try 
 }
 
 std::optional<tracked_step> tracked_replay::next() {
+  const detail::uninterruptible whole_batch;
   std::optional<replay_step> applied = replay_.next();
   if (!applied) {
     if (was_stopped_ || std::exchange(has_finished_, true)) return std::nullopt;

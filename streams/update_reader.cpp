@@ -1,5 +1,6 @@
 #include <vespid/streams/update_reader.hpp>
 
+#include <vespid/parallel/detail/interruption.hpp>
 #include <vespid/streams/detail/batch_reader.hpp>
 #include <vespid/streams/detail/stream_window.hpp>
 
@@ -30,7 +31,7 @@ changes update_batch::apply_to(graph& g, stream work) const {
 
 update_reader::update_reader(const stream_source& stream, const read_options& options,
                              const batching_options& batches)
-    : reader_(std::make_unique<detail::batch_reader>(stream, options, batches)),
+    : reader_(new detail::batch_reader(stream, options, batches)),
       batches_(batches),
       where_(options.device),
       notices_(reader_->take_notices()) {
@@ -82,6 +83,8 @@ std::optional<update_batch> update_reader::next_batch(vertex_labels& labels) {
 // The reader may have lost its place after a failure, so it is never asked again.
 bool update_reader::read(update_batch& batch, vertex_labels& labels) try {
   if (failure_) std::rethrow_exception(failure_);
+  detail::require_own_process(reader_, "its parent's reader");
+  const detail::uninterruptible whole_batch;
   if (!std::exchange(has_started_, true)) start(labels);
   const vertex_id known = labels.size();
   const auto is_idle = [&](const update_batch& next) {

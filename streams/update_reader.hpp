@@ -20,6 +20,7 @@
 #include <vespid/datasets/labels.hpp>
 #include <vespid/datasets/read_options.hpp>
 #include <vespid/graph/graph.hpp>
+#include <vespid/parallel/detail/forks.hpp>
 #include <vespid/streams/record_feed.hpp>
 
 namespace vespid {
@@ -116,7 +117,7 @@ class update_reader {
   void start(vertex_labels& labels);
   std::optional<update_batch> next_batch(vertex_labels& labels);
 
-  std::unique_ptr<detail::batch_reader> reader_;
+  detail::process_bound<detail::batch_reader> reader_;
   batching_options batches_;
   device where_;
   std::unique_ptr<detail::ready_batch> next_;

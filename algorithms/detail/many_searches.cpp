@@ -80,11 +80,13 @@ search_batch many_searches::search(std::span<const vertex_id> sources) const {
 
 void many_searches::for_each_batch(std::span<const vertex_id> sources,
                                    const std::function<void(const search_batch&)>& consume) {
-  while (!sources.empty()) {
-    const std::size_t count = std::min(batch_size_, sources.size());
+  std::size_t done = 0;
+  const progress_counter counter("sources", done, sources.size());
+  while (done < sources.size()) {
+    const std::size_t count = std::min(batch_size_, sources.size() - done);
     try {
-      consume(search(sources.first(count)));
-      sources = sources.subspan(count);
+      consume(search(sources.subspan(done, count)));
+      done += count;
     } catch (const out_of_memory&) {
       if (count == 1) throw;
       batch_size_ = count / 2;

@@ -149,6 +149,7 @@ perron_vector find_perron_vector(const graph_ref& graph,
   scale_to_unit_length(basis.at(0), length);
 
   perron_vector found;
+  const progress_counter counter("iterations", found.iterations);
   while (!found.converged && found.iterations < max_iterations) {
     small_matrix within{};
     std::uint32_t size = 0;

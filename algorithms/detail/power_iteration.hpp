@@ -45,6 +45,7 @@ pagerank_result iterate(const walk& steps, const graph_ref& incoming, const dist
   const list_set lists(incoming);
   const double damping = options.damping;
   pagerank_result result{.converged = false};
+  const progress_counter counter("iterations", result.iterations, options.iterations);
   while (result.iterations < options.iterations.value_or(options.max_iterations) &&
          (options.iterations || !result.converged)) {
     whole.complete(shares.data());

@@ -10,6 +10,7 @@
 
 #include <vespid/algorithms/detail/mining/dense.hpp>
 #include <vespid/algorithms/detail/mining/point_set.hpp>
+#include <vespid/parallel/detail/interruption.hpp>
 
 namespace vespid {
 namespace {
@@ -123,6 +124,7 @@ mixture_result gaussian_mixture(table_view points, const mixture_options& option
     return std::move(found.sums);
   };
 
+  const detail::progress_counter counter("iterations", result.iterations);
   while (!result.converged && result.iterations < options.max_iterations) {
     const double before = result.log_likelihood;
     result.model = maximize(set, expect(moments, nullptr), result.model.means, options);

@@ -6,6 +6,7 @@
 
 #include <vespid/algorithms/detail/mining/point_set.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
+#include <vespid/parallel/detail/interruption.hpp>
 
 namespace vespid::detail::mining {
 namespace {
@@ -68,6 +69,7 @@ double move_centers(const point_set& points, std::vector<double>& centers) {
 kmeans_result iterate(const point_set& points, std::vector<double> centers,
                       const kmeans_options& options) {
   kmeans_result result{.centers = std::move(centers), .label = {points.device(), points.size()}};
+  const detail::progress_counter counter("iterations", result.iterations);
   while (!result.converged && result.iterations < options.max_iterations) {
     result.converged =
         move_centers(points, result.centers) <= options.tolerance * points.variance();

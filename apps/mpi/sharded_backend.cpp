@@ -1,7 +1,5 @@
 #include "sharded_backend.hpp"
 
-#include <omp.h>
-
 #include <algorithm>
 #include <thread>
 
@@ -9,6 +7,7 @@
 #include <vespid/datasets/detail/merging.hpp>
 #include <vespid/datasets/read_graph.hpp>
 #include <vespid/distributed/algorithms.hpp>
+#include <vespid/parallel/detail/cpu/cores.hpp>
 #include <vespid/streams/tracker.hpp>
 
 #include "../support/settings.hpp"
@@ -54,14 +53,13 @@ settings settings_from(const arguments& given) {
   settings chosen{.uses_gpu = options.device.kind() == device_kind::cuda,
                   .max_memory = options.max_memory};
   if (given.text("device").value_or("").starts_with("cuda:")) chosen.gpu = options.device.index();
-  if (given.has("threads")) chosen.threads = omp_get_max_threads();
+  if (given.has("threads")) chosen.threads = cpu_threads();
   return chosen;
 }
 
-std::optional<device> device_for(const settings& chosen) {
+device device_for(const settings& chosen, const detail::network& net) {
   if (!chosen.uses_gpu) return device::cpu();
-  const device named = device::cuda(chosen.gpu.value_or(0));
-  return chosen.gpu ? std::optional(named) : std::nullopt;
+  return chosen.gpu ? device::cuda(*chosen.gpu) : net.gpu_in_turn();
 }
 
 }  // namespace
@@ -136,9 +134,11 @@ void sharded_backend::open(const arguments& given) {
   announced(call::open, [&] {
     const settings chosen = from_first(net_, own);
     max_memory_ = chosen.max_memory;
-    net_.take_device(device_for(chosen));
-    const int cores = static_cast<int>(std::thread::hardware_concurrency() / net_.neighbors());
-    set_cpu_threads(chosen.threads.value_or(std::clamp(cores, 1, omp_get_max_threads())));
+    net_.take_device(device_for(chosen, net_));
+    const int on_machine = static_cast<int>(std::thread::hardware_concurrency());
+    const int cores = std::min(on_machine, detail::cpu_quota().value_or(on_machine)) /
+                      static_cast<int>(net_.neighbors());
+    set_cpu_threads(chosen.threads.value_or(std::clamp(cores, 1, cpu_threads())));
   });
 }
 

@@ -16,6 +16,7 @@
 
 #include "command.hpp"
 #include "report.hpp"
+#include "with_progress.hpp"
 
 namespace vespid::app {
 
@@ -37,7 +38,7 @@ class analysis {
   template <class Work>
   auto timed(std::string_view name, Work work) try {
     clock_.restart();
-    auto result = work();
+    auto result = with_progress(name, work);
     clock_.lap(name);
     return result;
   } catch (error& failure) {

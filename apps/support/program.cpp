@@ -34,7 +34,7 @@ void print_overview(const program& self) {
 
 void print_version() {
   const capabilities found = find_capabilities();
-  fmt::print("vespid {}\ncpu back end: OpenMP, {} threads\n", VESPID_VERSION, found.cpu_threads);
+  fmt::print("vespid {}\ncpu back end: {} threads\n", VESPID_VERSION, found.cpu_threads);
   if (found.cuda_version.empty()) return fmt::print("cuda back end: not in this build\n");
   fmt::print("cuda back end: CUDA {}, for architectures {}\n", found.cuda_version,
              found.gpu_architectures);

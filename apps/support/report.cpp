@@ -11,9 +11,9 @@
 #include <nlohmann/json.hpp>
 #include <system_error>
 
+#include <vespid/parallel/detail/status_line.hpp>
 #include <vespid/parallel/error.hpp>
 
-#include "status_line.hpp"
 #include "wording.hpp"
 
 namespace vespid::app {
@@ -138,8 +138,8 @@ void print_notices(std::span<const message> notices) {
 }
 
 progress_callback show_progress() {
-  return [line = std::make_shared<status_line>()](std::uint64_t done,
-                                                  std::optional<std::uint64_t> total) {
+  return [line = std::make_shared<detail::status_line>()](std::uint64_t done,
+                                                          std::optional<std::uint64_t> total) {
     if (!line->is_due()) return;
     const std::string share = total ? fmt::format(" of {} ({}%)", *total >> 20,
                                                   100 * done / std::max<std::uint64_t>(*total, 1))

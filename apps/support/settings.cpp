@@ -1,6 +1,9 @@
 #include "settings.hpp"
 
 #include <charconv>
+#include <utility>
+
+#include "report.hpp"
 
 namespace vespid::app {
 namespace {
@@ -33,7 +36,12 @@ void read_table_options(const arguments& given, read_options& options) {
 
 device device_from(const arguments& given) {
   const std::string name = given.text("device").value_or("auto");
-  if (name == "auto") return device::automatic();
+  if (name == "auto") {
+    static bool has_said_why = false;
+    const std::string why = why_gpu_is_passed_over();
+    if (!why.empty() && !std::exchange(has_said_why, true)) print_notice(why);
+    return device::automatic();
+  }
   if (name == "cpu") return device::cpu();
   if (name == "cuda") return device::cuda();
   int index = -1;
@@ -92,11 +100,12 @@ option_group result_options() {
 }
 
 option_group machine_options() {
-  return {"General",
-          {{"device", "NAME", "auto, cpu, cuda or cuda:N (default: auto, a GPU if there is one)"},
-           {"max_memory", "SIZE", "Fail if the graph needs more, such as 512M or 8G"},
-           {"threads", "N", "CPU threads (default: one for each core)"},
-           {"seed", "N", "For random choices; one seed gives one result"}}};
+  return {
+      "General",
+      {{"device", "NAME", "auto, cpu, cuda or cuda:N (default: auto, a GPU if Vespid runs on it)"},
+       {"max_memory", "SIZE", "Fail if the graph needs more, such as 512M or 8G"},
+       {"threads", "N", "CPU threads (default: one for each core that may be used)"},
+       {"seed", "N", "For random choices; one seed gives one result"}}};
 }
 
 option_group reworded(option_group group, std::string_view name, std::string_view help) {

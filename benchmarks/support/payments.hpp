@@ -7,6 +7,7 @@
 
 #include <vespid/datasets/detail/workloads.hpp>
 #include <vespid/graph/events/event_graph.hpp>
+#include <vespid/parallel/detail/cpu/threads.hpp>
 
 namespace vespid::bench {
 
@@ -21,9 +22,9 @@ struct timed_payments {
   timed_payments(std::size_t first, std::size_t count, device where) {
     const auto field = [&]<class T>(device_array<T>& array, auto member) {
       std::vector<T> values(count);
-#pragma omp parallel for
-      for (std::size_t i = 0; i < count; ++i)
+      detail::parallel_for(count, 4096, [&](std::size_t i) {
         values[i] = static_cast<T>(payment_at(first + i).*member);
+      });
       array = {where, values};
     };
     using payment = detail::workloads::payment;

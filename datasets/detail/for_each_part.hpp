@@ -2,23 +2,16 @@
 #pragma once
 
 #include <cstddef>
-#include <exception>
+
+#include <vespid/parallel/detail/cpu/threads.hpp>
 
 namespace vespid::detail {
 
 template <class Visit>
-void for_each_part(std::size_t parts, bool worth_threads, Visit visit) {
-  std::exception_ptr failure;
-#pragma omp parallel for schedule(dynamic) if (worth_threads)
-  for (std::size_t part = 0; part < parts; ++part) {
-    try {
-      visit(part);
-    } catch (...) {
-#pragma omp critical
-      failure = std::current_exception();
-    }
-  }
-  if (failure) std::rethrow_exception(failure);
+void for_each_part(std::size_t parts, bool worth_threads, const Visit& visit) {
+  share_stretches(parts, worth_threads ? 1 : parts, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t part = begin; part < end; ++part) visit(part);
+  });
 }
 
 }  // namespace vespid::detail

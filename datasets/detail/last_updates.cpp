@@ -5,8 +5,6 @@
 
 #include <vespid/datasets/detail/last_updates.hpp>
 
-#include <omp.h>
-
 #include <algorithm>
 #include <bit>
 #include <span>
@@ -16,6 +14,8 @@
 #include <vespid/datasets/detail/large_arrays.hpp>
 #include <vespid/datasets/detail/parallel_sort.hpp>
 #include <vespid/parallel/detail/arithmetic.hpp>
+#include <vespid/parallel/detail/cpu/memory_hints.hpp>
+#include <vespid/parallel/detail/cpu/threads.hpp>
 #include <vespid/parallel/detail/prefetch.hpp>
 
 namespace vespid::detail {
@@ -36,7 +36,7 @@ class hash_partition {
       : updates_(updates),
         buckets_(
             std::bit_ceil(std::clamp<std::size_t>(updates.sources.size() / usual_bucket, 1, 4096))),
-        threads_(std::min<std::size_t>(omp_get_max_threads(), buckets_)),
+        threads_(std::min<std::size_t>(cpu_threads(), buckets_)),
         starts_(threads_ * buckets_) {
     starts_ = scatter([](std::size_t, std::uint64_t, std::size_t) {});
     std::size_t total = 0;
@@ -57,8 +57,7 @@ class hash_partition {
   std::vector<std::size_t> scatter(Visit visit) const {  // NOLINT(modernize-use-nodiscard)
     const std::size_t count = updates_.sources.size();
     std::vector<std::size_t> places = starts_;
-#pragma omp parallel for if (threads_ > 1)
-    for (std::size_t thread = 0; thread < threads_; ++thread) {
+    parallel_for(threads_, 1, [&](std::size_t thread) {
       const std::span next = std::span(places).subspan(thread * buckets_, buckets_);
       const std::size_t end = count * (thread + 1) / threads_;
       const vertex_id* const sources = updates_.sources.data();
@@ -68,7 +67,7 @@ class hash_partition {
         const std::uint64_t hash = hash_of(sources[i], targets[i], directed);
         visit(i, hash, next[(hash >> 48) & (next.size() - 1)]++);
       }
-    }
+    });
     return places;
   }
 
@@ -114,16 +113,18 @@ edge_choice last_insertions(const edge_list& updates, std::span<const update_kin
   };
   // Every thread writes to every page. Touching the pages first keeps all threads from faulting on,
   // and clearing, the same ones.
-#pragma omp parallel for if (partition.buckets() > 1)
-  for (std::size_t i = 0; i < hashes.size(); i += 512) hashes[i] = 0;
+  share_stretches(hashes.size(), huge_page / sizeof(hashes[0]),
+                  [&](std::size_t i, std::size_t end) {
+                    for (; i < end; i += 512) hashes[i] = 0;
+                  });
   partition.scatter([hashes](std::size_t, std::uint64_t hash, std::size_t at) {
     prefetch(&hashes[std::min(at + 8, hashes.size() - 1)]);
     hashes[at] = hash;
   });
 
-  std::vector<std::vector<std::uint64_t>> sets(omp_get_max_threads());
+  std::vector<std::vector<std::uint64_t>> sets(cpu_threads());
   for_each_part(partition.buckets(), partition.buckets() > 1, [&](std::size_t bucket) {
-    cancel_earlier(bucket_at(bucket), sets[omp_get_thread_num()]);
+    cancel_earlier(bucket_at(bucket), sets[thread_number()]);
   });
 
   edge_choice lasts;

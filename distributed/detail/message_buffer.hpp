@@ -49,25 +49,16 @@ class message_buffer {
   }
 
  private:
-  using owner = std::unique_ptr<void, void (*)(void*)>;
-
-  [[nodiscard]] owner allocate(std::size_t bytes) const {
+  [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const {
 #if VESPID_WITH_CUDA
-    void* memory = nullptr;
-    if (kind_ == buffer_memory::pinned) {
-      check_cuda(cudaMallocHost(&memory, bytes), "pinning memory for messages");
-      return {memory, [](void* pinned) { cudaFreeHost(pinned); }};
-    }
-    if (kind_ == buffer_memory::gpu) {
-      check_cuda(cudaMalloc(&memory, bytes), "allocating memory for messages");
-      return {memory, [](void* on_gpu) { cudaFree(on_gpu); }};
-    }
+    if (kind_ == buffer_memory::pinned) return make_pinned_block(bytes);
+    if (kind_ == buffer_memory::gpu) return make_gpu_block(bytes);
 #endif
     return {operator new(bytes), [](void* plain) { operator delete(plain); }};
   }
 
   buffer_memory kind_;
-  owner memory_{nullptr, nullptr};
+  std::shared_ptr<void> memory_;
   std::size_t size_ = 0;
 };
 

@@ -59,9 +59,11 @@ class network {
   [[nodiscard]] virtual std::uint64_t bytes_sent() const noexcept = 0;
   /// Whether MPI is handed device memory.
   [[nodiscard]] virtual bool sends_from_device() const noexcept = 0;
-  /// Chooses the device, before any graph is made. If none is given, the ranks of a machine take
-  /// its GPUs in turn.
-  virtual void take_device(std::optional<vespid::device> chosen) = 0;
+  /// This rank's GPU, if the ranks of a machine take its GPUs in turn. No other GPU is touched.
+  /// Throws device_error if that one cannot be used.
+  [[nodiscard]] virtual vespid::device gpu_in_turn() const = 0;
+  /// Chooses the device, before any graph is made.
+  virtual void take_device(vespid::device chosen) = 0;
   /// An exchange of more than `bytes` goes in rounds. All ranks must set the same limit.
   virtual void limit_round(std::size_t bytes) noexcept = 0;
 

@@ -19,6 +19,7 @@
 #include <vespid/graph/detail/snapshot_engine.hpp>
 #include <vespid/graph/detail/validate.hpp>
 #include <vespid/parallel/detail/cpu/installed_memory.hpp>
+#include <vespid/parallel/detail/interruption.hpp>
 
 namespace vespid::detail {
 namespace {
@@ -73,12 +74,14 @@ class engine final : public graph_engine {
   std::span<column_spec> columns() override { return shape_.columns; }
 
   void replace_columns(std::vector<column_spec> columns) override {
+    const uninterruptible whole_change;
     graph_shape next = shape_;
     next.columns = std::move(columns);
     start_again(std::move(next), [] {});
   }
 
   changes apply(const batch_view& batch) override {
+    const uninterruptible whole_change;
     if (batch.count == 0) {
       cover_vertices(batch.least_id_bound);
       return {};
@@ -92,6 +95,7 @@ class engine final : public graph_engine {
 
   std::shared_ptr<change_log> apply_if_agreed(const batch_view& batch, vertex_id id_bound,
                                               const std::function<void()>& agree) override {
+    const uninterruptible whole_change;
     const auto guard = shared_->lock();
     batch_status status{};
     const auto has_changes = [&] { return status.stores[0].total.changes() > 0; };
@@ -112,11 +116,14 @@ class engine final : public graph_engine {
   }
 
   void cover_vertices(vertex_id bound) override {
+    const uninterruptible whole_change;
+    const auto guard = shared_->lock();  // The records may move, and a release reads them.
     shrink_if_refused([&] { cover_rows(bound); });
     counts_.id_bound = std::max(counts_.id_bound, bound);
   }
 
   changes erase_vertices(std::span<const vertex_id> vertices) override {
+    const uninterruptible whole_change;
     if (vertices.empty()) return {};
     vertex_set erased = with_vertices(erased_, vertices, counts_.id_bound);
     const std::size_t count = gather_edges(lists(0), erased.view(), nullptr, nullptr);
@@ -154,6 +161,7 @@ class engine final : public graph_engine {
   }
 
   void compact() override {
+    const uninterruptible whole_change;
     release_scratch();
     const auto guard = shared_->lock();
     repack();
@@ -294,6 +302,9 @@ class engine final : public graph_engine {
     std::shared_ptr<change_log> log = driver_.take_log();
     log->count = arcs.changes();
     log->directed = shape_.directed;
+    if (!shared_->has_snapshots()) {
+      for (row_store& store : stores()) store.release_former_places();
+    }
     repack_if_due(arcs.erased);
     return log;
   }

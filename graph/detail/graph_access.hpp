@@ -9,6 +9,7 @@
 #include <vespid/graph/detail/kept_copies.hpp>
 #include <vespid/graph/detail/pinned_vertices.hpp>
 #include <vespid/graph/graph.hpp>
+#include <vespid/parallel/detail/forks.hpp>
 
 namespace vespid::detail {
 
@@ -22,7 +23,7 @@ struct graph_attachments {
 
   // The objects that follow the graph share the rest.
   pinned_vertices pins;
-  std::mutex mutex;
+  fork_aware_mutex mutex;
   std::weak_ptr<void> transposed_copy;  ///< The mutex guards it, and what it points at.
 
   /// What vertex_columns must become once these vertices, in any memory, are erased.

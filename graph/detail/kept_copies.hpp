@@ -11,6 +11,7 @@
 #include <mutex>
 
 #include <vespid/graph/detail/rows.hpp>
+#include <vespid/parallel/detail/forks.hpp>
 #include <vespid/parallel/device_array.hpp>
 
 namespace vespid::detail {
@@ -68,7 +69,7 @@ class kept_copies {
   [[nodiscard]] std::size_t bytes() const noexcept { return bytes_; }
 
  private:
-  std::mutex mutex_;
+  fork_aware_mutex mutex_;
   std::array<pointer, static_cast<std::size_t>(copy_kind::in_and_out) + 1> copies_;
   std::atomic<std::size_t> bytes_ = 0;
 };

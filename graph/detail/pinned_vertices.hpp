@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <vespid/graph/types.hpp>
+#include <vespid/parallel/detail/forks.hpp>
 
 namespace vespid::detail {
 
@@ -35,7 +36,7 @@ class pinned_vertices {
   }
 
  private:
-  std::mutex mutex_;
+  fork_aware_mutex mutex_;
   std::vector<pin::weak_type> pins_;
 };
 

@@ -103,6 +103,13 @@ class row_store {
     }
   }
 
+  /// See address_range::grow. No snapshot, and no view from before the last growth, may be in use.
+  void release_former_places() noexcept {
+    records_.release_former_places();
+    targets_.release_former_places();
+    for (address_range& column : values_) column.release_former_places();
+  }
+
   void cover_rows(std::size_t count, const memory_budget& budget) {
     if (count <= row_capacity()) return;
     const auto growth = [&](std::size_t rows) {
@@ -177,6 +184,7 @@ class row_store {
 
   void grow_to(std::uint64_t chunks) {
     targets_.grow(column_bytes(chunks, sizeof(vertex_id)));
+    heap_.move_to(targets_.data<std::uint32_t>());
     for (std::size_t i = 0; i < values_.size(); ++i) {
       values_[i].grow(column_bytes(chunks, layout_.widths[i]));
     }

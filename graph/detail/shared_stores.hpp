@@ -18,6 +18,8 @@
 #include <vespid/graph/detail/erased_vertices.hpp>
 #include <vespid/graph/detail/frozen_rows.hpp>
 #include <vespid/graph/detail/row_store.hpp>
+#include <vespid/parallel/detail/forks.hpp>
+#include <vespid/parallel/detail/interruption.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -67,7 +69,7 @@ class shared_stores : public std::enable_shared_from_this<shared_stores> {
 
   /// Keeps the release of snapshots out of the heaps. The device must have finished with the heaps
   /// before the lock is dropped.
-  [[nodiscard]] std::unique_lock<std::mutex> lock() {
+  [[nodiscard]] std::unique_lock<fork_aware_mutex> lock() {
     std::unique_lock guard(mutex_);
     reclaim();
     return guard;
@@ -134,6 +136,7 @@ class shared_stores : public std::enable_shared_from_this<shared_stores> {
   }
 
   void drop(std::list<generation>::iterator own) {
+    const uninterruptible all_blocks;
     const auto next = std::next(own);
     for (std::size_t i = 0; i < stores.size(); ++i) {
       const frozen_rows live{stores[i].records(), own->rows(i).bound};
@@ -147,7 +150,8 @@ class shared_stores : public std::enable_shared_from_this<shared_stores> {
   }
 
   device where_ = this_device();
-  std::mutex mutex_;
+  live_graph keeps_cache_{where_};
+  fork_aware_mutex mutex_;
   std::list<generation> generations_;  ///< The generations, oldest first.
   std::atomic<std::size_t> frozen_bytes_ = 0;
 };

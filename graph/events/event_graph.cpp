@@ -10,6 +10,7 @@
 #include <vespid/graph/detail/graph_access.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
 #include <vespid/graph/events/detail/store.hpp>
+#include <vespid/parallel/detail/interruption.hpp>
 
 namespace vespid {
 namespace {
@@ -111,6 +112,7 @@ event_batch staged_events(detail::staging& copies, const store& own, const edge_
 }  // namespace
 
 event_graph detail::events::access::adopt(graph&& g, const known_events& known) {
+  const detail::uninterruptible whole_change;
   const event_state& state = known.state;
   auto own = std::make_unique<store>(std::move(g),
                                      event_options{state.window, state.duplicates, state.counts});
@@ -138,6 +140,7 @@ event_graph detail::events::access::adopt(graph&& g, const known_events& known) 
 }
 
 void detail::events::access::replace_columns(event_graph& g, std::vector<column_spec> columns) {
+  const detail::uninterruptible whole_change;
   store& own = of(g);
   if (g.next_event() > 0 || own.pairs.num_edges() > 0) {
     throw invalid_input("only the first events can bring columns");
@@ -170,6 +173,7 @@ event_table detail::events::access::in_order_of_number(const event_graph& g) {
 }
 
 void detail::events::access::cover(event_graph& g, vertex_id id_bound) {
+  const detail::uninterruptible whole_change;
   dispatch(g.graph().device(), nullptr, [&](auto on) { run_declare(on, of(g), {}, 0, id_bound); });
 }
 
@@ -199,6 +203,7 @@ std::vector<vertex_id> detail::events::access::declared_vertices(const event_gra
 appended detail::events::access::append(event_graph& g, const edge_batch& batch,
                                         const time_span& times, std::optional<exact_time> end,
                                         std::optional<exact_time> earliest_live, stream work) {
+  const detail::uninterruptible whole_change;
   store& own = of(g);
   check_events(own, batch, times, end);
   return dispatch(own.pairs.device(), work, [&](auto on) {
@@ -236,6 +241,7 @@ changes event_graph::advance_to(exact_time time) {
 }
 
 vertex_id event_graph::add_vertices(vertex_id count) {
+  const detail::uninterruptible whole_change;
   store_->require_live();
   const vertex_id first = graph().id_bound();
   if (count > no_vertex - first) {
@@ -247,6 +253,7 @@ vertex_id event_graph::add_vertices(vertex_id count) {
 }
 
 void event_graph::declare_vertices(std::span<const vertex_id> vertices, stream work) {
+  const detail::uninterruptible whole_change;
   store_->require_live();
   dispatch(graph().device(), work, [&](auto on) {
     detail::staging copies(graph().device());
@@ -255,6 +262,7 @@ void event_graph::declare_vertices(std::span<const vertex_id> vertices, stream w
 }
 
 changes event_graph::erase_vertices(std::span<const vertex_id> vertices, stream work) {
+  const detail::uninterruptible whole_change;
   store_->require_live();
   return dispatch(graph().device(), work, [&](auto on) {
     detail::staging copies(graph().device());
@@ -267,6 +275,7 @@ void event_graph::add_categories(std::string_view name, std::span<const std::str
 }
 
 void event_graph::compact() {
+  const detail::uninterruptible whole_change;
   store_->require_live();
   dispatch(graph().device(), nullptr, [&](auto on) {
     run_trim_log(on, *store_);

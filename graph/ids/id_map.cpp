@@ -7,6 +7,7 @@
 #include <vespid/graph/detail/staged_batch.hpp>
 #include <vespid/graph/ids/detail/staged_ids.hpp>
 #include <vespid/graph/ids/detail/store.hpp>
+#include <vespid/parallel/detail/interruption.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid {
@@ -73,6 +74,7 @@ id_array id_map::ids_at(std::span<const vertex_id> positions, stream work) const
 id_proposal id_map::propose(const id_column& sources, const id_column& targets,
                             std::span<const update_kind> kinds, id_order order, stream work) {
   const std::scoped_lock lock(store_->mutex);
+  const detail::uninterruptible whole_change;
   id_proposal proposal;
   detail::dispatch(device(), work, [&](auto on) {
     const mapping::staged_ids batch(kind(), device(), sources, targets, kinds);
@@ -97,6 +99,7 @@ void id_map::commit(const id_proposal& proposal, vertex_id most) {
   }
   const vertex_id end = proposal.first_new_ + std::min(proposal.new_ids_, most);
   if (end <= size()) return;
+  const detail::uninterruptible whole_change;
   detail::dispatch(device(), nullptr, [&](auto on) { mapping::run_commit(on, *store_, end); });
 }
 

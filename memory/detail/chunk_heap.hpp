@@ -14,6 +14,7 @@
 
 #include <vespid/memory/detail/warp_allocator.hpp>
 #include <vespid/parallel/detail/backend.hpp>
+#include <vespid/parallel/detail/interruption.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -108,10 +109,19 @@ class chunk_heap {
     return pooled <= outside && outside <= pooled + in_queues;
   }
 
+  /// Follows the heap's memory to the place that it has been copied to.
+  void move_to(std::uint32_t* memory) {
+    if (memory == memory_) return;
+    table_layout layout(tables_.data());
+    ref_ = lay_out(layout, memory, chunks_).ref;
+    memory_ = memory;
+  }
+
   /// Returns empty slabs to the pool, and makes the heap `chunks` long. The memory must be there,
   /// and no block may lie past it. If the sweep throws, nothing has changed. If the length stays,
   /// so does ref().
   void sweep(std::uint32_t chunks) {
+    const uninterruptible whole_sweep;
     auto tables = make_array<std::byte>(chunks == chunks_ ? 0 : table_bytes(chunks));
     auto tags = make_array<std::uint8_t>(chunks_);
     auto free_in_slab = make_zeros<std::uint32_t>(chunks_);

@@ -6,8 +6,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <string>
 
+#include <vespid/parallel/allocator.hpp>
 #include <vespid/parallel/device.hpp>
 
 namespace vespid::detail {
@@ -17,14 +17,25 @@ class runtime {
  public:
   virtual ~runtime() = default;
 
-  /// Makes device `index` current, and returns the index that was current before.
-  virtual int select(int index) noexcept = 0;
+  /// What leave() needs in order to undo an enter().
+  struct earlier_device {
+    int in_scope = -1;
+    bool was_another = false;
+  };
+
+  /// Makes device `index` current. It can throw only if that is the device's first use.
+  virtual earlier_device enter(int index) = 0;
+  virtual void leave(earlier_device earlier) noexcept = 0;
+  /// The stream that the calling thread's work goes on.
+  [[nodiscard]] virtual stream own_stream() const noexcept = 0;
   /// Returns null if the device is full.
   virtual void* try_allocate(std::size_t bytes) = 0;
-  virtual void deallocate(void* memory) noexcept = 0;
+  virtual void deallocate(void* memory, std::size_t bytes) noexcept = 0;
   /// Gives freed memory that is kept for reuse back to the system.
   virtual void release_cache() = 0;
-  /// Either array may be in host memory. The copy has finished when the call returns.
+  /// Counts the device's live graphs, since the cache goes with the last of them.
+  virtual void count_graphs(int change) noexcept = 0;
+  /// Each array is in host memory or on this device. The copy has finished when the call returns.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
   virtual void fill_bytes(void* memory, std::uint8_t value, std::size_t bytes) = 0;
   virtual void wait_for(stream work) = 0;
@@ -36,32 +47,51 @@ runtime& cpu_runtime();
 runtime& cuda_runtime();
 runtime& runtime_of(device where);
 
-/// Why GPU `index` cannot be used; empty if it can.
-std::string obstacle_to_cuda_device(int index);
-/// The GPU that `memory` is on, or -1 for host memory.
-int cuda_device_holding(const void* memory);
-
 /// The device that `memory` is on.
 device device_holding(const void* memory);
+
+/// Copies to memory of `where` from memory of any device. The copy has finished on return.
+void copy_to(device where, void* to, const void* from, std::size_t bytes);
 
 /// Makes a device current until the end of the scope.
 class device_scope {
  public:
-  explicit device_scope(device where) noexcept
-      : runtime_(&runtime_of(where)), previous_(runtime_->select(where.index())) {}
+  explicit device_scope(device where)
+      : runtime_(&runtime_of(where)), earlier_(runtime_->enter(where.index())) {}
   device_scope(const device_scope&) = delete;
   device_scope& operator=(const device_scope&) = delete;
-  ~device_scope() { runtime_->select(previous_); }
+  ~device_scope() { runtime_->leave(earlier_); }
 
   runtime* operator->() const noexcept { return runtime_; }
 
  private:
   runtime* runtime_;
-  int previous_;
+  runtime::earlier_device earlier_;
+};
+
+/// Counts as one graph on a device for as long as it lives.
+class live_graph {
+ public:
+  explicit live_graph(device where) : where_(where) { device_scope(where_)->count_graphs(1); }
+  live_graph(const live_graph&) = delete;
+  live_graph& operator=(const live_graph&) = delete;
+  ~live_graph() { device_scope(where_)->count_graphs(-1); }
+
+ private:
+  device where_;
+};
+
+struct allocation {
+  void* memory = nullptr;
+  allocator* source = nullptr;  ///< Null if the memory is the runtime's own.
 };
 
 /// Room for `count` objects of `size` bytes. Throws out_of_memory.
-void* allocate(device where, std::size_t count, std::size_t size);
+allocation allocate(device where, std::size_t count, std::size_t size);
+void deallocate(device where, allocation taken, std::size_t bytes) noexcept;
+
+/// For a device that was found full: empties Vespid's cache, and that of the user's allocator.
+void reclaim_memory(device where);
 
 /// For tests: the calling thread's next `successes` allocations succeed and `failures` after them
 /// fail. A negative `successes` turns the failures off.

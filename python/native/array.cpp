@@ -74,8 +74,14 @@ array array::copied_to(device where) const {
   require_layout(width_of(type()));
   array copy = uninitialised_like(*this, type(), where);
   if (size() == 0) return copy;
-  detail::device_scope(where.kind() == device_kind::cuda ? where : where_)
-      ->copy(const_cast<void*>(copy.view_.data), view_.data, size() * width_of(type()));
+  void* const to = const_cast<void*>(copy.view_.data);
+  const std::size_t bytes = size() * width_of(type());
+  // Naming the source's device gives a forked child, which has lost its GPUs, an error.
+  if (where.kind() == device_kind::cpu) {
+    detail::device_scope(where_)->copy(to, view_.data, bytes);
+  } else {
+    detail::copy_to(where, to, view_.data, bytes);
+  }
   return copy;
 }
 

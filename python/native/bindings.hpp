@@ -10,7 +10,9 @@
 #include <nanobind/stl/vector.h>
 
 #include <vespid/graph/column.hpp>
+#include <vespid/parallel/detail/status_line.hpp>
 #include <vespid/parallel/message.hpp>
+#include <vespid/parallel/progress.hpp>
 
 #include "array.hpp"
 
@@ -21,13 +23,26 @@ using namespace nb::literals;
 
 inline constexpr nb::call_guard<nb::gil_scoped_release> without_gil;
 
-/// Binds functions that run without the GIL.
+/// Releases the GIL for an algorithm, lets Ctrl-C end it, and shows its progress on a terminal.
+class algorithm_guard {
+ public:
+  algorithm_guard();
+
+ private:
+  nb::gil_scoped_release release_;
+  detail::status_line line_;
+  progress_watch watch_;
+};
+
+inline constexpr nb::call_guard<algorithm_guard> as_algorithm;
+
+/// Binds algorithms.
 struct binder {
   nb::module_& module;
 
   template <class Function, class... Extra>
   void operator()(const char* name, Function function, const Extra&... extra) const {
-    module.def(name, function, extra..., without_gil);
+    module.def(name, function, extra..., as_algorithm);
   }
 };
 
@@ -49,7 +64,13 @@ inline void check_signals(std::uint64_t /*done*/, std::optional<std::uint64_t> /
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 
+/// Another library's array, through DLPack. The host has waited for its stream, unless the caller
+/// `checks_next`; dlpack.cpp says when that is safe.
+array borrow(nb::handle object, const char* name, std::size_t dimensions, bool checks_next = false);
+
 void bind_errors(nb::module_& module);
+void bind_allocator(nb::module_& module);
+void bind_interrupts(nb::module_& module);
 void bind_arrays(nb::module_& module);
 void bind_columns(nb::module_& module);
 void bind_graph(nb::module_& module);

@@ -87,6 +87,8 @@ device device_of(const tensor& taken, const char* name) {
   throw nb::type_error(fmt::format("{} is neither in host memory nor on a GPU", name).c_str());
 }
 
+}  // namespace
+
 // Kernels on the array's own GPU follow its legacy stream unasked. So if the caller `checks_next`
 // with one of those, and waits for it, another wait is needless.
 array borrow(nb::handle object, const char* name, std::size_t dimensions, bool checks_next) {
@@ -120,6 +122,8 @@ array borrow(nb::handle object, const char* name, std::size_t dimensions, bool c
   }
   return {std::make_shared<tensor>(taken), where, view, is_matrix};
 }
+
+namespace {
 
 void end_loan(void* lent) noexcept {
   const std::unique_ptr<array> values(static_cast<array*>(lent));

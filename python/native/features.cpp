@@ -60,9 +60,9 @@ void bind_features(nb::module_& module) {
       .def("__init__", &make_feature_options)
       .def("columns", &describe_features);
   module.def("event_features", &compute_features, "graph"_a, "options"_a, "events"_a.none(),
-             without_gil);
-  module.def("closed_cycles", &find_cycles, without_gil);
-  module.def("temporal_motifs", &find_motifs, without_gil);
+             as_algorithm);
+  module.def("closed_cycles", &find_cycles, as_algorithm);
+  module.def("temporal_motifs", &find_motifs, as_algorithm);
 }
 
 }  // namespace vespid::python

@@ -19,7 +19,7 @@ void bind_live(nb::module_& module, const char* name, Fields fields) {
           [](Live* self, const graph& g, const Arguments&... arguments) {
             new (self) Live(g, for_library(arguments)...);
           },
-          nb::keep_alive<1, 2>(), without_gil)
+          nb::keep_alive<1, 2>(), as_algorithm)
       .def(
           "update", [](Live& self, const changes& made) { self.update(made); }, without_gil)
       .def(

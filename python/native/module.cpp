@@ -11,9 +11,12 @@ namespace {
 void bind_devices(nb::module_& module) {
   nb::class_<device>(module, "Device")
       .def_static("cpu", &device::cpu)
-      .def_static("cuda", &device::cuda, without_gil)
+      .def_static("cuda", nb::overload_cast<int>(&device::cuda), without_gil)
+      .def_static("current_cuda", nb::overload_cast<>(&device::cuda), without_gil)
       .def_static("automatic", &device::automatic, without_gil)
       .def_prop_ro("name", &device::name);
+  module.def("why_gpu_is_passed_over", &why_gpu_is_passed_over, without_gil);
+  module.def("cpu_threads", &cpu_threads);
   module.def("set_cpu_threads", &set_cpu_threads);
   module.def(
       "usable_gpus",
@@ -45,6 +48,8 @@ NB_MODULE(_native, module) {
   module.attr("version") = VESPID_VERSION;
   bind_errors(module);
   bind_devices(module);
+  bind_allocator(module);
+  bind_interrupts(module);
   bind_arrays(module);
   bind_columns(module);
   bind_graph(module);

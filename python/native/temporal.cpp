@@ -127,20 +127,20 @@ void bind_temporal(nb::module_& module) {
   nb::class_<sampling_options>(module, "SamplingOptions").def("__init__", &make_sampling_options);
 
   module.def("sample_neighbors", &sample_arcs, "graph"_a, "seeds"_a, "options"_a, "incoming"_a,
-             "before"_a.none(), "time_column"_a, without_gil);
+             "before"_a.none(), "time_column"_a, as_algorithm);
   module.def("sample_events", &sample_of_events, "graph"_a, "seeds"_a, "options"_a, "direction"_a,
-             "before"_a.none(), "since"_a.none(), "inclusive"_a, "later_hops"_a, without_gil);
-  module.def("random_walks", &walk_arcs, without_gil);
+             "before"_a.none(), "since"_a.none(), "inclusive"_a, "later_hops"_a, as_algorithm);
+  module.def("random_walks", &walk_arcs, as_algorithm);
   module.def("temporal_walks", &walk_events, "graph"_a, "starts"_a, "steps"_a, "start"_a.none(),
-             "backward"_a, "inclusive"_a, "max_wait"_a.none(), "seed"_a, without_gil);
+             "backward"_a, "inclusive"_a, "max_wait"_a.none(), "seed"_a, as_algorithm);
   module.def("sample_negatives", &draw_negatives, "graph"_a, "sources"_a, "count"_a,
-             "candidates"_a.none(), "seed"_a, without_gil);
+             "candidates"_a.none(), "seed"_a, as_algorithm);
   module.def("recent_events", &find_recent, "graph"_a, "vertices"_a, "k"_a, "before"_a.none(),
-             "inclusive"_a, "direction"_a, without_gil);
+             "inclusive"_a, "direction"_a, as_algorithm);
   nb::class_<temporal_paths>(module, "TemporalPaths")
       .def("__init__", &find_paths, "graph"_a, "origins"_a, "backward"_a, "start"_a.none(),
            "end"_a.none(), "max_hops"_a.none(), "max_wait"_a.none(), "inclusive"_a, "where"_a,
-           without_gil)
+           as_algorithm)
       .def("take_fields", &take_path_fields, without_gil)
       .def(
           "path", [](const temporal_paths& paths, vertex_id v) { return paths.path(v); },

@@ -15,7 +15,7 @@ import importlib
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from . import _checks, _native, incremental
+from . import _native, incremental
 from ._answers import ChangedAnswers
 from ._arrays import Array, Edges, VertexArray
 from ._centrality import (
@@ -71,6 +71,14 @@ from ._features import Cycles, Features, MotifCounts, closed_cycles, event_featu
 from ._files import read_edges, read_events, read_graph, read_table, write_graph
 from ._graph import Graph
 from ._history import Events, EventView
+from ._machine import (
+    cpu_threads,
+    devices,
+    release_cached_memory,
+    set_allocator,
+    set_cpu_threads,
+    show_progress,
+)
 from ._mining import KMeansResult, Mixture, MixtureResult, PcaResult, gaussian_mixture, kmeans, pca
 from ._mixing import (
     ReciprocityResult,
@@ -184,6 +192,7 @@ __all__ = [
     "connected_components",
     "core_numbers",
     "count_triangles",
+    "cpu_threads",
     "degree_assortativity",
     "devices",
     "diameter",
@@ -226,13 +235,16 @@ __all__ = [
     "read_table",
     "recent_events",
     "reciprocity",
+    "release_cached_memory",
     "reversed_graph",
     "sample_negatives",
     "sample_neighbors",
     "saved_position",
+    "set_allocator",
     "set_cpu_threads",
     "shortest_path",
     "shortest_paths",
+    "show_progress",
     "similarity",
     "spanning_forest",
     "spectral_clustering",
@@ -248,16 +260,6 @@ __all__ = [
     "weighted_clustering",
     "write_graph",
 ]
-
-
-def devices() -> list[str]:
-    """The names of the devices that this build can use on this machine."""
-    return ["cpu", *(f"cuda:{index}" for index in _native.usable_gpus())]
-
-
-def set_cpu_threads(count: int) -> None:
-    """Sets how many threads the CPU back end uses in the calling thread's later calls."""
-    _native.set_cpu_threads(_checks.whole("count", count, 2**31 - 1))
 
 
 if TYPE_CHECKING:

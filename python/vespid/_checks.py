@@ -5,6 +5,7 @@ from __future__ import annotations
 import numbers
 import operator
 import re
+import warnings
 from collections.abc import Iterable
 from datetime import timedelta
 from enum import Enum
@@ -24,7 +25,7 @@ _Kind = TypeVar("_Kind")
 
 
 class Notice(UserWarning):
-    """Something that a user should know about how data was read, written or applied."""
+    """Something to know about the device, or about how data was read, written or applied."""
 
 
 def wrong_type(name: str, value: object, expected: str) -> TypeError:
@@ -113,15 +114,28 @@ def direction(value: str, name: str = "direction") -> _native.Direction:
     return _native.Direction["into" if value == "in" else value]
 
 
+_said_about_gpus: set[str] = set()
+
+
+def _automatic_device() -> _native.Device:
+    why = _native.why_gpu_is_passed_over()
+    if why and why not in _said_about_gpus:
+        _said_about_gpus.add(why)
+        warnings.warn(why, Notice, stacklevel=4)
+    return _native.Device.automatic()
+
+
 def device(name: object) -> _native.Device:
     """The device with this name. A torch.device does too, since it prints as one."""
     text = str(name)
     if text == "auto":
-        return _native.Device.automatic()
+        return _automatic_device()
     if text == "cpu":
         return _native.Device.cpu()
-    if gpu := re.fullmatch(r"cuda(?::(\d{1,4}))?", text):
-        return _native.Device.cuda(int(gpu[1] or 0))
+    if text == "cuda":
+        return _native.Device.current_cuda()
+    if gpu := re.fullmatch(r"cuda:(\d{1,4})", text):
+        return _native.Device.cuda(int(gpu[1]))
     raise ValueError(f"device must be 'auto', 'cpu', 'cuda' or 'cuda:N', not {name!r}")
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import threading
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -27,6 +26,7 @@ from ._ids import (
     position_range,
 )
 from ._inputs import ArrayInput
+from ._locks import lock_for
 from ._native import IdKind, IdMap
 
 #: Fewer ids than this are looked up in the labels, so that one source does not cost a whole map.
@@ -45,7 +45,7 @@ class Texts(HostIds):
         self._integers_among_names = set(labels.listed_numbers or ())
         self._device = device or _native.Device.cpu()
         self._map = IdMap(self._kind(), self._device)
-        self._catching_up = threading.RLock()
+        self._catching_up = lock_for(self, "_catching_up")
 
     def __len__(self) -> int:
         return len(self.labels)

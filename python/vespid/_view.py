@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
@@ -16,6 +15,7 @@ from ._arrays import Array, Edges, VertexArray, VertexSet
 from ._checks import Direction
 from ._ids import NUMBERS, Ids, Pair, borrow_positions
 from ._inputs import ArrayInput
+from ._locks import lock_for
 
 if TYPE_CHECKING:
     import networkx
@@ -58,7 +58,7 @@ class GraphView:
         self._native = native
         self._ids = ids
         # The library runs without the GIL, and has no locks of its own.
-        self._lock = threading.RLock()
+        self._lock = lock_for(self, "_lock")
 
     @property
     def device(self) -> str:

@@ -1,12 +1,11 @@
 #include <vespid/streams/detail/parsing_team.hpp>
 
-#include <omp.h>
-
 #include <algorithm>
 #include <utility>
 
 #include <vespid/datasets/detail/tables/plain_row.hpp>
 #include <vespid/datasets/detail/text/parse_in_parallel.hpp>
+#include <vespid/parallel/device.hpp>
 
 namespace vespid::detail {
 
@@ -77,8 +76,8 @@ parsing_team::parsing_team(text_file& file, const record_layout& layout, const r
       abandoned_(abandoned),
       whole_ids_(layout.has_whole_ids && (layout.bipartite || needs.has_numeric_start),
                  layout.bipartite ? 1 : 0),
-      leader_([this, &file, threads = omp_get_max_threads()] {
-        omp_set_num_threads(threads);
+      leader_([this, &file, threads = cpu_threads()] {
+        set_cpu_threads(threads);
         parse_all(file);
       }) {}
 

@@ -1,15 +1,15 @@
 #include <vespid/streams/detail/read_ahead.hpp>
 
-#include <omp.h>
-
 #include <utility>
+
+#include <vespid/parallel/device.hpp>
 
 namespace vespid::detail {
 
 read_ahead::read_ahead(batch_reader& reader) : reader_(reader) {
   if (!reader.detach_from_caller()) return;
-  thread_ = std::thread([this, threads = omp_get_max_threads()] {
-    omp_set_num_threads(threads);
+  thread_ = std::thread([this, threads = cpu_threads()] {
+    set_cpu_threads(threads);
     read_all();
   });
 }

@@ -3,6 +3,7 @@
 #include <limits>
 #include <utility>
 
+#include <vespid/parallel/detail/cpu/threads.hpp>
 #include <vespid/parallel/error.hpp>
 #include <vespid/streams/detail/time_sort.hpp>
 
@@ -67,8 +68,7 @@ record_block gather(const std::deque<record_block>& blocks,
   all.times.resize(count);
   all.digests.resize(blocks.front().digests.empty() ? 0 : count);
   all.ends.resize(2 * count);
-#pragma omp parallel for if (count > 1 << 16)
-  for (std::size_t i = 0; i < count; ++i) {
+  parallel_for(count, 1 << 16, [&](std::size_t i) {
     const record_block& from = blocks[records[i].block];
     const std::size_t row = records[i].row;
     all.kinds[i] = from.kinds[row];
@@ -78,7 +78,7 @@ record_block gather(const std::deque<record_block>& blocks,
     all.ends[2 * i] = from.ends[2 * row];
     all.ends[(2 * i) + 1] = from.ends[(2 * row) + 1];
     if (from.cut_off_row == row) all.cut_off_row = i;
-  }
+  });
   const std::size_t width = blocks.front().cells_per_record();
   for (std::size_t i = 0; i < count * width; ++i) {
     const record_place& record = records[i / width];

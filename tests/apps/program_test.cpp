@@ -437,7 +437,7 @@ TEST_F(program_on_cpu, explains_every_command) {
 
 TEST_F(program, names_its_version_and_devices) {
   const std::string text = run_exactly({"--version"}).out;
-  EXPECT_THAT(text, testing::StartsWith("vespid " VESPID_VERSION "\ncpu back end: OpenMP"));
+  EXPECT_THAT(text, testing::StartsWith("vespid " VESPID_VERSION "\ncpu back end: "));
   EXPECT_THAT(text, HasSubstr(VESPID_WITH_CUDA ? "cuda back end: CUDA 1" : "not in this build"));
   if (device::automatic() != device::cpu()) {
     EXPECT_THAT(text, HasSubstr("\ncuda:0: "));

@@ -155,7 +155,7 @@ TEST(generalized_reduce, refuses_records_for_another_back_end) {
 #else
 TEST(generalized_reduce, gives_the_same_bits_with_any_number_of_threads) {
   const std::vector<float> values = values_for(9000);
-  const int threads = omp_get_max_threads();
+  const int threads = cpu_threads();
   set_cpu_threads(1);
   const auto alone = run(values, shapes[0]);
   set_cpu_threads(3);

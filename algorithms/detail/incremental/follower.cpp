@@ -4,6 +4,7 @@
 
 #include <vespid/graph/detail/graph_access.hpp>
 #include <vespid/parallel/detail/dispatch.hpp>
+#include <vespid/parallel/detail/interruption.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
@@ -23,6 +24,7 @@ graph_step graph_step::of(const changes& made) {
 
 void follower::update(const changes& made, stream work) {
   require_next(made);
+  const uninterruptible whole_update;
   const bool can_repair = !failed_;
   failed_ = true;
   is_whole_ = false;

@@ -10,6 +10,8 @@
 #include <vespid/graph/detail/change_log.hpp>
 #include <vespid/graph/graph.hpp>
 #include <vespid/parallel/detail/dispatch.hpp>
+#include <vespid/parallel/detail/forks.hpp>
+#include <vespid/parallel/detail/interruption.hpp>
 
 namespace vespid::detail {
 
@@ -74,6 +76,7 @@ class follower {
   template <class Ask>
   auto read(Ask ask) const {
     require_result();
+    const uninterruptible ask_may_fill_caches;
     return dispatch(graph_->device(), nullptr, [&](auto /*on*/) { return ask(); });
   }
   [[nodiscard]] bool recomputed() const noexcept { return recomputed_; }
@@ -90,7 +93,7 @@ class follower {
   std::uint64_t vertex_edits_ = 0;
   bool recomputed_ = true;
   bool failed_ = false;
-  std::mutex completing_;
+  fork_aware_mutex completing_;
   bool is_whole_ = false;
 };
 

@@ -1,11 +1,13 @@
 #include <vespid/datasets/detail/formats/records.hpp>
 
+#include <atomic>
 #include <bit>
 
 #include <vespid/datasets/detail/columns/column_builder.hpp>
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/tables/plain_row.hpp>
 #include <vespid/datasets/detail/text/parse_in_parallel.hpp>
+#include <vespid/parallel/detail/cpu/threads.hpp>
 
 namespace vespid::detail {
 namespace {
@@ -138,9 +140,12 @@ void note_stray_names(text_file& file, const vertex_labels& labels) {
   const auto* form = label_access::as<ascending_texts>(labels);
   if (form == nullptr || form->all_integers) return;
   const text_list& texts = form->texts;
-  std::size_t numbers = 0;
-#pragma omp parallel for reduction(+ : numbers) if (texts.size() > 1 << 16)
-  for (std::size_t i = 0; i < texts.size(); ++i) numbers += is_number(texts[i]) ? 1 : 0;
+  std::atomic<std::size_t> numbers = 0;
+  share_stretches(texts.size(), 1 << 16, [&](std::size_t begin, std::size_t end) {
+    std::size_t own = 0;
+    for (std::size_t i = begin; i < end; ++i) own += is_number(texts[i]) ? 1 : 0;
+    numbers += own;
+  });
   if (2 * numbers < texts.size()) return;
   std::size_t example = 0;
   while (is_integer(texts[example])) ++example;

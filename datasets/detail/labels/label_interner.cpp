@@ -9,6 +9,7 @@
 #include <vespid/datasets/detail/for_each_part.hpp>
 #include <vespid/datasets/detail/labels/label_order.hpp>
 #include <vespid/datasets/detail/large_arrays.hpp>
+#include <vespid/parallel/detail/cpu/threads.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
@@ -24,8 +25,7 @@ constexpr std::size_t worth_threads = std::size_t{1} << 16;
 template <class Visit>
 void for_each_token(token_arrays arrays, Visit visit) {
   for (const std::span<vertex_id> tokens : arrays) {
-#pragma omp parallel for if (tokens.size() > worth_threads)
-    for (vertex_id& token : tokens) visit(token);
+    parallel_for(tokens.size(), worth_threads, [&, tokens](std::size_t i) { visit(tokens[i]); });
   }
 }
 
@@ -73,12 +73,17 @@ class number_set {
   };
 
   static vertex_id bound_of(token_arrays arrays) {
+    std::mutex mutex;
     vertex_id bound = 0;
     for (const std::span<vertex_id> tokens : arrays) {
-#pragma omp parallel for reduction(max : bound) if (tokens.size() > worth_threads)
-      for (const vertex_id token : tokens) {
-        bound = std::max(bound, token < first_listed ? token + 1 : 0);
-      }
+      share_stretches(tokens.size(), worth_threads, [&](std::size_t begin, std::size_t end) {
+        vertex_id own = 0;
+        for (const vertex_id token : tokens.subspan(begin, end - begin)) {
+          own = std::max(own, token < first_listed ? token + 1 : 0);
+        }
+        const std::scoped_lock lock(mutex);
+        bound = std::max(bound, own);
+      });
     }
     return bound;
   }

@@ -8,6 +8,7 @@
 #include <vespid/datasets/detail/labels/label_text.hpp>
 #include <vespid/datasets/detail/large_arrays.hpp>
 #include <vespid/datasets/detail/parallel_sort.hpp>
+#include <vespid/parallel/detail/cpu/threads.hpp>
 
 namespace vespid::detail {
 namespace {
@@ -70,20 +71,18 @@ text_list gather(const std::vector<text_list>& lists, std::span<const sort_entry
   reserve_large(all.ends, entries.size());
   all.ends.resize(entries.size());
   for (const text_list& list : lists) ranks.emplace_back(list.size());
-#pragma omp parallel for if (entries.size() > many_entries)
-  for (std::size_t rank = 0; rank < entries.size(); ++rank) {
+  parallel_for(entries.size(), many_entries, [&](std::size_t rank) {
     const sort_entry entry = entries[rank];
     ranks[entry.list][entry.index] = static_cast<vertex_id>(rank);
     all.ends[rank] = lists[entry.list][entry.index].size();
-  }
+  });
   std::partial_sum(all.ends.begin(), all.ends.end(), all.ends.begin());
   all.bytes.reserve(all.ends.back());
   prefer_huge_pages(all.bytes.data(), all.bytes.capacity());
   all.bytes.resize(all.ends.back());
-#pragma omp parallel for if (entries.size() > many_entries)
-  for (std::size_t rank = 0; rank < entries.size(); ++rank) {
+  parallel_for(entries.size(), many_entries, [&](std::size_t rank) {
     std::ranges::copy(lists[entries[rank].list][entries[rank].index], &all.bytes[all.start(rank)]);
-  }
+  });
   return all;
 }
 

@@ -15,6 +15,7 @@
 
 #include <vespid/datasets/detail/labels/text_list.hpp>
 #include <vespid/graph/types.hpp>
+#include <vespid/parallel/detail/forks.hpp>
 
 namespace vespid::detail {
 
@@ -108,7 +109,7 @@ class label_table {
   }
 
   text_list texts_;
-  mutable std::mutex indexing_;
+  mutable fork_aware_mutex indexing_;
   mutable std::atomic<std::size_t> indexed_ = 0;  // So many texts, from the first, have slots.
   mutable std::vector<slot> slots_;  // Their number is a power of two, and a quarter are empty.
 };

@@ -1,7 +1,5 @@
 #include <vespid/datasets/detail/text/parse_in_parallel.hpp>
 
-#include <omp.h>
-
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
@@ -11,6 +9,8 @@
 #include <thread>
 #include <vector>
 
+#include <vespid/parallel/detail/cpu/threads.hpp>
+
 namespace vespid::detail {
 namespace {
 
@@ -18,8 +18,8 @@ class pipeline {
  public:
   using parser_maker = std::function<std::unique_ptr<piece_parser>()>;
 
-  pipeline(text_file& file, const parser_maker& make)
-      : file_(file), make_(make), waiting_(2 * static_cast<std::size_t>(omp_get_max_threads())) {
+  pipeline(text_file& file, const parser_maker& make, std::size_t threads)
+      : file_(file), make_(make), has_company_(threads > 1), waiting_(2 * threads) {
     idle_.reserve(waiting_.size());
   }
 
@@ -64,7 +64,7 @@ class pipeline {
   std::optional<lines> take(std::uint64_t turn, std::string& storage, outcome& found) {
     std::optional<lines> piece;
     try {
-      if (omp_get_num_threads() > 1) file_.warm_piece(turn, storage);
+      if (has_company_) file_.warm_piece(turn, storage);
       wait_to_take(turn);
       if (!stopped_) {
         found.parser = wait_for_room(turn);
@@ -134,6 +134,7 @@ class pipeline {
 
   text_file& file_;
   const parser_maker& make_;
+  bool has_company_;
   std::atomic<bool> stopped_ = false;
 
   std::atomic<std::uint64_t> turns_ = 0;
@@ -150,9 +151,9 @@ class pipeline {
 }  // namespace
 
 void parse_pieces(text_file& file, const std::function<std::unique_ptr<piece_parser>()>& make) {
-  pipeline pieces(file, make);
-#pragma omp parallel if (!file.head_is_whole_file())
-  pieces.work();
+  const std::size_t threads = file.head_is_whole_file() ? 1 : cpu_threads();
+  pipeline pieces(file, make, threads);
+  share_work(threads, [&] { pieces.work(); });
   pieces.report_failure();
 }
 

@@ -69,6 +69,7 @@ class store_pass {
   /// Points the pass at a store's arrays. It must be called again whenever the store has grown or
   /// been swept.
   void bind_to(const row_store& store, std::size_t row_capacity, frozen_rows frozen = {}) {
+    search_.rows = store.view();
     update_.records = store.records();
     update_.targets = store.targets();
     for (std::uint32_t c = 0; c < store.layout().count; ++c) update_.values[c] = store.values(c);

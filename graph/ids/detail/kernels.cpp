@@ -155,6 +155,7 @@ void grow_pool(store& map, std::size_t bytes) {
   const std::size_t wanted = bytes + bytes / 4;
   // A huge page that is mapped in two steps stays small pages, which are slow to read at random.
   map.pool->grow(wanted < huge_page / 2 ? wanted : round_up(wanted, huge_page));
+  map.pool->release_former_places();
 }
 
 /// All is allocated before anything changes, so a failure leaves the map as it was.

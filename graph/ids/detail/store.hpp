@@ -12,6 +12,7 @@
 #include <vespid/graph/ids/id_map.hpp>
 #include <vespid/memory/detail/address_range.hpp>
 #include <vespid/parallel/detail/dispatch.hpp>
+#include <vespid/parallel/detail/forks.hpp>
 
 namespace vespid::detail::id_mapping {
 
@@ -55,7 +56,7 @@ struct store {
   device where;
   hasher hash;
 
-  std::mutex mutex;
+  fork_aware_mutex mutex;
   std::atomic<vertex_id> size = 0;
   std::uint64_t latest_ticket = 0;
 

@@ -1,13 +1,12 @@
-// Loops on the CPU, with OpenMP. backend.hpp has the contract.
+// Loops on the CPU. backend.hpp has the contract.
 #pragma once
 
-#include <omp.h>
-
-#include <algorithm>
 #include <cstddef>
 
+#include <vespid/parallel/detail/cpu/threads.hpp>
 #include <vespid/parallel/detail/dispatch.hpp>
 #include <vespid/parallel/detail/group.hpp>
+#include <vespid/parallel/detail/interruption.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -17,22 +16,20 @@ using this_backend = backend<device_kind::cpu>;
 inline device this_device() { return device::cpu(); }
 
 /// A number that threads share if they share a cache. On the CPU each thread has its own.
-inline std::size_t locality_index() { return omp_get_thread_num(); }
+inline std::size_t locality_index() { return thread_number(); }
 
 /// Runs body(begin, end) over [0, count) in stretches of `length`, on all threads.
 template <class Body>
 void for_each_stretch(std::size_t count, std::size_t length, const Body& body) {
-#pragma omp parallel for schedule(dynamic) if (count > length)
-  for (std::size_t begin = 0; begin < count; begin += length) {
-    body(begin, std::min(begin + length, count));
-  }
-}
-
-/// A length of stretch that is long enough to be worth a thread, and short enough that uneven work
-/// still balances.
-inline std::size_t stretch_length(std::size_t count, std::size_t shortest) {
-  constexpr std::size_t stretches_per_thread = 64;
-  return std::max(shortest, count / (stretches_per_thread * omp_get_max_threads()));
+  std::size_t reached = 0;
+  const progress_counter counter("items of a pass", reached, count);
+  check_interruption();
+  share_stretches(count, length, [&](std::size_t begin, std::size_t end) {
+    body(begin, end);
+    if (end == count || thread_number() > 0) return;
+    reached = end;
+    check_interruption();
+  });
 }
 
 template <class Body>
@@ -54,38 +51,37 @@ void for_each_group(std::size_t count, const Body& body) {
 
 class grid {
  public:
-  grid(group lanes, std::size_t index, std::size_t groups)
-      : lanes_(lanes), index_(index), groups_(groups) {}
+  grid(group lanes, std::size_t index, team_barrier& barrier)
+      : lanes_(lanes), index_(index), barrier_(&barrier) {}
 
   [[nodiscard]] group lanes() const { return lanes_; }
-  [[nodiscard]] std::size_t groups() const { return groups_; }
+  [[nodiscard]] std::size_t groups() const { return barrier_->threads(); }
   [[nodiscard]] std::size_t group_index() const { return index_; }
   void sync() const {
     lanes_.sync();
-    if (lanes_.rank() == 0) {
-#pragma omp barrier
-    }
+    // An exception cannot leave the fibers of an emulated warp.
+    if (lanes_.rank() == 0) group::size == 1 ? barrier_->wait_interruptibly() : barrier_->wait();
     lanes_.sync();
   }
 
  private:
   group lanes_;
   std::size_t index_;
-  std::size_t groups_;
+  team_barrier* barrier_;
 };
 
-inline std::size_t resident_groups() { return omp_get_max_threads(); }
+inline std::size_t resident_groups() { return cpu_threads(); }
 
 template <class Local, class Body>
 void run_resident(std::size_t most_groups, const Body& body) {
-  const auto threads = static_cast<int>(std::clamp<std::size_t>(most_groups, 1, resident_groups()));
-#pragma omp parallel num_threads(threads)
-  {
+  check_interruption();
+  const std::size_t threads = start_team(most_groups);
+  team_barrier barrier(threads);
+  run_on_team(threads, [&] {
     Local local;
-    run_group([&](group lanes) {
-      body(grid(lanes, omp_get_thread_num(), omp_get_num_threads()), local);
-    });
-  }
+    const std::size_t index = threads > 1 ? thread_number() : 0;
+    run_group([&](group lanes) { body(grid(lanes, index, barrier), local); });
+  });
 }
 
 template <class T, class Compute>

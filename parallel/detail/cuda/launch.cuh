@@ -11,6 +11,7 @@
 #include <vespid/parallel/detail/cuda/runtime.hpp>
 #include <vespid/parallel/detail/dispatch.hpp>
 #include <vespid/parallel/detail/group.hpp>
+#include <vespid/parallel/detail/interruption.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -32,6 +33,7 @@ template <class... Parameters, class... Arguments>
 void launch(void (*kernel)(Parameters...), std::size_t blocks, unsigned threads,
             const Arguments&... arguments) {
   if (blocks == 0) return;
+  check_interruption();
   kernel<<<static_cast<unsigned>(blocks), threads, 0, cudaStreamPerThread>>>(arguments...);
   check_cuda(cudaGetLastError(), "launching a kernel");
 }
@@ -40,6 +42,7 @@ void launch(void (*kernel)(Parameters...), std::size_t blocks, unsigned threads,
 template <class... Parameters>
 void launch_cooperative(void (*kernel)(Parameters...), std::size_t blocks, unsigned threads,
                         std::type_identity_t<Parameters>... arguments) {
+  check_interruption();
   void* addresses[] = {&arguments...};
   check_cuda(cudaLaunchCooperativeKernel(reinterpret_cast<const void*>(kernel),
                                          static_cast<unsigned>(blocks), threads, addresses, 0,

@@ -2,12 +2,10 @@
 // bus. Here several threads fill one pinned piece while the piece before it crosses the bus.
 #include <vespid/parallel/detail/cuda/upload.hpp>
 
-#include <omp.h>
-
 #include <algorithm>
 #include <cstring>
-#include <memory>
 
+#include <vespid/parallel/detail/cpu/threads.hpp>
 #include <vespid/parallel/detail/cuda/runtime.hpp>
 #include <vespid/parallel/detail/runtime.hpp>
 
@@ -17,29 +15,19 @@ namespace {
 constexpr std::size_t upload_piece_bytes = std::size_t{4} << 20;
 constexpr std::size_t upload_stretch_bytes = std::size_t{128} << 10;
 constexpr std::size_t least_pinned_upload = std::size_t{1} << 20;
-constexpr int most_upload_threads = 8;
-
-struct free_pinned {
-  void operator()(void* memory) const noexcept { cudaFreeHost(memory); }
-};
+constexpr std::size_t most_upload_threads = 8;
 
 /// Room for two pieces, which the calling thread keeps.
 std::byte* pinned_pieces() {
-  thread_local std::unique_ptr<void, free_pinned> pieces;
-  if (!pieces) {
-    void* memory = nullptr;
-    check_cuda(cudaHostAlloc(&memory, 2 * upload_piece_bytes, cudaHostAllocPortable),
-               "pinning memory");
-    pieces.reset(memory);
-  }
+  thread_local const cuda_block pieces = make_pinned_block(2 * upload_piece_bytes);
   return static_cast<std::byte*>(pieces.get());
 }
 
 void copy_on_threads(std::byte* to, const std::byte* from, std::size_t bytes) {
-#pragma omp parallel for num_threads(std::min(most_upload_threads, omp_get_max_threads()))
-  for (std::size_t first = 0; first < bytes; first += upload_stretch_bytes) {
-    std::memcpy(to + first, from + first, std::min(upload_stretch_bytes, bytes - first));
-  }
+  const std::size_t length = std::max(upload_stretch_bytes, (bytes / most_upload_threads) + 1);
+  share_stretches(bytes, length, [=](std::size_t begin, std::size_t end) {
+    std::memcpy(to + begin, from + begin, end - begin);
+  });
 }
 
 void start_copy(std::byte* to, const std::byte* from, std::size_t bytes) {

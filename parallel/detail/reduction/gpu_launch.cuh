@@ -62,17 +62,13 @@ inline std::size_t bytes_for_copies() { return current_cuda_context().memory_byt
 inline std::byte* pinned_buffer_for(std::size_t bytes) {
   constexpr std::size_t room = 16 << 10;
   if (bytes > room) return nullptr;
-  thread_local std::unique_ptr<void, cudaError_t (*)(void*)> pinned_buffer(nullptr, cudaFreeHost);
-  if (!pinned_buffer) {
-    void* pinned = nullptr;
-    check_cuda(cudaHostAlloc(&pinned, room, cudaHostAllocPortable), "pinning memory");
-    pinned_buffer.reset(pinned);
-  }
+  thread_local const cuda_block pinned_buffer = make_pinned_block(room);
   return static_cast<std::byte*>(pinned_buffer.get());
 }
 
 template <class Job>
 void run_groups(const Job& job) {
+  check_interruption();
   kernel_for(job)<<<job.groups, group::size, job.plan.shared_bytes, cudaStreamPerThread>>>(job);
   check_cuda(cudaGetLastError(), "launching a reduction");
 }
