@@ -127,6 +127,7 @@ outcome cluster(context& shared, const level& first, const leiden_options& optio
   const double resolution = options.resolution;
   outcome best = iterate(shared, first, singletons(first), resolution);
   if (options.max_iterations == 1 || first.totals.arcs == 0) return best;
+  const progress_counter counter("iterations", best.iterations);
 
   // Annealing may lose, so its gain says nothing about stability.
   partition annealed = copy_of(best.communities);
