@@ -64,8 +64,10 @@ void add_replay(const std::string& name, id_form form, const std::string& option
     const std::string command = fmt::format("'{}' replay '{}' --directed --json {} 2>&1",
                                             program.string(), file.string(), options);
     std::string printed;
-    result.figure =
-        median_of_rounds([&](int) { return host_ms([&] { printed = output_of(command); }); });
+    const auto time_round = [&](int) { return host_ms([&] { printed = output_of(command); }); };
+    constexpr double steady_ms = 5000;  // A longer run varies too little to repay five more.
+    result.figure = time_round(0);
+    if (result.figure < steady_ms) result.figure = median_of_rounds(time_round);
     fs::remove(file);
     const std::size_t last = printed.rfind("{\"batch\"");
     result.expect(last != std::string::npos && printed.find(counts, last) != printed.npos,
