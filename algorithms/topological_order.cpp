@@ -3,7 +3,6 @@
 #include <vespid/algorithms/degrees.hpp>
 #include <vespid/algorithms/detail/edge_slots.hpp>
 #include <vespid/algorithms/detail/layers.hpp>
-#include <vespid/algorithms/detail/serial/host_copy.hpp>
 #include <vespid/algorithms/strong_components.hpp>
 #include <vespid/parallel/detail/sort.hpp>
 
@@ -18,17 +17,6 @@ struct every_arc {
     return graph.target(slot);
   }
 };
-
-/// The labels of find_layers.
-device_array<std::uint64_t> layers_by_host(const graph_ref& graph,
-                                           std::span<const vertex_id> first) {
-  const host_copy copy(graph);
-  const auto layers = copy.by_id(serial::layers(copy.lists(), copy.places_of(first)));
-  return tabulate<std::uint64_t>(
-      layers.size(), [layer = layers.data()] VESPID_DEVICE(std::size_t v) {
-        return layer[v] == no_vertex ? no_label<std::uint64_t> : std::uint64_t{layer[v]} << 32 | v;
-      });
-}
 
 void refuse_cycles(const graph& g) {
   const components_result parts = run_strong_components(this_backend{}, g);
@@ -51,8 +39,8 @@ topological_result run_topological_order(this_backend on, const graph& g) {
         return entering[v] == 0 && graph.contains(static_cast<vertex_id>(v));
       },
       [] VESPID_DEVICE(std::size_t v) { return static_cast<vertex_id>(v); });
-  auto labels = find_layers(graph, first, std::move(waiting), every_arc{graph}, patience(graph));
-  if (labels.size() < g.id_bound()) labels = layers_by_host(graph, first);
+  auto labels = find_layers(graph, first, std::move(waiting), every_arc{graph});
+  if (labels.size() < g.id_bound()) labels = find_layers_on_host(graph, first);
   topological_result result{.generation = tabulate<std::uint32_t>(
                                 g.id_bound(), [label = labels.data()] VESPID_DEVICE(std::size_t v) {
                                   return static_cast<std::uint32_t>(label[v] >> 32);

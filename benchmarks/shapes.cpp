@@ -140,14 +140,18 @@ struct contest {
   vertex_id source;
 };
 
-void compare_depths(outcome& result, const contest& on) {
-  const auto found = time_call(result.figure, [&] { return bfs(on.ours, on.source); });
-  const auto expected = time_boost<std::uint32_t>(result, on.ours.id_bound(), [&](auto* depth) {
+std::vector<std::uint32_t> time_boost_depths(outcome& result, const contest& on) {
+  return time_boost<std::uint32_t>(result, on.ours.id_bound(), [&](std::uint32_t* depth) {
     const auto record = boost::record_distances(depth, boost::on_tree_edge());
     boost::breadth_first_search(on.theirs, on.source,
                                 boost::visitor(boost::make_bfs_visitor(record)));
   });
-  result.expect(found.depth.to_host() == expected, "the depths are not Boost's");
+}
+
+void compare_depths(outcome& result, const contest& on) {
+  const auto found = time_call(result.figure, [&] { return bfs(on.ours, on.source); });
+  result.expect(found.depth.to_host() == time_boost_depths(result, on),
+                "the depths are not Boost's");
 }
 
 void compare_distances(outcome& result, const contest& on) {
@@ -195,6 +199,21 @@ void compare_cores(outcome& result, const contest& on) {
   result.expect(found.core.to_host() == expected, "the core numbers are not Boost's");
 }
 
+/// From one end of a path. Boost's algorithm takes all vertices as sources, so the baseline is only
+/// its breadth-first search.
+void compare_betweenness(outcome& result, const contest& on) {
+  const std::vector<vertex_id> sources{on.source};
+  const auto found =
+      time_call(result.figure, [&] { return betweenness(on.ours, {.sources = sources}); });
+  const std::vector<std::uint32_t> depth = time_boost_depths(result, on);
+  const std::vector<double> centrality = found.centrality.to_host();
+  const double size = on.ours.id_bound();
+  for (std::size_t v = 0; v < depth.size(); ++v) {
+    const double behind = depth[v] == 0 ? 0 : size - 1 - depth[v];
+    result.expect(centrality[v] == behind * size / 2, "a centrality is not that of a path");
+  }
+}
+
 void add_shape(const std::string& name, shape (*make)(vertex_id),
                void (*compare)(outcome&, const contest&)) {
   for (const bool on_cpu : {false, true}) {
@@ -218,6 +237,7 @@ void add_shapes() {
   add_shape("shapes/sssp/wheel", wide_weighted_wheel, compare_distances);
   add_shape("shapes/order/path", directed_path, compare_order);
   add_shape("shapes/cores/path", plain_path, compare_cores);
+  add_shape("shapes/betweenness/path", plain_path, compare_betweenness);
 }
 
 const family awkward_shapes(add_shapes);

@@ -1,7 +1,9 @@
 #include <vespid/algorithms/detail/dependencies.hpp>
 
 #include <utility>
+#include <vector>
 
+#include <vespid/algorithms/detail/derived_graph.hpp>
 #include <vespid/algorithms/detail/edge_slots.hpp>
 #include <vespid/algorithms/detail/layers.hpp>
 #include <vespid/algorithms/detail/reduce_levels.hpp>
@@ -46,6 +48,35 @@ device_array<std::uint64_t> reached_visits(const distance_table& table) {
       [=] VESPID_DEVICE(std::size_t i) {
         return (table.depth != nullptr ? std::uint64_t{table.depth[i]} << 32 : 0) | i;
       });
+}
+
+/// The arcs of shortest paths. An end is its visit, or `number[visit]` unless that is null.
+pair_list tight_pairs(const distance_table& table, const visit_list& reached,
+                      const vertex_id* number) {
+  const list_set lists(table.graph.one, reached.vertices);
+  const std::uint64_t* const key = reached.keys.data();
+  const tight_arcs follow{table};
+  const auto count = sum_lists<std::size_t, std::size_t>(
+      lists,
+      [=] VESPID_DEVICE(std::size_t row, arc a) {
+        return std::size_t{follow(static_cast<vertex_id>(key[row]), a.slot) != no_vertex};
+      },
+      [] VESPID_DEVICE(std::size_t, std::size_t own) { return own; });
+
+  auto keys = make_array<std::uint64_t>(count);
+  auto size = make_zeros<std::size_t>(1);
+  const pair_sink add{keys.data(), size.data(), pair_packing(table.graph.id_bound())};
+  sum_lists<nothing>(
+      lists,
+      [=] VESPID_DEVICE(std::size_t row, arc a) {
+        const auto from = static_cast<vertex_id>(key[row]);
+        if (const vertex_id to = follow(from, a.slot); to != no_vertex) {
+          add(number == nullptr ? from : number[from], number == nullptr ? to : number[to]);
+        }
+        return nothing{};
+      },
+      [] VESPID_DEVICE(std::size_t, nothing) {});
+  return {std::move(keys), count, add.packing};
 }
 
 void refuse_arcs_without_length(const distance_table& table) {
@@ -97,10 +128,55 @@ device_array<std::uint64_t> weighted_layers(const search_batch& batch, const gra
       batch.sources.size(), [=, source = batch.sources.data()] VESPID_DEVICE(std::size_t i) {
         return static_cast<vertex_id>(i * table.graph.stride + source[i]);
       });
-  const auto labels = find_layers(table.graph, sources, std::move(waiting), tight_arcs{table});
+  auto labels = find_layers(table.graph, sources, std::move(waiting), tight_arcs{table});
+  if (labels.empty()) {
+    const derived_graph tight =
+        graph_of(tight_pairs(table, reached, nullptr), table.graph.id_bound());
+    labels = find_layers_on_host(tight.ref, sources);
+  }
   for_each(reached.keys.size(),
            [=, label = labels.data()] VESPID_DEVICE(std::size_t i) { key[i] = label[key[i]]; });
   return std::move(reached.keys);
+}
+
+/// Both sweeps, on the host. The visits are numbered by their rows in `order`, so the sources come
+/// first, and every arc of a shortest path leads to a later row.
+void sweep_on_host(const visit_list& order, dependencies& found) {
+  const std::uint64_t* const key = order.keys.data();
+  const std::size_t rows = order.keys.size();
+  const std::size_t sources = found.table.graph.copies;
+  auto row_of_visit = make_array<vertex_id>(found.table.graph.id_bound());
+  for_each(rows, [key, out = row_of_visit.data()] VESPID_DEVICE(std::size_t row) {
+    out[static_cast<vertex_id>(key[row])] = static_cast<vertex_id>(row);
+  });
+  const pair_list tight = tight_pairs(found.table, order, row_of_visit.data());
+  const std::vector<vertex_pair> arcs = tabulate<vertex_pair>(tight.size(), tight.ref()).to_host();
+
+  std::vector<path_count> paths(sources, path_count{1, 0});
+  paths.resize(rows);
+  for (const auto& [from, to] : arcs) paths[to] = paths[to] + paths[from];
+  std::vector<double> dependency(rows);
+  for (std::size_t i = arcs.size(); i > 0; --i) {
+    const auto [from, to] = arcs[i - 1];
+    if (from >= sources) dependency[from] += paths[from] / paths[to] * (1 + dependency[to]);
+  }
+
+  const device_array<path_count> paths_by_row(this_device(), paths);
+  const device_array<double> dependency_by_row(this_device(), dependency);
+  for_each(rows, [key, paths_in = paths_by_row.data(), dependency_in = dependency_by_row.data(),
+                  paths_out = found.paths.data(), dependency_out = found.dependency.data()]
+           VESPID_DEVICE(std::size_t row) {
+             const auto visit = static_cast<vertex_id>(key[row]);
+             paths_out[visit] = paths_in[row];
+             dependency_out[visit] = dependency_in[row];
+           });
+}
+
+/// The two barriers of a layer take about as long as the host needs for 400 visits and arcs.
+bool is_too_thin(std::size_t layers, std::size_t rows, const graph_ref& lists) {
+  constexpr std::size_t few_layers = 256;
+  return layers > few_layers &&
+         rows * (1 + divide_up(lists.num_arcs(), lists.id_bound())) < 400 * layers;
 }
 
 void sweep_layers(const visit_list& order, const graph_ref& incoming, dependencies& found) {
@@ -108,6 +184,7 @@ void sweep_layers(const visit_list& order, const graph_ref& incoming, dependenci
   const std::size_t rows = order.keys.size();
   const std::size_t layers = (read_back(key + rows - 1) >> 32) + 1;
   if (layers <= 2) return;
+  if (is_too_thin(layers, rows, incoming)) return sweep_on_host(order, found);
   const auto starts = tabulate<std::size_t>(layers + 1, [=] VESPID_DEVICE(std::size_t layer) {
     return partition_point(std::size_t{0}, rows,
                            [&](std::size_t i) { return key[i] >> 32 < layer; });

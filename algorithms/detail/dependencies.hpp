@@ -1,6 +1,7 @@
 // Brandes' dependencies (2001) for a batch of searches. The arcs of shortest paths make an acyclic
 // graph, in layers. One sweep down the layers counts the paths, and one back up gathers each
 // vertex's dependency. Both sweeps only read from neighbours, so their sums have a fixed order.
+// Layers that are too thin for the device are swept by the host.
 #pragma once
 
 #include <cmath>
@@ -16,15 +17,15 @@ struct path_count {
   double value = 0;
   int exponent = 0;
 
-  [[nodiscard]] VESPID_DEVICE double in_units_of(int unit) const {
+  [[nodiscard]] VESPID_HOST_DEVICE double in_units_of(int unit) const {
     return unit == exponent ? value : std::ldexp(value, exponent - unit);
   }
-  VESPID_DEVICE path_count operator+(const path_count& other) const {
+  VESPID_HOST_DEVICE path_count operator+(const path_count& other) const {
     const int unit = maximum{}(exponent, other.exponent);
     const double sum = in_units_of(unit) + other.in_units_of(unit);
     return sum < 0x1p256 ? path_count{sum, unit} : path_count{sum * 0x1p-256, unit + 256};
   }
-  VESPID_DEVICE double operator/(const path_count& other) const {
+  VESPID_HOST_DEVICE double operator/(const path_count& other) const {
     return in_units_of(other.exponent) / other.value;
   }
 };

@@ -3,8 +3,10 @@
 // once.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
+#include <vespid/algorithms/detail/serial/host_copy.hpp>
 #include <vespid/algorithms/detail/serial/patience.hpp>
 
 namespace vespid::detail {
@@ -39,19 +41,29 @@ struct layer_rule {
 /// have those on or behind a cycle. The array is empty if patience runs out.
 template <class Graph, class Follow>
 device_array<std::uint64_t> find_layers(const Graph& graph, const device_array<vertex_id>& first,
-                                        device_array<std::uint32_t> waiting, const Follow& follow,
-                                        const patience& limit = {}) {
+                                        device_array<std::uint32_t> waiting, const Follow& follow) {
   using rule = layer_rule<Follow>;
   auto labels = make_filled(graph.id_bound(), no_label<std::uint64_t>);
-  const auto left = run_patiently(graph, rule{labels.data(), waiting.data(), follow}, limit,
-                                  [seed = first.data(), count = first.size()]
-                                  VESPID_DEVICE(traversal<rule, Graph> & walk, patience & own) {
-                                    own.spread(walk, count, [&](std::size_t i) {
-                                      return labelled<std::uint64_t>{seed[i], seed[i]};
-                                    });
-                                  });
+  const auto left = run_patiently(
+      graph, rule{labels.data(), waiting.data(), follow}, patience(graph),
+      [seed = first.data(), count = first.size()]
+      VESPID_DEVICE(traversal<rule, Graph> & walk, patience & own) {
+        own.spread(walk, count,
+                   [&](std::size_t i) { return labelled<std::uint64_t>{seed[i], seed[i]}; });
+      });
   if (read_back(left.data()).ran_out()) return {};
   return labels;
+}
+
+/// The same labels, for a graph whose arcs are all followed.
+inline device_array<std::uint64_t> find_layers_on_host(const graph_ref& graph,
+                                                       const device_array<vertex_id>& first) {
+  const host_copy copy(graph);
+  const auto layers = copy.by_id(serial::layers(copy.lists(), copy.places_of(first)));
+  return tabulate<std::uint64_t>(
+      layers.size(), [layer = layers.data()] VESPID_DEVICE(std::size_t v) {
+        return layer[v] == no_vertex ? no_label<std::uint64_t> : std::uint64_t{layer[v]} << 32 | v;
+      });
 }
 
 }  // namespace VESPID_BACKEND

@@ -160,6 +160,30 @@ TEST(long_chains, searches_from_several_sources_each_get_their_own_distances) {
   }
 }
 
+// Places 3i + 1 and 3i + 2 both join 3i to 3i + 3, so the shortest paths double again and again.
+TEST(long_chains, betweenness_shares_the_paths_through_a_chain_of_squares) {
+  chain squares;
+  squares.edges = {};
+  const vertex_id last = squares.length() - 3;
+  for (vertex_id i = 0; i < last; i += 3) {
+    for (const vertex_id side : {i + 1, i + 2}) {
+      squares.link(i, side);
+      squares.link(side, i + 3);
+    }
+  }
+  const ids sources{squares.at[0], squares.at[3]};
+  const auto expected = squares.by_id(0.0, [&](vertex_id i) {
+    if (i == 0 || i > last) return 0.0;
+    const double behind = i % 3 == 0 ? last - i : (last - (i - i % 3) - 2) / 2.0;
+    return behind * (i > 3 ? 2 : 1) * squares.length() / 2;
+  });
+  test::expect_close(betweenness(squares.build(true), {.sources = sources}).centrality, expected);
+  squares.weigh({0.5});
+  test::expect_close(
+      betweenness(squares.build(true), {.use_weights = true, .sources = sources}).centrality,
+      expected);
+}
+
 detail::host_lists lists_of(const test::sample_graph& sample) {
   std::vector<std::uint64_t> starts{0};
   ids targets;
