@@ -19,6 +19,7 @@
 #include <vector>
 
 #include <vespid/datasets/graph_data.hpp>
+#include <vespid/parallel/detail/forks.hpp>
 #include <vespid/streams/graph_backend.hpp>
 #include <vespid/streams/update_reader.hpp>
 
@@ -78,10 +79,10 @@ struct replay_totals {
 
 class replay {
  public:
-  /// `start` is the graph to begin with, which then decides the
-  /// direction; resuming does not need it. Throws invalid_input if the checkpoint is damaged, or
-  /// was made with another stream, another start, or options that cut or read the stream
-  /// differently.
+  /// `start` is the graph to begin with, which then decides the direction. A window goes on from
+  /// its events, if it has any. Resuming does not need it. Throws invalid_input if the checkpoint
+  /// is damaged, or was made with another stream, another start, or options that cut or read the
+  /// stream differently.
   explicit replay(const stream_source& stream, replay_options options = {},
                   std::optional<graph_data> start = {});
   replay(replay&&) noexcept;
@@ -119,7 +120,7 @@ class replay {
 
  private:
   class state;
-  std::unique_ptr<state> state_;
+  detail::process_bound<state> state_;
 };
 
 /// The position from which a stream must be fed again to resume from this checkpoint, that record
