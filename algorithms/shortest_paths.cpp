@@ -68,7 +68,7 @@ device_array<vertex_id> find_tree(const graph_ref& graph, std::span<const vertex
   });
 
   const vertex_id unattached =
-      reduce(graph.id_bound(), vertex_id{0}, [=] VESPID_DEVICE(std::size_t v) {
+      detail::reduce(graph.id_bound(), vertex_id{0}, [=] VESPID_DEVICE(std::size_t v) {
         return vertex_id{parent[v] == no_vertex && distance[v] < infinity};
       });
   if (unattached == 0) return parents;
