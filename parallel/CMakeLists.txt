@@ -9,8 +9,8 @@ endif()
 
 vespid_layer(parallel
   SOURCES capabilities.cpp device.cpp message.cpp progress.cpp detail/forks.cpp detail/runtime.cpp
-          detail/cpu/cores.cpp detail/cpu/event_count.cpp detail/cpu/memory_hints.cpp
-          detail/cpu/runtime.cpp detail/cpu/threads.cpp
+          detail/cpu/contention.cpp detail/cpu/cores.cpp detail/cpu/event_count.cpp
+          detail/cpu/memory_hints.cpp detail/cpu/runtime.cpp detail/cpu/threads.cpp
   CPU detail/cpu/sort.cpp
   CUDA detail/cuda/driver.cpp detail/cuda/gpus.cpp detail/cuda/memory_pool.cpp detail/cuda/probe.cu
        detail/cuda/runtime.cpp detail/cuda/sort.cu detail/cuda/upload.cpp

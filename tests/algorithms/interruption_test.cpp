@@ -38,8 +38,8 @@ progress_watch ending_at(std::size_t fatal) {
 }
 
 graph social_graph(bool directed) {
-  return graph::from_list(generate_graph(graph_kind::kron, {.scale = runs_slowly() ? 7 : 11}),
-                          {.directed = directed, .device = test_device()});
+  return graph(generate_graph(graph_kind::kron, {.scale = runs_slowly() ? 7 : 11}),
+               {.directed = directed, .device = test_device()});
 }
 
 template <class T>

@@ -140,7 +140,7 @@ class lending_allocator final : public allocator {
 };
 
 graph small_road_map(device where) {
-  return graph::from_list(generate_graph(graph_kind::road, {.scale = 10}), {.device = where});
+  return graph(generate_graph(graph_kind::road, {.scale = 10}), {.device = where});
 }
 
 TEST(users_allocator, gives_scratch_and_results_and_gets_them_all_back) {

@@ -11,6 +11,7 @@
 #include <optional>
 #include <thread>
 
+#include <vespid/parallel/detail/cpu/contention.hpp>
 #include <vespid/parallel/detail/cpu/cores.hpp>
 #include <vespid/parallel/detail/cpu/threads.hpp>
 #include <vespid/parallel/detail/forks.hpp>
@@ -90,12 +91,13 @@ TEST(cpu_threads, visit_each_index_once_even_in_nested_loops) {
 
 TEST(cpu_threads, hand_a_workers_exception_to_the_caller_and_go_on) {
   with_threads(3, [] {
+    ASSERT_EQ(detail::start_team(3), 3);
     const auto fail_on_workers = [] {
       if (detail::thread_number() > 0) throw error("from a worker");
     };
-    EXPECT_THROW(detail::run_on_team(detail::start_team(3), fail_on_workers), error);
+    EXPECT_THROW(detail::run_on_team(3, fail_on_workers), error);
     std::atomic<int> runs = 0;
-    detail::run_on_team(detail::start_team(3), [&] { ++runs; });
+    detail::run_on_team(3, [&] { ++runs; });
     EXPECT_EQ(runs, 3);
   });
 }
@@ -112,6 +114,19 @@ TEST(cpu_threads, sleep_through_a_long_wait) {
     std::this_thread::sleep_for(std::chrono::milliseconds(200));
     EXPECT_LT(std::clock() - before, CLOCKS_PER_SEC / 10);
   });
+}
+
+TEST(team_meter, rests_a_team_that_achieves_no_more_than_one_thread_and_tries_it_again) {
+  using std::chrono::milliseconds;
+  const detail::spin_clock::time_point now(std::chrono::hours(1));
+  detail::team_meter meter;
+  meter.count_run(now, milliseconds(20), milliseconds(35));
+  EXPECT_FALSE(meter.prefers_one_thread(now));
+  meter.count_run(now, milliseconds(6), milliseconds(3));
+  EXPECT_FALSE(meter.prefers_one_thread(now)) << "One short run may just have been unlucky.";
+  meter.count_run(now, milliseconds(6), milliseconds(6));
+  EXPECT_TRUE(meter.prefers_one_thread(now + milliseconds(100)));
+  EXPECT_FALSE(meter.prefers_one_thread(now + std::chrono::seconds(1)));
 }
 
 template <class Call>

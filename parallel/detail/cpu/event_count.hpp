@@ -1,7 +1,7 @@
 // How the CPU back end's threads wait for each other.
 //
 // Waking a thread takes longer than many a loop does, so a thread spins for a while before it
-// sleeps. Spinning pays only on a core that nothing else wants. A thread whose core is contended
+// sleeps. Spinning pays only on a core that nothing else wants. While cores are contended, a thread
 // therefore goes to sleep almost at once.
 #pragma once
 

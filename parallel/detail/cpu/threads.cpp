@@ -9,6 +9,7 @@
 #include <thread>
 #include <utility>
 
+#include <vespid/parallel/detail/cpu/contention.hpp>
 #include <vespid/parallel/detail/cpu/cores.hpp>
 #include <vespid/parallel/detail/forks.hpp>
 #include <vespid/parallel/detail/interruption.hpp>
@@ -50,6 +51,34 @@ class thread_team {
     return std::min(wanted, workers_.size() + 1);
   }
 
+  /// Whether a run in which all `threads` must take part would be quicker on the leader alone. A
+  /// caller that asks for more threads than cores wants them for their own sake, as tests do.
+  [[nodiscard]] bool prefers_one_thread(std::size_t threads) const {
+    return threads <= cores_ && meter_.prefers_one_thread(spin_clock::now());
+  }
+
+  /// Reading a thread's CPU time takes a system call, so a run is measured only under contention.
+  void run_together(std::size_t threads, task_ref task) {
+    const spin_clock::time_point began = spin_clock::now();
+    if (!cores_are_contended(began)) return run(threads, task, true);
+    std::atomic<spin_clock::rep> worked = 0;
+    const auto measured_task = [&] {
+      const spin_clock::duration before = working_time();
+      task();
+      worked += (working_time() - before).count();
+    };
+    run(threads, measured_task, true);
+    const spin_clock::time_point now = spin_clock::now();
+    meter_.count_run(now, now - began, spin_clock::duration(worked.load()));
+  }
+
+  void share(std::size_t threads, task_ref task) {
+    // The leader may never wait, so this is its one chance to notice that it lacks a core.
+    cores_are_contended(spin_clock::now());
+    run(threads, task, false);
+  }
+
+ private:
   void run(std::size_t threads, task_ref task, bool needs_all) {
     task_ = &task;
     oversubscribed_ = threads > cores_;
@@ -70,7 +99,6 @@ class thread_team {
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   }
 
- private:
   struct alignas(64) worker {
     /// Either the worker takes an offer, or the leader takes it back.
     bool take_offer() { return has_offer && has_offer.exchange(false); }
@@ -107,6 +135,7 @@ class thread_team {
   std::deque<worker> workers_;
   bool was_refused_ = false;
   std::atomic<bool> ending_ = false;
+  team_meter meter_;
 
   const task_ref* task_ = nullptr;
   bool oversubscribed_ = false;
@@ -128,6 +157,11 @@ thread_team& own_team() {
   return *own.team;
 }
 
+std::size_t threads_available(std::size_t wanted) {
+  wanted = works_alone ? 1 : std::min<std::size_t>(wanted, cpu_threads());
+  return wanted <= 1 ? 1 : own_team().grow_to(wanted);
+}
+
 // OMP_NUM_THREADS is how schedulers and users limit numerical libraries. It may be a list.
 int default_threads() {
   const char* const text = std::getenv("OMP_NUM_THREADS");
@@ -140,17 +174,17 @@ int default_threads() {
 std::size_t thread_number() noexcept { return number_in_team; }
 
 std::size_t start_team(std::size_t wanted) {
-  wanted = works_alone ? 1 : std::min<std::size_t>(wanted, cpu_threads());
-  return wanted <= 1 ? 1 : own_team().grow_to(wanted);
+  const std::size_t threads = threads_available(wanted);
+  return threads == 1 || own_team().prefers_one_thread(threads) ? 1 : threads;
 }
 
 void share_work(std::size_t most_threads, task_ref task) {
-  const std::size_t threads = start_team(most_threads);
-  threads == 1 ? task() : own_team().run(threads, task, false);
+  const std::size_t threads = threads_available(most_threads);
+  threads == 1 ? task() : own_team().share(threads, task);
 }
 
 void run_on_team(std::size_t threads, task_ref task) {
-  threads == 1 ? task() : own_team().run(threads, task, true);
+  threads == 1 ? task() : own_team().run_together(threads, task);
 }
 
 void team_barrier::wait() noexcept {
