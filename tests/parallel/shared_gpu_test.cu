@@ -155,7 +155,6 @@ TEST_F(gpu_cache, stays_under_a_quarter_of_the_gpu) {
   const device_array<std::byte> in_use(gpu, total / 8);
   use_and_free(total / 2);
   EXPECT_LE(taken(), total / 8 + total / 4 + 128 * mebibyte);
-  EXPECT_GE(taken(), total / 8 + total / 8);
 }
 
 // Other tests keep graphs alive, so this one runs in a new process.

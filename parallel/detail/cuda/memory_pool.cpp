@@ -47,7 +47,12 @@ void memory_pool::trim_to(std::size_t kept_bytes) noexcept {
   if (!is_open() || bytes_that_are(cudaMemPoolAttrReservedMemCurrent) <= kept_bytes) return;
   // The pool gives back only the memory whose release the host has waited for.
   cudaStreamSynchronize(cudaStreamPerThread);
-  cudaMemPoolTrimTo(pool_, bytes_that_are(cudaMemPoolAttrUsedMemCurrent) + kept_bytes);
+  const std::size_t wanted = bytes_that_are(cudaMemPoolAttrUsedMemCurrent) + kept_bytes;
+  cudaMemPoolTrimTo(pool_, wanted);
+  // A trim never goes below its target, so it may leave a large piece whole.
+  if (bytes_that_are(cudaMemPoolAttrReservedMemCurrent) > wanted + freed_between_checks) {
+    cudaMemPoolTrimTo(pool_, 0);
+  }
 }
 
 void memory_pool::enforce_cap() noexcept {
