@@ -63,7 +63,7 @@ class tally_table {
   template <unsigned Width>
   VESPID_DEVICE void add(entry_batch<Width> entries) const {
     std::uint32_t draws[Width];
-    std::uint32_t found[Width];
+    std::uint32_t found[Width] = {};
     for_each_below<Width>([&](unsigned k) { draws[k] = entries[k].label; });
     for (bool any_left = true; any_left;) {
       for_each_below<Width>([&](unsigned k) {
