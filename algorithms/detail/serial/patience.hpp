@@ -60,7 +60,8 @@ class patience {
   static constexpr float round_time = 2000;
   static constexpr float step_time = group::size == 1 ? 50 : 2000;
 
-  /// For each vertex and arc. A GPU's copy goes as fast as the bus, and a CPU's threads share theirs.
+  /// For each vertex and arc. A GPU's copy goes as fast as the bus, and a CPU's threads share
+  /// theirs.
   static float copy_time() {
     return group::size == 1 ? 1.5F + 30 / static_cast<float>(resident_groups()) : 1.5F;
   }

@@ -8,8 +8,23 @@
 #include <utility>
 
 #include <vespid/algorithms/bfs.hpp>
+#include <vespid/parallel/detail/interruption.hpp>
 
 namespace vespid::detail::serial {
+namespace {
+
+/// These algorithms launch nothing, so they must look for an interruption themselves.
+class interruption_poll {
+ public:
+  void tick() {
+    if (++ticks_ % (1U << 16) == 0) check_interruption();
+  }
+
+ private:
+  std::uint32_t ticks_ = 0;
+};
+
+}  // namespace
 
 std::vector<std::uint32_t> depths(const host_lists& lists, std::span<const vertex_id> sources,
                                   std::uint32_t max_depth, vertex_id until) {
@@ -21,7 +36,7 @@ std::vector<std::uint32_t> depths(const host_lists& lists, std::span<const verte
     frontier.push(v);
   };
   for (const vertex_id source : sources) reach(source, 0);
-  for (; !frontier.empty(); frontier.pop()) {
+  for (interruption_poll poll; !frontier.empty(); frontier.pop(), poll.tick()) {
     const vertex_id v = frontier.front();
     if (v == until || depth[v] == max_depth) break;
     for (const vertex_id target : lists.neighbors(v)) reach(target, depth[v] + 1);
@@ -41,7 +56,7 @@ std::vector<double> distances(const host_lists& lists, std::span<const vertex_id
     nearest.emplace(length, v);
   };
   for (const vertex_id source : sources) offer(source, 0);
-  while (!nearest.empty()) {
+  for (interruption_poll poll; !nearest.empty(); poll.tick()) {
     const auto [length, v] = nearest.top();
     nearest.pop();
     // Vertices as near as `until` may lie on its shortest paths, behind arcs that add nothing.
@@ -85,9 +100,10 @@ std::vector<vertex_id> strong_components(const host_lists& lists) {
     open.resize(place);
   };
 
+  interruption_poll poll;
   for (vertex_id root = 0; root < lists.id_bound(); ++root) {
     if (rank[root] == undiscovered) discover(root);
-    while (!path.empty()) {
+    for (; !path.empty(); poll.tick()) {
       visit& last = path.back();
       if (last.next_arc < lists.start(last.vertex + 1)) {
         const vertex_id target = lists.targets.data()[last.next_arc++];
@@ -123,7 +139,7 @@ std::vector<std::uint32_t> layers(const host_lists& lists, std::span<const verte
     ready.push(v);
   };
   for (const vertex_id v : first) place(v, 0);
-  for (; !ready.empty(); ready.pop()) {
+  for (interruption_poll poll; !ready.empty(); ready.pop(), poll.tick()) {
     const vertex_id v = ready.front();
     for (const vertex_id target : lists.neighbors(v)) {
       if (--waiting[target] == 0) place(target, layer[v] + 1);
@@ -145,7 +161,7 @@ std::vector<std::uint32_t> core_numbers(const host_lists& lists) {
   }
   for (std::uint32_t level = 0; level < buckets.size(); ++level) {
     std::vector<vertex_id>& bucket = buckets[level];
-    while (!bucket.empty()) {
+    for (interruption_poll poll; !bucket.empty(); poll.tick()) {
       const vertex_id v = bucket.back();
       bucket.pop_back();
       if (left[v] != level) continue;
