@@ -110,7 +110,7 @@ def test_a_forked_child_is_refused_a_graph_that_was_in_use():
 
 
 def test_a_forked_child_is_refused_its_parents_replay(samples):
-    replay = vespid.replay(samples / "updates.txt", batch=1, device="cpu")
+    replay = vespid.Replay(samples / "updates.txt", batch=1, device="cpu")
     next(replay)
     assert in_forked_child(lambda: "forked child" in refusal(lambda: next(replay)))
 
