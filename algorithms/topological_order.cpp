@@ -40,6 +40,7 @@ topological_result run_topological_order(this_backend on, const graph& g) {
       },
       [] VESPID_DEVICE(std::size_t v) { return static_cast<vertex_id>(v); });
   auto labels = find_layers(graph, first, std::move(waiting), every_arc{graph});
+  if (labels.size() < g.id_bound()) labels = find_layers_on_host(graph, first);
   topological_result result{.generation = tabulate<std::uint32_t>(
                                 g.id_bound(), [label = labels.data()] VESPID_DEVICE(std::size_t v) {
                                   return static_cast<std::uint32_t>(label[v] >> 32);

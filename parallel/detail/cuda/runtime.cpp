@@ -187,8 +187,11 @@ const cuda_context& current_cuda_context() {
     std::size_t unused = 0;
     check_cuda(cudaMemGetInfo(&unused, &context.memory_bytes), "reading the device's size");
     context.pinned = make_pinned_block(cuda_context::pinned_result_bytes);
-    context.on_gpu = make_gpu_block(cuda_context::partials_bytes);
+    context.on_gpu = make_gpu_block(cuda_context::partials_bytes + sizeof(unsigned));
     context.pinned_result = context.pinned.get();
+    context.finished_blocks = static_cast<unsigned*>(context.on_gpu.get()) +
+                              cuda_context::partials_bytes / sizeof(unsigned);
+    cuda_runtime().fill_bytes(context.finished_blocks, 0, sizeof(unsigned));
     context.partials = context.on_gpu.get();
   }
   return context;
