@@ -18,7 +18,7 @@ if(VESPID_CCACHE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_CUDA_COMPILER_LAUNCHER ${VESPID_CCACHE})
 endif()
 
-find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 
 # What the device headers need, in users' kernels too. CMake 3.25 drops the standard for nvcc.

@@ -1,4 +1,4 @@
-set(libraries OpenMP::OpenMP_CXX fmt::fmt ${CMAKE_DL_LIBS})
+set(libraries Threads::Threads fmt::fmt ${CMAKE_DL_LIBS})
 if(VESPID_WITH_CUDA)
   # The installed package chooses a runtime for itself.
   list(APPEND libraries $<BUILD_INTERFACE:CUDA::cudart_static>)

@@ -1,4 +1,4 @@
-// Reaches each of the library's own dependencies: OpenMP, fmt, the decompressors and CUDA.
+// Reaches each of the library's own dependencies: threads, fmt, the decompressors and CUDA.
 #include <iostream>
 
 #include <vespid/vespid.hpp>

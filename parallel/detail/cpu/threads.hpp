@@ -36,7 +36,7 @@ std::size_t thread_number() noexcept;
 void share_work(std::size_t most_threads, task_ref task);
 
 /// Starts the workers for a team of `wanted` threads, and returns the size that the team has, which
-/// is less if the system refuses a thread.
+/// is less if the system refuses a thread, and 1 while other work makes a team slower than that.
 std::size_t start_team(std::size_t wanted);
 
 /// Runs `task` on exactly `threads` threads at once, as many as start_team has returned.
