@@ -91,11 +91,14 @@ TEST(cpu_threads, visit_each_index_once_even_in_nested_loops) {
 
 TEST(cpu_threads, hand_a_workers_exception_to_the_caller_and_go_on) {
   with_threads(3, [] {
-    ASSERT_EQ(detail::start_team(3), 3);
-    const auto fail_on_workers = [] {
-      if (detail::thread_number() > 0) throw error("from a worker");
+    std::atomic<bool> worker_has_come = false;
+    const auto fail_on_workers = [&] {
+      if (detail::thread_number() == 0) return worker_has_come.wait(false);
+      worker_has_come = true;
+      worker_has_come.notify_all();
+      throw error("from a worker");
     };
-    EXPECT_THROW(detail::run_on_team(3, fail_on_workers), error);
+    EXPECT_THROW(detail::share_work(3, fail_on_workers), error);
     std::atomic<int> runs = 0;
     detail::run_on_team(3, [&] { ++runs; });
     EXPECT_EQ(runs, 3);

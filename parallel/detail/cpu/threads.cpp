@@ -25,6 +25,8 @@ constinit thread_local int chosen_threads = 0;  // Zero until it is first set or
 constinit thread_local std::size_t number_in_team = 0;
 // True on a worker, on a leader during a task, and after the thread's team has ended.
 constinit thread_local bool works_alone = false;
+// Whether a barrier has thrown in the present task, as it then does on all threads.
+constinit thread_local bool leaves_with_team = false;
 
 class thread_team {
  public:
@@ -184,7 +186,17 @@ void share_work(std::size_t most_threads, task_ref task) {
 }
 
 void run_on_team(std::size_t threads, task_ref task) {
-  threads == 1 ? task() : own_team().run_together(threads, task);
+  if (threads == 1) return task();
+  own_team().run_together(threads, [task] {
+    leaves_with_team = false;
+    try {
+      task();
+    } catch (...) {
+      // The other threads would wait for this one at the next barrier for ever.
+      if (!leaves_with_team) std::terminate();
+      throw;
+    }
+  });
 }
 
 void team_barrier::wait() noexcept {
@@ -204,7 +216,9 @@ void team_barrier::wait_interruptibly() {
     interrupted_at_ = number;
   }
   wait();
-  if (interrupted_at_ == number) std::rethrow_exception(interruption_);
+  if (interrupted_at_ != number) return;
+  leaves_with_team = true;
+  std::rethrow_exception(interruption_);
 }
 
 }  // namespace detail
