@@ -241,6 +241,7 @@ std::uint32_t peel_edges(const graph_ref& graph, pair_list_ref edges, std::uint3
                      long_lists.reserve(minimum{}(edges.size, +edge_peeler::most_edges_at_once))};
   edge_lists lists = lists_with_edges(graph, edges);
   peeling_stage now;
+  const progress_counter counter("edges", now.removed, edges.size);
   for (; now.removed < edges.size; now = read_back(&counters.data()->stage)) {
     const auto is_left = [round_of = rounds.data(), round = now.round]
         VESPID_DEVICE(std::size_t e) { return round_of[e] > round; };

@@ -18,7 +18,7 @@ find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(_native STABLE_ABI NB_SUPPRESS_WARNINGS PROTECT_STACK
   native/algorithms.cpp native/array.cpp native/columns.cpp native/datasets.cpp native/dlpack.cpp native/errors.cpp
   native/events.cpp native/features.cpp native/graph.cpp native/ids.cpp native/incremental.cpp native/module.cpp
-  native/defaults.cpp native/replay.cpp native/subgraphs.cpp native/temporal.cpp)
+  native/allocator.cpp native/interrupts.cpp native/defaults.cpp native/replay.cpp native/subgraphs.cpp native/temporal.cpp)
 # nanobind's templates are most of each file's time, so the files are joined as the library's are.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set_target_properties(_native PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
