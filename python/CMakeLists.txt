@@ -25,7 +25,8 @@ if(NOT DEFINED CMAKE_UNITY_BUILD)
 endif()
 target_link_libraries(_native PRIVATE vespid::vespid $<TARGET_NAME_IF_EXISTS:vespid_flags>)
 # Another extension in the process may hold another Vespid, or another CUDA runtime.
-target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
+file(CONFIGURE OUTPUT exports.map CONTENT "{ global: PyInit__native; local: *; };\n")
+target_link_options(_native PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 
 # nanobind optimises for size, which would not do for these loops.
 add_library(vespid_python_kernels OBJECT native/convert.cpp)

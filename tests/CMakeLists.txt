@@ -51,9 +51,9 @@ function(vespid_test_suite backend library)
     add_dependencies(${suite} vespid_program)
   endif()
   add_test(NAME ${backend} COMMAND ${suite} --gtest_brief=1)
-  # More threads than cores, and no spinning, make races likely and tests quick on a small machine.
+  # More threads than cores make races likely on a small machine.
   set_tests_properties(${backend} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800
-    ENVIRONMENT "OMP_NUM_THREADS=4;OMP_WAIT_POLICY=passive")
+    ENVIRONMENT "OMP_NUM_THREADS=4")
 endfunction()
 
 vespid_test_suite(cpu vespid ${host_tests})

@@ -1,9 +1,10 @@
 #include <vespid/parallel/detail/cuda/gpus.hpp>
+#include <vespid/parallel/detail/gpu_limits.hpp>
 
 namespace vespid::detail {
 namespace {
 
-__global__ void do_nothing() {}
+__global__ void VESPID_BLOCK(1, 0) do_nothing() {}
 
 }  // namespace
 
