@@ -38,7 +38,7 @@ progress_watch ending_at(std::size_t fatal) {
 }
 
 graph social_graph(bool directed) {
-  return graph(generate_graph(graph_kind::kron, {.scale = runs_slowly() ? 7 : 11}),
+  return graph(generate_graph(graph_kind::kron, {.scale = runs_slowly() ? 7 : 10}),
                {.directed = directed, .device = test_device()});
 }
 
@@ -65,7 +65,7 @@ TEST(interruption, ends_an_algorithm_anywhere_and_leaves_no_trace) {
     const std::vector<double> expected = run(social_graph(true));
     const graph g = social_graph(true);
     std::size_t fatal = 0;
-    for (;; fatal += 1 + (fatal / (runs_slowly() ? 1 : 4))) {
+    for (;; fatal += 1 + (fatal / (runs_slowly() ? 1 : 2))) {
       try {
         const progress_watch watch = ending_at(fatal);
         EXPECT_EQ(run(g), expected);

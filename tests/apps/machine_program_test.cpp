@@ -43,8 +43,9 @@ constexpr bool has_address_sanitizer =
 TEST_F(machine_program, replays_under_a_limit_on_addresses) {
   if (has_address_sanitizer) GTEST_SKIP() << "The sanitizer needs terabytes of addresses.";
   for (const int gibibytes : {16, 128}) {
+    // The shell refuses to raise a limit that is lower already.
     const outcome done =
-        run("ulimit -v " + std::to_string(gibibytes << 20),
+        run("ulimit -v " + std::to_string(gibibytes << 20) + " || true",
             "replay - --directed --track triangles,pagerank --json --verify", "+ 1 2 3\n+ 2 3 4\n");
     EXPECT_EQ(done.status, 0) << done.err;
     EXPECT_THAT(done.out, HasSubstr(R"("edges":2)"));

@@ -91,8 +91,10 @@ TEST(address_limit, lets_a_graph_grow_by_moving_while_snapshots_keep_their_arcs)
 TEST(address_limit, leaves_room_for_many_small_graphs) {
   one_arc(1).validate();
   const spare_addresses limit(std::size_t{8} << 30);
+  const vertex_id count = runs_slowly() ? 20 : 200;
   std::vector<graph> graphs;
-  for (vertex_id i = 0; i < (runs_slowly() ? 20U : 200U); ++i) graphs.push_back(one_arc(i));
+  graphs.reserve(count);
+  for (vertex_id i = 0; i < count; ++i) graphs.push_back(one_arc(i));
   for (vertex_id i = 0; const graph& g : graphs)
     EXPECT_EQ(arcs_of(g), (arc_weights{{{0, i++}, 0.5}}));
 }

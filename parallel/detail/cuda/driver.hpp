@@ -22,6 +22,7 @@ void* driver_symbol(const char* name);
 
 struct driver_functions {
   /// Every toolkit declares cuCtxCreate in another way, but every driver has this version.
+  // NOLINTNEXTLINE(readability-identifier-naming)
   static CUresult cuCtxCreate_v2(CUcontext* context, unsigned flags, CUdevice gpu);
 
   VESPID_DRIVER_FUNCTION(error_text, cuGetErrorString);
