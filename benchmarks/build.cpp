@@ -1,6 +1,9 @@
 // build/: from unsorted pairs in device memory to an undirected graph.
 // memory/: all that such a graph holds mapped, scratch space aside.
+#include <optional>
 #include <string>
+
+#include <vespid/parallel/allocator.hpp>
 
 #include "cases.hpp"
 #include "csr_baseline.hpp"
@@ -12,7 +15,16 @@ namespace {
 void add_build(const workload& load) {
   add_case(std::string("build/") + load.name, [load](outcome& result) {
     const pairs edges = pairs_of(load);
-    const graph g = time_call(result.figure, [&] { return build_undirected(load, edges); });
+    const auto build = [&] { return build_undirected(load, edges); };
+    const double cold = median_of_rounds([&](int) {
+      release_cached_memory();
+      std::optional<graph> built;
+      return host_ms([&] { built.emplace(build()); });
+    });
+    result.note = decimal(cold, 1) + " with no scratch space cached";
+    // The cache would go with the last graph, and the baseline has one too.
+    const graph keeps_cache({.device = device::cuda()});
+    const graph g = time_call(result.figure, build);
 
     csr_baseline csr(load.scale, 2 * edges.sources.size());
     result.baseline = median_of_rounds([&](int) { return host_ms([&] { csr.build(edges); }); });

@@ -26,6 +26,8 @@ class unit_check {
       refuse(fmt::format("the time {} is too large for that", time_text(time)),
              compose("{}, us or ns", option("time_unit", "ms")));
     }
+    // Rounding a long double takes longer than parsing a whole row does.
+    if (!are_dates_ && !are_years_ && !are_days_) return;
     const std::int64_t whole = time == std::floor(time) ? static_cast<std::int64_t>(time) : 0;
     are_dates_ = are_dates_ && whole >= 1500'00'00 && whole < 2200'00'00 &&
                  (std::chrono::year(static_cast<int>(whole / 1'00'00)) /

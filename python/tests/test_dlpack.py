@@ -153,7 +153,7 @@ def test_cupy_shares_memory_both_ways(cupy):
     graph = vespid.Graph(
         ids[:-1], ids[::-1][1:], cupy.ones(4), directed=True, columns={"n": ids[1:]}
     )
-    rank = vespid.pagerank(graph, personalization=cupy.ones(5)).rank
+    rank = vespid.pagerank(graph, personalization=cupy.ones(graph.num_vertices)).rank
     assert cupy.from_dlpack(rank).data.ptr == cupy.from_dlpack(rank).data.ptr
     assert cupy.from_dlpack(rank).get().tolist() == rank.tolist()
     assert np.from_dlpack(rank, device="cpu").sum() == pytest.approx(1)

@@ -6,7 +6,6 @@ import pickle
 import networkx as nx
 import numpy as np
 import pandas as pd
-import polars as pl
 import pyarrow as pa
 import pytest
 from pandas.testing import assert_frame_equal
@@ -74,7 +73,11 @@ def test_a_window_is_a_group_by_of_its_live_rows():
     pay.validate()
 
 
-@pytest.mark.parametrize("kind", [pa.Table.from_pandas, pl.from_pandas, lambda f: f[::-1]])
+def as_polars(frame):
+    return pytest.importorskip("polars").from_pandas(frame)
+
+
+@pytest.mark.parametrize("kind", [pa.Table.from_pandas, as_polars, lambda f: f[::-1]])
 def test_any_frame_in_any_order_gives_the_same_graph(kind):
     assert pairs_of(of(kind(payments()))) == summed(payments())
 

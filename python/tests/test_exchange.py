@@ -86,6 +86,11 @@ def test_a_member_is_named_where_there_are_several(tmp_path):
             zipped.write(tmp_path / name, f"data/{name}")
             tarred.add(tmp_path / name, f"data/{name}")
     for archive in ["all.zip", "all.tgz"]:
-        assert vespid.read_graph(tmp_path / archive, member="two.csv").num_edges == 2
+        try:
+            assert vespid.read_graph(tmp_path / archive, member="two.csv").num_edges == 2
+        except RuntimeError as problem:
+            if "this build has no libarchive" in str(problem):
+                pytest.skip("needs libarchive")
+            raise
         with pytest.raises(ValueError, match=r"data/one\.csv, data/two\.csv; name one"):
             vespid.read_graph(tmp_path / archive)

@@ -9,7 +9,6 @@ from datetime import timedelta
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pyarrow as pa
 import pytest
 from pandas.testing import assert_frame_equal
@@ -145,7 +144,7 @@ def test_the_transformer_sees_all_the_past_and_no_future():
 
     features = pickle.loads(pickle.dumps(features.fit(frame[:100]).partial_fit(frame[100:201])))
     assert_frame_equal(features.transform(frame[201:]), expected[201:])
-    as_polars = features.transform(pl.from_pandas(frame[201:]))
+    as_polars = features.transform(pytest.importorskip("polars").from_pandas(frame[201:]))
     assert_frame_equal(as_polars, expected[201:].reset_index(drop=True))
     with pytest.raises(ValueError, match="'time' has no value in row 0"):
         features.transform(frame.assign(time=pd.NaT))

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <optional>
 
+#include <vespid/parallel/detail/prefetch.hpp>
+
 namespace vespid::detail {
 
 reused_positions::reused_positions(vertex_labels& labels)
@@ -19,7 +21,12 @@ void reused_positions::place(ready_batch& next, const event_graph& events) {
   positions_.resize(names_.size(), no_vertex);
   may_know_new_numbers_ |= next.first_number != first_number_;
   update_batch& batch = next.batch;
+  constexpr std::size_t rows_ahead = 16;
   for (std::size_t i = 0; i < batch.kinds.size(); ++i) {
+    if (const std::size_t ahead = i + rows_ahead; ahead < batch.kinds.size()) {
+      prefetch(&positions_[batch.sources[ahead] - first_number_]);
+      prefetch(&positions_[batch.targets[ahead] - first_number_]);
+    }
     for (vertex_id* end : {&batch.sources[i], &batch.targets[i]}) {
       const vertex_id known = positions_[*end - first_number_];
       *end = known < free_bit ? known : position_for(*end);

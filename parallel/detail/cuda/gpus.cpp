@@ -12,6 +12,7 @@
 
 #include <vespid/parallel/detail/cpu/installed_memory.hpp>
 #include <vespid/parallel/detail/cuda/driver.hpp>
+#include <vespid/parallel/detail/cuda/memory_pool.hpp>
 #include <vespid/parallel/detail/cuda/runtime.hpp>
 #include <vespid/parallel/detail/forks.hpp>
 #include <vespid/parallel/error.hpp>
@@ -22,6 +23,8 @@ namespace {
 constexpr const char* after_fork =
     "CUDA does not work in a forked child whose parent has used it; start the child by exec, as "
     "Python's 'spawn' and 'forkserver' methods do";
+
+constexpr const char* few_addresses = "CUDA needs more addresses than `ulimit -v` allows";
 
 // The fork_depth of the process that started the driver; -1 before that, and if there is no GPU.
 std::atomic<std::int64_t> started_at_depth = -1;
@@ -54,9 +57,7 @@ gpu_census& census() {
 std::string why_driver_fails(cudaError_t status) {
   if (!driver_is_loaded()) return "no NVIDIA driver is installed";
   if (status == cudaErrorInitializationError && fork_depth() > 0) return after_fork;
-  if (status == cudaErrorMemoryAllocation && address_limit()) {
-    return "CUDA needs more addresses than `ulimit -v` allows";
-  }
+  if (status == cudaErrorMemoryAllocation && address_limit()) return few_addresses;
   return cudaGetErrorString(status);
 }
 
@@ -79,7 +80,7 @@ bool build_has_machine_code(int major, int minor) {
 
 // A kernel loads only into a context. If the process has none on this GPU yet, it may never want
 // one, so the trial gets a context of its own.
-cudaError_t try_to_load_kernel(int index) {
+cudaError_t try_gpu(int index) {
   unsigned flags = 0;
   int is_open = 0;
   check_driver(driver().primary_context_state(driver_device(index), &flags, &is_open),
@@ -89,8 +90,11 @@ cudaError_t try_to_load_kernel(int index) {
                             : driver().create_context(&context, 0, driver_device(index)),
                "opening a context");
   cudaFuncAttributes attributes{};
-  const cudaError_t status = cudaFuncGetAttributes(&attributes, probe_kernel());
+  cudaError_t status = cudaFuncGetAttributes(&attributes, probe_kernel());
   cudaGetLastError();
+  if (status == cudaSuccess && address_limit() && !addresses_suffice_for_pool(index)) {
+    status = cudaErrorMemoryAllocation;
+  }
   is_open != 0 ? driver().pop_context(&context) : driver().destroy_context(context);
   return status;
 }
@@ -117,8 +121,9 @@ std::string examine_gpu(int index) {
       !address_limit()) {
     return {};
   }
-  const cudaError_t status = try_to_load_kernel(index);
+  const cudaError_t status = try_gpu(index);
   if (status == cudaSuccess) return {};
+  if (status == cudaErrorMemoryAllocation && address_limit()) return few_addresses;
   return fmt::format(
       "Vespid's kernels do not load ({}); update the NVIDIA driver, or build Vespid with machine "
       "code for sm_{}{}",

@@ -1,5 +1,7 @@
 #include <vespid/parallel/detail/cuda/memory_pool.hpp>
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <limits>
@@ -16,7 +18,34 @@ constexpr std::size_t cached_share_of_gpu = 4;
 constexpr std::size_t cached_after_last_graph = std::size_t{256} << 20;
 constexpr std::size_t freed_between_checks = std::size_t{64} << 20;
 
+cudaError_t create_pool(cudaMemPool_t& pool, int gpu, std::size_t gpu_bytes) {
+  cudaMemPoolProps properties{.allocType = cudaMemAllocationTypePinned,
+                              .location = {.type = cudaMemLocationTypeDevice, .id = gpu}};
+  if (const auto limit = address_limit(); limit && *limit / 4 < gpu_bytes) {
+    // A pool reserves addresses for the greatest size that it may reach.
+    properties.maxSize = (*limit / 4 / freed_between_checks + 1) * freed_between_checks;
+  }
+  return cudaMemPoolCreate(&pool, &properties);
+}
+
 }  // namespace
+
+bool addresses_suffice_for_pool(int gpu) {
+  std::size_t unused = 0;
+  std::size_t gpu_bytes = 0;
+  cudaMemPool_t pool = nullptr;
+  if (cudaMemGetInfo(&unused, &gpu_bytes) != cudaSuccess ||
+      create_pool(pool, gpu, gpu_bytes) != cudaSuccess) {
+    cudaGetLastError();
+    return false;
+  }
+  // Graphs and threads need addresses too.
+  const std::size_t spare_bytes = address_limit().value_or(0) / 8;
+  void* const spare = mmap(nullptr, spare_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (spare != MAP_FAILED) munmap(spare, spare_bytes);
+  cudaMemPoolDestroy(pool);
+  return spare != MAP_FAILED;
+}
 
 void* memory_pool::try_allocate(std::size_t bytes) {
   cudaMemPool_t pool = pool_;
@@ -66,15 +95,8 @@ cudaMemPool_t memory_pool::open() {
   if (is_open()) return pool_;
   const std::size_t gpu_bytes = current_cuda_context().memory_bytes;
   cap_ = gpu_bytes / cached_share_of_gpu;
-  cudaMemPoolProps properties{
-      .allocType = cudaMemAllocationTypePinned,
-      .location = {.type = cudaMemLocationTypeDevice, .id = current_cuda_index()}};
-  if (const auto limit = address_limit(); limit && *limit / 4 < gpu_bytes) {
-    // A pool reserves addresses for the greatest size that it may reach.
-    properties.maxSize = (*limit / 4 / freed_between_checks + 1) * freed_between_checks;
-  }
   cudaMemPool_t pool = nullptr;
-  check_cuda(cudaMemPoolCreate(&pool, &properties), "creating a memory pool");
+  check_cuda(create_pool(pool, current_cuda_index(), gpu_bytes), "creating a memory pool");
   std::uint64_t keep = std::numeric_limits<std::uint64_t>::max();
   check_cuda(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep),
              "configuring a memory pool");

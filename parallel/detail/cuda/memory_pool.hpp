@@ -13,6 +13,9 @@
 
 namespace vespid::detail {
 
+/// Tries whether a pool fits under `ulimit -v`, beside the current context on that GPU.
+bool addresses_suffice_for_pool(int gpu);
+
 /// The pool's GPU must be current in every call but is_open().
 class memory_pool {
  public:
