@@ -76,9 +76,9 @@ def test_features_go_to_other_libraries():
     np.testing.assert_array_equal(np.from_dlpack(found, device="cpu"), frame)
     np.testing.assert_array_equal(pickle.loads(pickle.dumps(found))["cycle_6h"], frame.cycle_6h)
     assert_frame_equal(pa.table(found).to_pandas(), frame.reset_index())
-    assert pl.DataFrame(found)["event"].to_list() == list(range(40))
     with pytest.raises(KeyError, match="cycle_1h"):
         found["cycle_1h"]
+    assert pytest.importorskip("polars").DataFrame(found)["event"].to_list() == list(range(40))
 
 
 def test_windows_are_named_as_given_and_bad_requests_are_refused():
@@ -144,12 +144,12 @@ def test_the_transformer_sees_all_the_past_and_no_future():
 
     features = pickle.loads(pickle.dumps(features.fit(frame[:100]).partial_fit(frame[100:201])))
     assert_frame_equal(features.transform(frame[201:]), expected[201:])
-    as_polars = features.transform(pytest.importorskip("polars").from_pandas(frame[201:]))
-    assert_frame_equal(as_polars, expected[201:].reset_index(drop=True))
     with pytest.raises(ValueError, match="'time' has no value in row 0"):
         features.transform(frame.assign(time=pd.NaT))
     with pytest.raises(ValueError, match="max_cycle"):
-        features.set_params(max_cycle=1).fit(frame)
+        clone(features).set_params(max_cycle=1).fit(frame)
+    as_polars = features.transform(pytest.importorskip("polars").from_pandas(frame[201:]))
+    assert_frame_equal(as_polars, expected[201:].reset_index(drop=True))
 
 
 def test_the_package_does_not_import_scikit_learn():
