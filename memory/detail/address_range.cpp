@@ -35,14 +35,14 @@ class host_mapping final : public address_range::mapping {
 
  private:
   // Linux allows a process some 65,000 areas of differing protection. A small range is writable as
-  // a whole, so that it merges with its neighbours.
-  static bool is_small(std::size_t bytes) { return bytes < huge_page; }
+  // a whole and asks for no huge pages, so that it merges with its neighbours.
+  static bool is_small(std::size_t bytes) { return bytes < 8 * huge_page; }
 
   std::byte* take_addresses(std::size_t bytes) override {
     void* const memory = mmap(nullptr, bytes, is_small(bytes) ? PROT_READ | PROT_WRITE : PROT_NONE,
                               MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) return nullptr;
-    prefer_huge_pages(memory, bytes);
+    if (!is_small(bytes)) prefer_huge_pages(memory, bytes);
     return static_cast<std::byte*>(memory);
   }
 

@@ -67,7 +67,7 @@ void memory_pool::deallocate(void* memory, std::size_t bytes) noexcept {
 }
 
 void memory_pool::count_graphs(int change) noexcept {
-  if ((graphs_ += change) > 0) return;
+  if (graphs_.fetch_add(change) + change > 0) return;
   is_draining_ = true;
   freed_since_check_ = freed_between_checks;
 }

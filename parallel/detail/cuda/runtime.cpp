@@ -50,6 +50,7 @@ class gpu_runtime final : public runtime {
     return {.in_scope = std::exchange(gpu_in_scope, index), .was_another = current != index};
   }
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): enter() has found the driver already.
   void leave(earlier_device earlier) noexcept override {
     if (earlier.in_scope != gpu_in_scope) state_of(gpu_in_scope).pool.enforce_cap();
     gpu_in_scope = earlier.in_scope;
@@ -189,8 +190,8 @@ const cuda_context& current_cuda_context() {
     context.pinned = make_pinned_block(cuda_context::pinned_result_bytes);
     context.on_gpu = make_gpu_block(cuda_context::partials_bytes + sizeof(unsigned));
     context.pinned_result = context.pinned.get();
-    context.finished_blocks = static_cast<unsigned*>(context.on_gpu.get()) +
-                              cuda_context::partials_bytes / sizeof(unsigned);
+    context.finished_blocks = reinterpret_cast<unsigned*>(
+        static_cast<std::byte*>(context.on_gpu.get()) + cuda_context::partials_bytes);
     cuda_runtime().fill_bytes(context.finished_blocks, 0, sizeof(unsigned));
     context.partials = context.on_gpu.get();
   }
