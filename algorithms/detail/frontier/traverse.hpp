@@ -18,6 +18,13 @@
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 
+struct every_round {
+  VESPID_DEVICE bool operator()(const round_summary& /*now*/,
+                                const round_policy& /*policy*/) const {
+    return true;
+  }
+};
+
 /// One thread's view of a traversal. All threads of the grid make the same calls.
 template <class Rule, class Graph = graph_ref>
 struct traversal {
@@ -44,9 +51,11 @@ struct traversal {
   }
 
   /// Labels each seed_at(i) whose vertex is not no_vertex, and spreads from those seeds until the
-  /// frontier is empty, or the label of `until` is final. The grid must sync between two calls.
-  template <class SeedAt>
-  VESPID_DEVICE void spread_from(std::size_t count, SeedAt seed_at, vertex_id until = no_vertex) {
+  /// frontier is empty, or the label of `until` is final, or allows(summary, policy) refuses a
+  /// round. The grid must sync between two calls.
+  template <class SeedAt, class Allows = every_round>
+  VESPID_DEVICE void spread_from(std::size_t count, SeedAt seed_at, vertex_id until = no_vertex,
+                                 Allows allows = {}) {
     queue_seeds(count, [&](std::size_t i) {
       const labelled<label_type> seed = seed_at(i);
       if (seed.vertex != no_vertex) atomic_store(rule.labels[seed.vertex], seed.label);
@@ -55,7 +64,8 @@ struct traversal {
     round_policy policy(graph.num_arcs());
     // A round offers no label below its level, so a thread that is ahead cannot change the answer.
     spread_while(policy, [&](const round_summary& now) {
-      return until == no_vertex || level_of(now) <= atomic_load(rule.labels[until]);
+      return (until == no_vertex || level_of(now) <= atomic_load(rule.labels[until])) &&
+             allows(now, policy);
     });
   }
 

@@ -39,19 +39,11 @@ class patience {
   template <class Rule, class Graph, class SeedAt>
   VESPID_DEVICE bool spread(traversal<Rule, Graph>& walk, std::size_t count, SeedAt seed_at,
                             vertex_id until = no_vertex) {
-    using label_type = typename Rule::label_type;
-    walk.queue_seeds(count, [&](std::size_t i) {
-      const labelled<label_type> seed = seed_at(i);
-      if (seed.vertex != no_vertex) atomic_store(walk.rule.labels[seed.vertex], seed.label);
-      return seed;
-    });
-    round_policy policy(walk.graph.num_arcs());
-    walk.spread_while(policy, [&](const round_summary& now) {
-      const auto level = static_cast<label_type>(~now.least_label_inverted);
-      if (until != no_vertex && level > atomic_load(walk.rule.labels[until])) return false;
-      count_round(now, policy.steps(), walk.all.groups());
-      return !ran_out();
-    });
+    walk.spread_from(count, seed_at, until,
+                     [&](const round_summary& now, const round_policy& policy) {
+                       count_round(now, policy.steps(), walk.all.groups());
+                       return !ran_out();
+                     });
     return !ran_out();
   }
 
@@ -63,7 +55,7 @@ class patience {
   /// For each vertex and arc. A GPU's copy goes as fast as the bus, and a CPU's threads share
   /// theirs.
   static float copy_time() {
-    return group::size == 1 ? 1.5F + 30 / static_cast<float>(resident_groups()) : 1.5F;
+    return group::size == 1 ? 1.5F + 60 / static_cast<float>(resident_groups()) : 1.5F;
   }
 
   /// Books the round that has left `now`.
@@ -73,7 +65,7 @@ class patience {
     // While groups run ahead, the frontier keeps about its width.
     const float steps = minimum{}(visited / width_, static_cast<float>(most_steps));
     width_ = maximum{}(static_cast<float>(now.arcs), 1.0F);
-    const float item_time = group::size == 1 ? 5 / static_cast<float>(groups) : 0.2F;
+    const float item_time = group::size == 1 ? 15 / static_cast<float>(groups) : 0.2F;
     const float items = visited + static_cast<float>(now.vertices);
     // The host would visit no arc twice.
     const float credited = minimum{}(visited, creditable_);
