@@ -99,15 +99,13 @@ shape narrow_strip(vertex_id size) {
   return made;
 }
 
-/// Place 0 is the hub. Weights run from 1e-12 to 1e12: the rim has those below 1, and the spokes
-/// those above.
+/// Place 0 is the hub. The spokes' weights rise from 1e-12 to 1e12, and the rim is as light as the
+/// first. So most shortest paths follow the rim, and a vertex is reached by many longer ones first.
 shape wide_weighted_wheel(vertex_id size) {
   shape made(size, false);
-  std::mt19937 random(size);
-  std::uniform_real_distribution<double> exponent(0, 12);
   for (vertex_id i = 1; i < size; ++i) {
-    made.link(0, i, std::pow(10, exponent(random)));
-    made.link(i, i % (size - 1) + 1, std::pow(10, -exponent(random)));
+    made.link(0, i, std::pow(10, 24.0 * i / size - 12));
+    made.link(i, i % (size - 1) + 1, 1e-12);
   }
   return made;
 }
