@@ -37,7 +37,7 @@ def set_allocator(
     `vespid.torch.use_torch_allocator` is an example. A graph's lists stay in Vespid's own memory.
 
     Args:
-        allocate: Given a size and a device's name, it returns an uninitialised ``uint8`` array of
+        allocate: Given a size and a device's name, it returns a new, writable ``uint8`` array of
             that size on that device, of any library that speaks DLPack. It may return None to
             leave the array to Vespid. An exception from it becomes a MemoryError. None in place of
             the function goes back to Vespid's own memory.

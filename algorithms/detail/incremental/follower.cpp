@@ -60,8 +60,10 @@ void follower::require_next(const changes& made) const {
   }
   // After a failure all is computed afresh, so nothing is lost with a batch that is passed over.
   if (given.batch > version_.batch + 1 && !failed_) {
-    throw invalid_input(fmt::format("these are the changes of batch {}, but batch {} comes next",
-                                    given.batch, version_.batch + 1));
+    throw invalid_input(
+        fmt::format("these are the changes of batch {}, but batch {} comes next; an object that "
+                    "has missed a batch must be made anew",
+                    given.batch, version_.batch + 1));
   }
   if (given.batch != present.batch) {
     throw invalid_input(
