@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sysconfig
+import zipfile
 from pathlib import Path
 
 import networkx as nx
@@ -34,6 +35,20 @@ def corpus():
         return file.resolve()
 
     return find
+
+
+@pytest.fixture
+def archives(tmp_path_factory):
+    """Skips the test in a build that reads no archives."""
+    file = tmp_path_factory.mktemp("archives") / "edge.zip"
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("edge.txt", "1 2\n")
+    try:
+        vespid.read_edges(file)
+    except RuntimeError as problem:
+        if "this build has no libarchive" not in str(problem):
+            raise
+        pytest.skip("needs libarchive")
 
 
 @pytest.fixture

@@ -76,7 +76,7 @@ def test_attributes_that_do_not_fit_are_refused(tmp_path, name, values, cause):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_member_is_named_where_there_are_several(tmp_path):
+def test_a_member_is_named_where_there_are_several(tmp_path, archives):
     with (
         zipfile.ZipFile(tmp_path / "all.zip", "w", zipfile.ZIP_DEFLATED) as zipped,
         tarfile.open(tmp_path / "all.tgz", "w:gz") as tarred,
@@ -86,11 +86,6 @@ def test_a_member_is_named_where_there_are_several(tmp_path):
             zipped.write(tmp_path / name, f"data/{name}")
             tarred.add(tmp_path / name, f"data/{name}")
     for archive in ["all.zip", "all.tgz"]:
-        try:
-            assert vespid.read_graph(tmp_path / archive, member="two.csv").num_edges == 2
-        except RuntimeError as problem:
-            if "this build has no libarchive" in str(problem):
-                pytest.skip("needs libarchive")
-            raise
+        assert vespid.read_graph(tmp_path / archive, member="two.csv").num_edges == 2
         with pytest.raises(ValueError, match=r"data/one\.csv, data/two\.csv; name one"):
             vespid.read_graph(tmp_path / archive)

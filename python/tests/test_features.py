@@ -172,7 +172,7 @@ def test_the_program_describes_a_saved_window(program, tmp_path):
     assert "longer than the graph's" in refused.stderr
 
 
-def test_the_guide_finds_what_it_says(root, corpus, monkeypatch):
+def test_the_guide_finds_what_it_says(root, corpus, archives, monkeypatch):
     monkeypatch.chdir(corpus("exports/20K_fanin200cycle200.tgz").parent)
     text, names = (root / "docs/payments.md").read_text(), {}
     for code in re.findall(r"```python\n(.*?)```", text, re.S):
