@@ -9,9 +9,7 @@ namespace vespid::detail {
 
 template <class Visit>
 void for_each_part(std::size_t parts, bool worth_threads, const Visit& visit) {
-  share_stretches(parts, worth_threads ? 1 : parts, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t part = begin; part < end; ++part) visit(part);
-  });
+  parallel_for(parts, worth_threads ? 1 : parts, visit);
 }
 
 }  // namespace vespid::detail
