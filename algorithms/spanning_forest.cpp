@@ -34,11 +34,6 @@ struct growing_forest {
   }
 };
 
-/// Most offers lose, and a load is cheaper than an atomic operation on a large tree's word.
-VESPID_DEVICE void offer_to_tree(std::uint64_t& best, std::uint64_t own) {
-  if (own < atomic_load(best)) atomic_min(best, own);
-}
-
 /// For each tree, its best edge: first the least cost is found, and then the least ends with it.
 device_array<std::uint64_t> best_edges(const growing_forest& forest, std::uint32_t round) {
   auto costs = make_filled(forest.graph.id_bound(), no_offer);
@@ -50,8 +45,8 @@ device_array<std::uint64_t> best_edges(const growing_forest& forest, std::uint32
       [=] VESPID_DEVICE(arc a) {
         if (!forest.joins_trees(a)) return;
         atomic_store(forest.active_in[a.source], round);
-        offer_to_tree(least_cost[forest.tree[a.source]], forest.cost(a));
-        offer_to_tree(least_cost[forest.tree[a.target]], forest.cost(a));
+        lower_to(least_cost[forest.tree[a.source]], forest.cost(a));
+        lower_to(least_cost[forest.tree[a.target]], forest.cost(a));
       });
   for_each_arc(
       forest.graph, [=] VESPID_DEVICE(vertex_id v) { return forest.active_in[v] == round; },
@@ -60,7 +55,7 @@ device_array<std::uint64_t> best_edges(const growing_forest& forest, std::uint32
         const vertex_id trees[] = {forest.tree[a.source], forest.tree[a.target]};
         for (const vertex_id own : trees) {
           if (forest.cost(a) != least_cost[own]) continue;
-          offer_to_tree(best[own], std::uint64_t{a.source} << 32 | a.target);
+          lower_to(best[own], std::uint64_t{a.source} << 32 | a.target);
         }
       });
   return ends;

@@ -94,8 +94,7 @@ components_result name_by_smallest(const graph_ref& graph, const vertex_id* numb
   auto least = make_filled(graph.id_bound(), no_vertex);
   vertex_id* const smallest = least.data();
   for_each(graph.id_bound(), [=] VESPID_DEVICE(std::size_t v) {
-    vertex_id& name = smallest[number[v]];
-    if (v < atomic_load(name)) atomic_min(name, static_cast<vertex_id>(v));
+    lower_to(smallest[number[v]], static_cast<vertex_id>(v));
   });
   components_result result{.label = make_array<vertex_id>(graph.id_bound())};
   result.count = reduce(

@@ -94,8 +94,8 @@ edge_lists thinned(const edge_lists& lists, std::size_t arcs, const Keeps& keeps
 struct peeling_stage {
   edge_id removed = 0;
   std::uint32_t level = 0;
-  std::uint32_t round =
-      0;  ///< Edges that are scheduled now are removed in the round after this one.
+  /// Edges that are scheduled now are removed in the round after this one.
+  std::uint32_t round = 0;
 };
 
 struct peeling_counters {

@@ -79,7 +79,7 @@ struct path_search {
       const std::uint32_t bit = 1U << (slot % 16 * 2 + (events.log.sources[slot] == v ? 1 : 0));
       if ((atomic_or(taken[slot / 16], bit) & bit) != 0) return {};
     }
-    if (is_better && rank_of(step) < atomic_load(offered[v])) atomic_min(offered[v], rank_of(step));
+    if (is_better) lower_to(offered[v], rank_of(step));
     return step;
   }
 

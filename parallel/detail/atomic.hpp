@@ -182,5 +182,18 @@ VESPID_DEVICE T atomic_max(T& place, operand<T> value) {
 #endif
 }
 
+// These two serve a place to which many threads offer values that seldom change it. A load first
+// spares the place most of their atomic operations.
+
+template <class T>
+VESPID_DEVICE void lower_to(T& place, operand<T> value) {
+  if (value < atomic_load(place)) atomic_min(place, value);
+}
+
+template <class T>
+VESPID_DEVICE void raise_to(T& place, operand<T> value) {
+  if (value > atomic_load(place)) atomic_max(place, value);
+}
+
 }  // namespace VESPID_BACKEND
 }  // namespace vespid::detail

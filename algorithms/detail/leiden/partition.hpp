@@ -39,11 +39,6 @@ inline partition singletons(const level& nodes) {
   return {own_ids(nodes.size()), copy_of(nodes.volumes)};
 }
 
-/// A load before the atomic minimum spares a large part's members from queueing at one address.
-VESPID_DEVICE inline void lower_to(vertex_id& least, vertex_id v) {
-  if (v < atomic_load(least)) atomic_min(least, v);
-}
-
 /// The same parts, each labelled by its smallest member. `labels` may be any indices of `volumes`.
 inline partition label_by_smallest(device_array<vertex_id> labels, const volume_array& volumes) {
   const std::size_t count = labels.size();
