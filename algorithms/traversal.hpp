@@ -17,18 +17,19 @@
 #include <span>
 
 #include <vespid/algorithms/arc_lists.hpp>
+#include <vespid/algorithms/detail/checks.hpp>
 #include <vespid/algorithms/detail/operator_scope.hpp>
 #include <vespid/algorithms/detail/serial/patience.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
-#include <vespid/graph/errors.hpp>
+#include <vespid/parallel/detail/report_slot.hpp>
 
 namespace vespid {
 namespace detail {
 inline namespace VESPID_BACKEND {
 
 struct traversal_end {
-  std::uint64_t bad_source;  ///< One more than a source that is no vertex.
-  bool is_complete;
+  std::uint32_t has_bad_source;
+  std::uint32_t gave_up;
 };
 
 /// vespid::traverse from sources on the device. Returns false if it ran out of patience.
@@ -37,22 +38,23 @@ bool traverse_patiently(const graph_ref& graph, const Rule& rule,
                         std::span<const vertex_id> sources, vertex_id until,
                         const patience& limit) {
   using seed = labelled<typename Rule::label_type>;
-  auto worst = make_zeros<std::uint64_t>(1);
-  std::uint64_t* const bad = worst.data();
-  const auto left = run_patiently(graph, rule, limit,
-                                  [until, bad, source = sources.data(), count = sources.size()]
-                                  VESPID_DEVICE(traversal<Rule> & walk, patience & own) {
-                                    const auto seed_at = [&](std::size_t i) {
-                                      const bool exists = walk.graph.contains(source[i]);
-                                      if (!exists) atomic_max(*bad, std::uint64_t{source[i]} + 1);
-                                      return seed{exists ? source[i] : no_vertex, 0};
-                                    };
-                                    own.spread(walk, count, seed_at, until);
-                                  });
-  const auto end = evaluate<traversal_end>(
-      [bad, own = left.data()] VESPID_DEVICE() { return traversal_end{*bad, !own->ran_out()}; });
-  if (end.bad_source != 0) refuse_vertex("the source", static_cast<vertex_id>(end.bad_source - 1));
-  return end.is_complete;
+  report_slot<traversal_end> report;
+  traversal_end* const end = report.place();
+  *end = {};
+  const auto drive = [until, limit, end, source = sources.data(), count = sources.size()]
+      VESPID_DEVICE(traversal<Rule> & walk) {
+        const auto seed_at = [&](std::size_t i) {
+          const bool exists = walk.graph.contains(source[i]);
+          if (!exists) atomic_store(end->has_bad_source, 1);
+          return seed{exists ? source[i] : no_vertex, 0};
+        };
+        const bool is_complete = patience(limit).spread(walk, count, seed_at, until);
+        if (!is_complete && walk.all.group_index() == 0) atomic_store(end->gave_up, 1);
+      };
+  run_traversal(graph, rule, drive);
+  const auto [has_bad_source, gave_up] = report.receive();
+  if (has_bad_source != 0) check_vertices(graph, sources, "the source");
+  return gave_up == 0;
 }
 
 }  // namespace VESPID_BACKEND

@@ -22,8 +22,9 @@ enum class queue_refusal : std::uint8_t {
 inline namespace VESPID_BACKEND {
 
 /// A handle to pass by value into kernels. What a thread wrote before it enqueued an item is
-/// visible to the thread that dequeues it.
-template <class T, queue_refusal Refusal = queue_refusal::exact>
+/// visible to the thread that dequeues it. Only the library's own kernels choose another `Ring`.
+template <class T, queue_refusal Refusal = queue_refusal::exact,
+          class Ring = detail::ticket_ring<T>>
 class broker_queue_ref {
   static_assert(std::is_trivially_copyable_v<T>);
 
@@ -31,7 +32,7 @@ class broker_queue_ref {
   using value_type = T;
 
   broker_queue_ref() = default;
-  VESPID_HOST_DEVICE broker_queue_ref(detail::broker* broker, detail::ticket_ring<T> ring)
+  VESPID_HOST_DEVICE broker_queue_ref(detail::broker* broker, Ring ring)
       : broker_(broker), ring_(ring) {}
 
   [[nodiscard]] VESPID_HOST_DEVICE std::size_t capacity() const { return ring_.shape.length(); }
@@ -138,7 +139,7 @@ class broker_queue_ref {
   }
 
   detail::broker* broker_ = nullptr;
-  detail::ticket_ring<T> ring_;
+  Ring ring_;
 };
 
 template <class T>

@@ -78,5 +78,29 @@ struct ticket_ring {
   }
 };
 
+/// A ring of 32-bit items, each in one word with its ticket. It needs no fence, and so passes on
+/// nothing but the items themselves.
+struct packed_ring {
+  /// The ticket in the high half and the item in the low. Cells must start as zeros.
+  using cell = std::uint64_t;
+
+  cell* cells = nullptr;
+  ring_shape shape;
+
+  VESPID_DEVICE void put(std::uint64_t position, std::uint32_t item) const {
+    cell& place = cells[shape.cell(position)];
+    while (atomic_load(place) >> 32 != shape.writable(position)) pause();
+    atomic_store(place, cell{shape.readable(position)} << 32 | item);
+  }
+
+  [[nodiscard]] VESPID_DEVICE std::uint32_t take(std::uint64_t position) const {
+    cell& place = cells[shape.cell(position)];
+    cell seen = 0;
+    while ((seen = atomic_load(place)) >> 32 != shape.readable(position)) pause();
+    atomic_store(place, cell{shape.next_lap(position)} << 32);
+    return static_cast<std::uint32_t>(seen);
+  }
+};
+
 }  // namespace VESPID_BACKEND
 }  // namespace vespid::detail

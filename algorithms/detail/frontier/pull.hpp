@@ -78,12 +78,9 @@ VESPID_DEVICE inline bool has_neighbor_in(group lanes, const vertex_id* list, st
   });
 }
 
-/// Empties the queue of `current`, and leaves in its bits exactly the vertices of `level`.
+/// Leaves in the bits of `current` exactly the vertices of `level`.
 VESPID_DEVICE inline void start_pulling(grid all, vertex_id id_bound, const std::uint32_t* labels,
-                                        std::uint32_t level, const frontier& current,
-                                        push_buffers<std::uint32_t>& buffers) {
-  while (current.queue.dequeue(all.lanes(), buffers.inbox, buffers.length) > 0) {
-  }
+                                        std::uint32_t level, const frontier& current) {
   for_own_runs(all, id_bound, [&](vertex_id first, std::uint32_t count) {
     fill_bits(all.lanes(), current.bits, first, count,
               [&](std::uint32_t i) { return labels[first + i] == level; });

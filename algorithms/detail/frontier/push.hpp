@@ -58,12 +58,12 @@ class pusher {
         summary_(summary),
         horizon_(horizon) {}
 
-  /// Expands what this group can get of `current`, `share` vertices at a time. Long lists are cut
-  /// into `slices`, for after the next barrier.
-  VESPID_DEVICE void push_frontier(const frontier& current, std::uint32_t share,
+  /// Expands this group's share of `current`, which has `size` vertices. Long lists are cut into
+  /// `slices`, for after the next barrier.
+  VESPID_DEVICE void push_frontier(grid all, const frontier& current, std::uint64_t size,
                                    list_slice* slices) {
     const slice_queue<frontier_slice, std::uint32_t> long_lists{slices, &summary_.slices};
-    while (const std::uint32_t count = current.queue.dequeue(lanes_, buffers_.inbox, share)) {
+    current.take_share(all, size, buffers_.inbox, [&](std::uint32_t count) {
       if constexpr (group::size == 1) fetch_for(count, [&](auto i) { return buffers_.inbox[i]; });
       for (std::uint32_t first = 0; first < count; first += group::size) {
         const bool exists = first + lanes_.rank() < count;
@@ -75,9 +75,7 @@ class pusher {
         start_lists(lanes_, long_lists, v, tagged_arcs(graph_, v, label), degree,
                     offer_along_arc{*this});
       }
-      // Other groups should get their share of a small frontier.
-      if (share < length) break;
-    }
+    });
   }
 
   VESPID_DEVICE void push_slice(list_slice slice) {
@@ -194,14 +192,15 @@ class pusher {
     if (present != label) degree = 0;
     tally_.arcs_visited += degree;
 
-    label_type before[short_list] = {};
-    // Reading these degrees also fetches what the next step needs.
+    // Reading these degrees also fetches what the next step needs. A missing arc reads vertex 0,
+    // since in a branch the compiler may wait for one load before it starts the next.
     std::uint32_t onward[short_list] = {};
     VESPID_UNROLL
+    for (std::uint32_t k = 0; k < short_list; ++k) onward[k] = graph_.degree(reached[k].vertex);
+    label_type before[short_list] = {};
+    VESPID_UNROLL
     for (std::uint32_t k = 0; k < short_list; ++k) {
-      if (k >= degree) continue;
-      before[k] = atomic_min(rule_.labels[reached[k].vertex], reached[k].label);
-      onward[k] = graph_.degree(reached[k].vertex);
+      if (k < degree) before[k] = atomic_min(rule_.labels[reached[k].vertex], reached[k].label);
     }
     VESPID_UNROLL
     for (std::uint32_t k = 0; k < short_list; ++k) {

@@ -39,13 +39,19 @@ class round_policy {
   /// and a far horizon has vertices expanded too early, and so twice. The delta is adapted to stay
   /// between the two.
   VESPID_DEVICE void adapt_delta(const round_summary& now) {
-    if (now.arcs_visited < arcs_ / 8 && widening_ < most_widening) ++widening_;
-    if (now.arcs_visited > arcs_ / 2 && widening_ > 0) --widening_;
+    const bool did_little = now.arcs_visited < maximum{}(arcs_ / 8, vertices_ * arcs_per_requeue);
+    if (now.arcs_visited > arcs_ / 2) {
+      if (widening_ > 0) --widening_;
+    } else if (did_little && widening_ < most_widening) {
+      ++widening_;
+    }
     arcs_ = now.arcs;
   }
 
  private:
   static constexpr std::uint32_t most_widening = 24;
+  /// Queueing a vertex again costs about as much as visiting this many arcs.
+  static constexpr std::uint64_t arcs_per_requeue = 16;
   /// A frontier with fewer arcs than this for each group is narrow.
   static constexpr std::size_t narrow_arcs = group::size == 1 ? 4096 : 64;
 

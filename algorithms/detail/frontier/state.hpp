@@ -36,14 +36,31 @@ inline constexpr std::uint32_t frontier_slice = group::size == 1 ? 1024 : 128;
 /// A set of vertices. A vertex is queued only by the thread that sets its bit, so the queue cannot
 /// overflow. While a traversal pulls, it uses the bits alone.
 struct frontier {
-  work_distributor_ref<vertex_id> queue;
+  /// A barrier separates the round that fills the queue from the round that empties it, so the ring
+  /// need not order memory.
+  broker_queue_ref<vertex_id, queue_refusal::quick, packed_ring> queue;
   std::uint32_t* bits;
 
   frontier(table_layout& scratch, vertex_id id_bound)
       : bits(scratch.take<std::uint32_t>(divide_up(id_bound, 32U))) {
     const ring_shape shape(id_bound);
-    auto* const cells = scratch.take<ticket_ring<vertex_id>::cell>(shape.length());
+    auto* const cells = scratch.take<packed_ring::cell>(shape.length());
     queue = {scratch.take<broker>(), {cells, shape}};
+  }
+
+  /// Every group calls this to take its share of the `size` queued vertices. It calls visit(count)
+  /// whenever `inbox` has been filled.
+  template <std::size_t Length, class Visit>
+  VESPID_DEVICE void take_share(grid all, std::uint64_t size, vertex_id (&inbox)[Length],
+                                Visit visit) const {
+    const auto share =
+        static_cast<std::uint32_t>(minimum{}(divide_up(size, all.groups()), std::uint64_t{Length}));
+    // The broker answers one group at a time, so those that it would refuse do not ask.
+    if (all.group_index() * share >= size) return;
+    while (const std::uint32_t count = queue.dequeue(all.lanes(), inbox, share)) {
+      visit(count);
+      if (share < Length) return;
+    }
   }
 };
 

@@ -114,8 +114,10 @@ struct traversal {
                   all.groups());
     if constexpr (Rule::all_arcs_alike) {
       if (pulled && !policy.pulls()) stop_pulling(all, graph.id_bound(), current, next, buffers);
-      if (!pulled && policy.pulls())
-        start_pulling(all, graph.id_bound(), rule.labels, level, current, buffers);
+      if (!pulled && policy.pulls()) {
+        current.take_share(all, now.vertices, buffers.inbox, [](std::uint32_t /*count*/) {});
+        start_pulling(all, graph.id_bound(), rule.labels, level, current);
+      }
       if (pulled != policy.pulls()) all.sync();
       if (policy.pulls()) {
         pull_level(all, graph, rule, level, current, next, buffers, summary(1));
@@ -125,11 +127,9 @@ struct traversal {
       policy.adapt_delta(now);
     }
 
-    const auto share = static_cast<std::uint32_t>(
-        minimum{}(divide_up(now.vertices, all.groups()), std::uint64_t{buffer_type::length}));
     pusher push(all.lanes(), graph, rule, buffers, next, summary(1),
                 rule.horizon(level, policy.delta()));
-    push.push_frontier(current, share, slices);
+    push.push_frontier(all, current, now.vertices, slices);
     push.finish(policy.steps());
     all.sync();
 
