@@ -103,6 +103,9 @@ class graph_ref {
   }
 
  private:
+  /// For the library's own use.
+  friend const detail::graph_view& view_of(const graph_ref& graph) { return graph.view_; }
+
   detail::graph_view view_;
 };
 

@@ -1,9 +1,10 @@
 #include <vespid/algorithms/detail/checks.hpp>
 
-#include <cmath>
 #include <limits>
+#include <type_traits>
 
 #include <vespid/algorithms/detail/reduce_lists.hpp>
+#include <vespid/graph/detail/change_log.hpp>
 #include <vespid/graph/detail/staged_batch.hpp>
 #include <vespid/graph/errors.hpp>
 
@@ -11,43 +12,62 @@ namespace vespid::detail {
 inline namespace VESPID_BACKEND {
 namespace {
 
+/// Works on the weights' bits. Those of valid weights are in the weights' own order, and those of
+/// infinite and negative ones come after them all.
+template <class Weight>
 struct weight_census {
+  using bits = std::conditional_t<sizeof(Weight) == 4, std::uint32_t, std::uint64_t>;
   /// Keeps the exponent and eight more bits, which grow much as the logarithm does.
-  static constexpr int dropped_bits = 44;
+  static constexpr int dropped_bits = std::numeric_limits<Weight>::digits - 9;
 
-  std::uint64_t first_bad = weight_survey::no_arc;  ///< The source, then the target.
   std::uint64_t positive = 0;
   std::uint64_t logarithms = 0;
-  double greatest = 0;
+  bits greatest = 0;
+
+  VESPID_DEVICE static weight_census of(Weight weight) {
+    const bits own = weight == 0 ? 0 : same_bits<bits>(weight);
+    return {own != 0, own >> dropped_bits, own};
+  }
 
   VESPID_HOST_DEVICE weight_census operator+(const weight_census& other) const {
-    return {minimum{}(first_bad, other.first_bad), positive + other.positive,
-            logarithms + other.logarithms, maximum{}(greatest, other.greatest)};
+    return {positive + other.positive, logarithms + other.logarithms,
+            maximum{}(greatest, other.greatest)};
   }
 };
 
-weight_census take_census(const graph_ref& graph) {
-  return sum_lists<weight_census, weight_census>(
+weight_survey find_first_bad(const graph_ref& graph) {
+  auto least = make_filled(1, weight_survey::no_arc);
+  std::uint64_t* const first = least.data();
+  for_each_arc(graph, [=] VESPID_DEVICE(arc a) {
+    const double weight = graph.weight(a.slot);
+    const bool is_valid = weight >= 0 && weight <= std::numeric_limits<double>::max();
+    if (!is_valid) lower_to(*first, key_of(a.source, a.target));
+  });
+  return evaluate<weight_survey>([=] VESPID_DEVICE() {
+    return weight_survey{*first, graph.weight(graph.find(source_of(*first), target_of(*first)))};
+  });
+}
+
+template <class Weight>
+weight_survey survey_as(const graph_ref& graph) {
+  using census = weight_census<Weight>;
+  using bits = typename census::bits;
+  const census all = sum_lists<census, census>(
       list_set(graph),
-      [graph] VESPID_DEVICE(std::size_t, arc a) {
-        const double weight = graph.weight(a.slot);
-        weight_census own;
-        if (weight < 0 || weight > std::numeric_limits<double>::max()) {
-          own.first_bad = std::uint64_t{a.source} << 32 | a.target;
-        } else if (weight > 0) {
-          own.positive = 1;
-          own.greatest = weight;
-          own.logarithms = same_bits<std::uint64_t>(weight) >> weight_census::dropped_bits;
-        }
-        return own;
-      },
-      [] VESPID_DEVICE(std::size_t, weight_census total) { return total; });
+      [weight = static_cast<const Weight*>(view_of(graph).out.values[0])]
+      VESPID_DEVICE(std::size_t, arc a) { return census::of(weight[a.slot]); },
+      [] VESPID_DEVICE(std::size_t, census total) { return total; });
+  if (all.greatest > same_bits<bits>(std::numeric_limits<Weight>::max())) {
+    return find_first_bad(graph);
+  }
+  if (all.positive == 0) return {.greatest = 0};
+  const auto mean = static_cast<bits>(all.logarithms / all.positive << census::dropped_bits);
+  return {.weight = same_bits<Weight>(mean), .greatest = same_bits<Weight>(all.greatest)};
 }
 
 weight_survey accepted(const weight_survey& survey, std::string_view algorithm) {
   if (survey.first_bad == weight_survey::no_arc) return survey;
-  refuse_weight(static_cast<vertex_id>(survey.first_bad >> 32),
-                static_cast<vertex_id>(survey.first_bad), survey.weight, algorithm);
+  refuse_weight(source_of(survey.first_bad), target_of(survey.first_bad), survey.weight, algorithm);
 }
 
 }  // namespace
@@ -95,17 +115,8 @@ void check_labels(const graph_ref& graph, const vertex_id* label) {
 
 weight_survey survey_weights(const graph_ref& graph) {
   if (graph.weights() == weight_type::none) return {};
-  const weight_census census = take_census(graph);
-  if (census.first_bad != weight_survey::no_arc) {
-    const auto source = static_cast<vertex_id>(census.first_bad >> 32);
-    const auto target = static_cast<vertex_id>(census.first_bad);
-    const auto weight =
-        evaluate<double>([=] VESPID_DEVICE() { return graph.weight(graph.find(source, target)); });
-    return {census.first_bad, weight};
-  }
-  if (census.positive == 0) return {.greatest = 0};
-  const std::uint64_t mean = census.logarithms / census.positive << weight_census::dropped_bits;
-  return {.weight = same_bits<double>(mean), .greatest = census.greatest};
+  return graph.weights() == weight_type::float32 ? survey_as<float>(graph)
+                                                 : survey_as<double>(graph);
 }
 
 double check_weights(const graph_ref& graph, std::string_view algorithm) {

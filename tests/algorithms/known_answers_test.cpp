@@ -230,6 +230,18 @@ TEST(algorithms, refuse_bad_weights) {
   }
 }
 
+TEST(algorithms, name_the_first_bad_weight_of_either_type_and_take_negative_zero) {
+  for (const weight_type type : {weight_type::float32, weight_type::float64}) {
+    graph g({.directed = true, .weights = type, .device = test_device()});
+    g.insert_edges(ids{0, 1, 2, 2}, ids{1, 2, 0, 3}, values{-0.0, 4, infinity, -1e-30});
+    expect_refusal([&] { shortest_paths(g, 0); }, "the edge from 2 to 0");
+    g.erase_edges(ids{2}, ids{0});
+    expect_refusal([&] { shortest_paths(g, 0); }, "the edge from 2 to 3");
+    g.erase_edges(ids{2}, ids{3});
+    EXPECT_EQ(shortest_paths(g, 0).distance.to_host(), (values{0, 0, 4, infinity}));
+  }
+}
+
 TEST(algorithms, refuse_bad_arguments) {
   graph g = graph_of({.sources = {0, 1}, .targets = {1, 2}});
   g.erase_vertices(ids{2});
