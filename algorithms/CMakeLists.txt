@@ -6,7 +6,7 @@ vespid_layer(algorithms USES graph
     mining/gaussian_mixture.cpp mining/kmeans.cpp mining/pca.cpp mining/spectral.cpp
     temporal/detail/features/plan.cpp
   KERNELS
-    detail/checks.cpp detail/derived_graph.cpp detail/list_set.cpp
+    detail/checks.cpp detail/derived_graph.cpp detail/hubs_first.cpp detail/list_set.cpp
     detail/mining/normalized_adjacency.cpp detail/mining/table_passes.cpp
     incremental/bfs.cpp incremental/components.cpp incremental/shortest_paths.cpp
     betweenness.cpp bfs.cpp components.cpp cores.cpp katz.cpp label_propagation.cpp

@@ -2,6 +2,7 @@
 
 #include <vespid/algorithms/arc_lists.hpp>
 #include <vespid/algorithms/detail/checks.hpp>
+#include <vespid/algorithms/detail/hubs_first.hpp>
 #include <vespid/algorithms/detail/incremental/pagerank/faded_copy.hpp>
 #include <vespid/algorithms/detail/power_iteration.hpp>
 #include <vespid/algorithms/multiply.hpp>
@@ -12,12 +13,8 @@ inline namespace VESPID_BACKEND {
 namespace {
 
 struct on_one_device {
-  struct same_id {
-    VESPID_DEVICE vertex_id operator()(vertex_id row) const { return row; }
-  };
-
   vertex_id id_bound;
-  same_id id_of{};
+  hubs_first::id_table id_of;
 
   static void complete(const void* /*by_id*/) {}
   template <class T>
@@ -49,10 +46,14 @@ pagerank_result run_pagerank(this_backend on, const graph& g, const pagerank_opt
   }
   const arc_lists incoming(g, arc_direction::in, weighted);
   const walk steps{g.ref(), out_weight.data(), jump};
-  const on_one_device whole{g.id_bound()};
+  // A given start may be converged already.
+  const hubs_first renamed(
+      g.ref(), incoming.ref(),
+      options.iterations.value_or(options.start.empty() ? options.max_iterations : 1));
+  const on_one_device whole{g.id_bound(), renamed.new_ids()};
   return floats_suffice(weighted, options)
-             ? iterate<float>(steps, incoming.ref(), start, options, whole)
-             : iterate<double>(steps, incoming.ref(), start, options, whole);
+             ? iterate<float>(steps, renamed.lists(), start, options, whole)
+             : iterate<double>(steps, renamed.lists(), start, options, whole);
 }
 
 }  // namespace vespid::detail

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <random>
 
 #include <vespid/vespid.hpp>
 
@@ -84,6 +85,34 @@ TEST(pagerank, follows_the_walk) {
         pagerank(sample.g, {.tolerance = 0, .iterations = 4, .personalization = jump}).rank,
         walk(sample, jump, true, 4));
   });
+}
+
+// A GPU renames the hubs of a graph of this many ids, for a run of several iterations.
+TEST(pagerank, follows_the_walk_on_a_large_graph_with_hubs) {
+  if (test_device().kind() != device_kind::cuda) GTEST_SKIP() << "only a GPU renames hubs";
+  constexpr vertex_id count = 530'000;
+  std::mt19937 random(5);
+  for (const bool in_edges : {false, true}) {
+    sample_graph sample{.g = graph({.directed = true,
+                                    .in_edges = in_edges,
+                                    .num_vertices = count,
+                                    .device = test_device()}),
+                        .arcs = {count, std::map<vertex_id, double>()},
+                        .vertices = ids(count)};
+    std::iota(sample.vertices.begin(), sample.vertices.end(), 0);
+    ids sources;
+    ids targets;
+    values weights;
+    for (int i = 0; i < 50'000; ++i) {
+      sources.push_back(random() % (1 + (count >> random() % 16)) * 7919 % count);
+      targets.push_back(i % 2 == 0 ? random() % count : sources[random() % sources.size()]);
+      weights.push_back(1 + (random() % 5));
+      sample.arcs[sources.back()][targets.back()] = weights.back();
+    }
+    sample.g.insert_edges(sources, targets, weights);
+    expect_close(pagerank(sample.g, {.iterations = 8, .use_weights = in_edges}).rank,
+                 walk(sample, ones(sample), in_edges, 8), 1e-6);
+  }
 }
 
 TEST(pagerank, converges_and_resumes) {
