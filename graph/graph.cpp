@@ -24,7 +24,9 @@ using detail::graph_access;
 
 std::atomic<std::uint64_t> graphs_made = 0;
 
+// The options of the empty graph that takes these edges. Its vertices come with them.
 graph_options with_first_edges(graph_options options, const edge_batch& edges) {
+  options.num_vertices = 0;
   const weight_type first = detail::first_weights(edges);
   if (!options.weights && first != weight_type::none) options.weights = first;
   return options;
@@ -37,14 +39,15 @@ changes apply_batch(detail::graph_engine& engine, const edge_batch& batch, updat
     throw invalid_input(
         fmt::format("a batch holds at most {} updates, not {}", max_batch_size, count));
   }
-  return dispatch(engine.shape().where, work, [&](auto) {
-    detail::staging copies(engine.shape().where);
-    detail::batch_view view = stage_batch(copies, engine.shape(), batch, 0, count);
-    view.only_kind = only_kind;
-    view.id_limit = id_limit;
-    view.logs_values = true;
-    return engine.apply(view);
-  });
+  // dispatch would wait for the device a second time, which a small batch would notice.
+  const detail::device_scope scope(engine.shape().where);
+  scope->wait_for(work);
+  detail::staging copies(engine.shape().where);
+  detail::batch_view view = stage_batch(copies, engine.shape(), batch, 0, count);
+  view.only_kind = only_kind;
+  view.id_limit = id_limit;
+  view.logs_values = true;
+  return engine.apply(view);
 }
 
 // Calls visit(backend, part) for each part of the rows in turn, and at least once.
@@ -195,7 +198,12 @@ graph::graph(const edge_batch& edges, const graph_options& options, stream work)
   std::uint64_t kept_rows = edges.sources.size();
   for_each_part(shape, edges, work, [&](auto on, detail::batch_view part) {
     keep_latest_times(part, shape);
-    engine_->apply(part);
+    part.least_id_bound = options.num_vertices;
+    if (part.first_number == 0) {
+      engine_->build(part);
+    } else {
+      engine_->apply(part);
+    }
     if (refuses_repeats && edges.drop_loops) kept_rows -= run_count_loops(on, part);
   });
   engine_->release_scratch();

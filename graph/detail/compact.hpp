@@ -8,7 +8,7 @@
 #include <limits>
 
 #include <vespid/graph/detail/for_each_arc.hpp>
-#include <vespid/graph/detail/row_store.hpp>
+#include <vespid/graph/detail/lay_out_rows.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -32,31 +32,17 @@ inline row_store compact_copy(const row_store& store, const graph_ref& lists) {
   const vertex_id rows = lists.id_bound();
   row_store copy(store.layout());
   copy.cover_rows(rows, no_limit);
-  if (lists.num_arcs() == 0) return copy;
-
-  const auto degree_of = [=] VESPID_DEVICE(std::size_t v) {
-    return v < rows ? lists.degree(static_cast<vertex_id>(v)) : 0;
+  const auto row_at = [=] VESPID_DEVICE(std::size_t i) {
+    const auto v = static_cast<vertex_id>(i);
+    return new_row{v, lists.degree(v)};
   };
-  const auto cost_of = [=]
-      VESPID_DEVICE(std::size_t v) { return words_for(units_for(degree_of(v))); };
-  copy.add_room(reduce(rows, std::int64_t{0}, cost_of), no_limit);
-
-  row_record* const records = copy.records();
-  for_each_lane(rows, [=, allocator = copy.heap().ref()] VESPID_DEVICE(group lanes, std::size_t v) {
-    const block_id block = allocator.allocate(lanes, units_for(degree_of(v)));
-    if (block != no_block) records[v] = {block, degree_of(v)};
-  });
-
-  const auto copied = [=] VESPID_DEVICE(std::size_t v) { return std::uint64_t{records[v].degree}; };
-  if (reduce(rows, std::uint64_t{0}, copied) != lists.num_arcs()) {
-    throw out_of_memory("the compact copy of the graph was given too little room");
-  }
+  lay_out_rows(copy, rows, row_at, no_limit);
 
   const value_layout layout = store.layout();
   const rows_view from = store.view();
   const rows_view to = copy.view();
   for_each_arc(lists, [=, targets = copy.targets()] VESPID_DEVICE(arc a) {
-    const slot_id slot = records[a.source].first_slot() + a.index;
+    const slot_id slot = to.records[a.source].first_slot() + a.index;
     targets[slot] = a.target;
     for (std::uint32_t c = 0; c < layout.count; ++c) {
       const std::uint32_t width = layout.widths[c];

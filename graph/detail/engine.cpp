@@ -14,6 +14,7 @@
 #include <vespid/graph/detail/columns.hpp>
 #include <vespid/graph/detail/compact.hpp>
 #include <vespid/graph/detail/erased_vertices.hpp>
+#include <vespid/graph/detail/first_batch.hpp>
 #include <vespid/graph/detail/graph_engine.hpp>
 #include <vespid/graph/detail/shared_stores.hpp>
 #include <vespid/graph/detail/snapshot_engine.hpp>
@@ -84,6 +85,7 @@ class engine final : public graph_engine {
     const uninterruptible whole_change;
     if (batch.count == 0) {
       cover_vertices(batch.least_id_bound);
+      runtime_of(shape_.where).finish();
       return {};
     }
     const weight_type first = first_weights(batch.given_weights, batch.duplicates);
@@ -91,6 +93,16 @@ class engine final : public graph_engine {
         shape_.gains_weights(first) ? apply_first_weights(batch, first) : apply_to_stores(batch);
     adopt_types(shape_.columns, batch.column_types);
     return made;
+  }
+
+  void build(const batch_view& batch) override {
+    if (batch.count == 0) return cover_vertices(batch.least_id_bound);
+    for (std::size_t i = 0; i < stores().size(); ++i) {
+      counts_ = build_store(stores()[i], batch, orientation_of(i, shape_.directed),
+                            [this] { return budget(); });
+      stores()[i].release_former_places();
+    }
+    adopt_types(shape_.columns, batch.column_types);
   }
 
   std::shared_ptr<change_log> apply_if_agreed(const batch_view& batch, vertex_id id_bound,
@@ -212,6 +224,7 @@ class engine final : public graph_engine {
     turnover_ = {};
     for (std::size_t i = 0; i < stores().size(); ++i) {
       row_store copy = compact_copy(stores()[i], lists(i));
+      runtime_of(shape_.where).finish();
       if (copy.held_bytes() <= stores()[i].held_bytes()) stores()[i] = std::move(copy);
     }
   }

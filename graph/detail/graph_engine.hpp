@@ -75,7 +75,11 @@ class graph_engine {
   virtual std::span<column_spec> columns() = 0;
   /// Gives a graph without edges other columns, which have been checked.
   virtual void replace_columns(std::vector<column_spec> columns) = 0;
+  /// Returns with the device finished.
   virtual changes apply(const batch_view& batch) = 0;
+  /// Applies a new graph's first batch, whose weights the shape allows for. If it throws, the graph
+  /// must be dropped.
+  virtual void build(const batch_view& batch) = 0;
   /// For one of several graphs that change together. Plans the batch, whose insertions' sources are
   /// below `id_bound`, and calls `agree`. If `agree` throws nothing has changed; else nothing can
   /// fail. The call does not give the graph its first weights or column types. Returns null if no

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -49,6 +50,9 @@ struct memory_budget {
                         ", but its memory limit is " + std::to_string(limit));
   }
 };
+
+/// Gives the budget as it is at the moment of the call.
+using budget_source = std::function<memory_budget()>;
 
 class row_store {
  public:

@@ -46,6 +46,7 @@ class snapshot_engine final : public graph_engine {
   std::span<column_spec> columns() override { refuse(); }
   void replace_columns(std::vector<column_spec> /*columns*/) override { refuse(); }
   changes apply(const batch_view& /*batch*/) override { refuse(); }
+  void build(const batch_view& /*batch*/) override { refuse(); }
   std::shared_ptr<change_log> apply_if_agreed(const batch_view& /*batch*/, vertex_id /*id_bound*/,
                                               const std::function<void()>& /*agree*/) override {
     refuse();

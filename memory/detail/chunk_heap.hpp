@@ -33,9 +33,10 @@ struct chunk_usage {
         chunk += kind.chunks();
         continue;
       }
-      if (gaps.empty() || gaps.back().end != chunk) gaps.push_back({chunk, chunk, chunk});
-      gaps.back().end = ++chunk;
-      ++chunks_in_gaps;
+      const chunk_id begin = chunk;
+      while (chunk < tags.size() && tags[chunk] == 0) ++chunk;
+      gaps.push_back({begin, begin, chunk});
+      chunks_in_gaps += chunk - begin;
     }
     std::sort(gaps.begin(), gaps.end(),
               [](chunk_gap a, chunk_gap b) { return a.length() > b.length(); });

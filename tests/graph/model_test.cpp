@@ -107,6 +107,24 @@ TEST_P(model, every_kind_of_update) {
   }
 }
 
+TEST_P(model, a_graph_that_is_built_equals_its_first_batch_and_takes_more) {
+  for (const std::size_t count : {1, 31, 32, 33, 700, 20000}) {
+    for (const unsigned percent_erased : {0, 40, 100}) {
+      if (runs_slowly() && count > 700 && percent_erased > 0) continue;
+      SCOPED_TRACE(testing::Message() << count << " updates, " << percent_erased << "% erased");
+      graph_options sized = options();
+      sized.num_vertices = below(2) * 100;
+      expected = graph_model(sized);
+      updates first = random_updates(count, count, percent_erased);
+      first.times.clear();  // Building keeps the latest time, which the model does not know.
+      expected.apply(first);
+      g = graph(first.batch(), sized);
+      ASSERT_NO_FATAL_FAILURE(expected.expect_equal(g));
+      ASSERT_NO_FATAL_FAILURE(apply(random_updates(200, count, 30)));
+    }
+  }
+}
+
 // A hub grows through the page classes into runs of chunks, in place and not, and shrinks again.
 TEST_P(model, a_hub_crosses_the_size_classes_both_ways) {
   const auto around_hub = [&](std::size_t count, update_kind kind) {
@@ -144,6 +162,8 @@ TEST_P(model, a_failed_allocation_changes_nothing) {
   fail_at_each_allocation([&] { g.erase_vertices(vertices); });
   expected.erase_vertices(vertices);
   fail_at_each_allocation([&] { g.compact(); });
+  const updates first = random_updates(300, 300, 20);
+  fail_at_each_allocation([&] { graph(first.batch(), options()).validate(); });
   expected.expect_equal(g);
 }
 

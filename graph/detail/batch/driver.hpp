@@ -5,7 +5,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -25,7 +24,6 @@ class batch_driver {
   /// The last step that an attempt runs. A batch that stops after its plan waits for apply_plans()
   /// or give_up_plan().
   enum class stop_after : bool { plan, merge };
-  using budget_source = std::function<memory_budget()>;
 
   /// `shared` must stay locked until the batch is over.
   void begin(const batch_view& batch, shared_stores& shared, bool directed,
@@ -33,10 +31,8 @@ class batch_driver {
     shared_ = &shared;
     counters_.begin_batch();
     for (std::size_t i = 0; i < stores().size(); ++i) {
-      const orientation way = i == 1     ? orientation::backward
-                              : directed ? orientation::forward
-                                         : orientation::both;
-      passes_[i].begin(batch, way, stores()[i], counts, id_bound, counters_.get(), i);
+      passes_[i].begin(batch, orientation_of(i, directed), stores()[i], counts, id_bound,
+                       counters_.get(), i);
     }
   }
 

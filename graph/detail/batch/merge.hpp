@@ -60,6 +60,7 @@ struct row_window {
   }
 
   [[nodiscard]] VESPID_DEVICE bool in_tile() const { return begin < end; }
+  [[nodiscard]] VESPID_DEVICE bool fills_tile() const { return end - begin == tile_arcs; }
   /// The numbers of the row's arcs that earlier tiles write, and that later tiles write.
   [[nodiscard]] VESPID_DEVICE std::uint32_t before() const {
     return in_tile() ? begin - plan.begin : 0;
@@ -79,6 +80,12 @@ struct row_window {
       prefetch(list + i);
   }
 
+  /// Where in the new list a change lands.
+  [[nodiscard]] VESPID_DEVICE static std::uint32_t landing(placement change,
+                                                           std::uint32_t growth_before) {
+    return change.position + change.growth - growth_before;
+  }
+
   /// The first of the row's changes that lands at `arc` or later, searched by the whole group for
   /// the one lane that says `wanted`. Other lanes get `otherwise`.
   [[nodiscard]] VESPID_DEVICE std::uint32_t first_change_from(group lanes,
@@ -92,9 +99,7 @@ struct row_window {
     const std::uint32_t limit = lanes.shuffle(arc, asker);
     const std::uint32_t found = partition_point_together(
         lanes, lanes.shuffle(first_change, asker), lanes.shuffle(end_change, asker),
-        [&](std::uint32_t i) {
-          return placements[i].position + placements[i].growth - base < limit;
-        });
+        [&](std::uint32_t i) { return landing(placements[i], base) < limit; });
     return wanted ? found : otherwise;
   }
 };
@@ -116,15 +121,21 @@ struct tile_map {
     std::uint32_t growth_before;
   };
 
+  struct {
+    slot_id from;
+    slot_id to;
+  } stretch;
   mark marks[tile_arcs];
   row rows[group::size];
   std::uint8_t owners[tile_arcs];  ///< The lane whose row a mark belongs to.
 
-  /// Fills in the map, and returns the number of arcs in the tile.
+  /// Fills in the map, and returns the number of arcs in the tile. For a tile that lies between two
+  /// changes of one list, as most of a hub's do, it fills in only `stretch` and returns 0.
   VESPID_DEVICE std::uint32_t build(group lanes, const row_window& own,
                                     const placement* placements) {
     const std::uint32_t first =
         own.first_change_from(lanes, placements, own.before() > 0, own.begin, own.first_change);
+    if (any(lanes, own.fills_tile()) && try_stretch(lanes, own, first, placements)) return 0;
     const std::uint32_t end =
         own.first_change_from(lanes, placements, own.after() > 0, own.end, own.end_change);
     const std::uint32_t own_end = own.place + (own.end - own.begin);
@@ -151,7 +162,7 @@ struct tile_map {
       const placement here = placements[change];
       const placement next = placements[change + 1];
       const row owner = rows[item.owner];
-      const std::uint32_t at = here.position + here.growth - owner.growth_before - owner.offset;
+      const std::uint32_t at = row_window::landing(here, owner.growth_before) - owner.offset;
       // An erasure leaves no arc, so it may land where the next change does, or past the end.
       const bool erases = next.growth + 1 == here.growth;
       const bool is_hidden =
@@ -162,6 +173,24 @@ struct tile_map {
     });
     lanes.sync();
     return arcs;
+  }
+
+ private:
+  /// `first` is the first change that lands in the tile or after it.
+  VESPID_DEVICE bool try_stretch(group lanes, const row_window& own, std::uint32_t first,
+                                 const placement* placements) {
+    const placement next = placements[first];
+    const bool is_stretch =
+        own.fills_tile() &&
+        (first == own.end_change || row_window::landing(next, own.growth_before) >= own.end);
+    lanes.sync();
+    if (is_stretch) {
+      const std::uint32_t shift = next.growth - own.growth_before;
+      stretch = {row_record{own.plan.old_block}.first_slot() + (own.begin - shift),
+                 row_record{own.plan.new_block}.first_slot() + own.begin};
+    }
+    lanes.sync();
+    return any(lanes, is_stretch);
   }
 };
 
@@ -197,11 +226,29 @@ class tile_overlap {
   bool is_awaited_ = false;
 };
 
+template <class T, class WaitForReaders>
+VESPID_DEVICE void move_stretch(group lanes, const T* from, T* to,
+                                const WaitForReaders& wait_for_readers) {
+  constexpr std::uint32_t rounds = tile_arcs / group::size;
+  T values[rounds];
+  VESPID_UNROLL
+  for (std::uint32_t round = 0; round < rounds; ++round)
+    values[round] = from[round * group::size + lanes.rank()];
+  wait_for_readers();
+  VESPID_UNROLL
+  for (std::uint32_t round = 0; round < rounds; ++round)
+    to[round * group::size + lanes.rank()] = values[round];
+}
+
 /// Writes one column of a tile whose map is built. new_value(change) points at a change's value,
 /// and wait_for_readers() is called between the reads and the writes.
 template <class T, class NewValue, class WaitForReaders>
 VESPID_DEVICE void merge_column(group lanes, const tile_map& map, std::uint32_t arcs, T* column,
                                 const NewValue& new_value, const WaitForReaders& wait_for_readers) {
+  if (arcs == 0) {
+    return move_stretch(lanes, column + map.stretch.from, column + map.stretch.to,
+                        wait_for_readers);
+  }
   constexpr std::uint32_t rounds = tile_arcs / group::size;
   // Left uninitialised, these arrays would hold on to their registers from tile to tile.
   T values[rounds] = {};

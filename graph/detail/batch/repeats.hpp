@@ -20,11 +20,14 @@ struct repeat_blocks {
   static constexpr unsigned level_bits = 5;
   static constexpr std::uint32_t fan_in = 1U << level_bits;
 
-  static std::size_t room_for(std::size_t keys) { return 2 * (keys / fan_in); }
-
   net_update* folded = nullptr;  ///< The folded blocks. A level of n places lies from n up to 2n.
   std::uint32_t* longest = nullptr;  ///< The most keys of one run in whole blocks; starts as 0.
   bool last_decides = false;  ///< An arc's last update overrides the rest, so none is folded.
+
+  /// The length of `folded` for so many keys. If it is 0, there are no blocks.
+  [[nodiscard]] VESPID_HOST_DEVICE std::size_t room_for(std::size_t keys) const {
+    return last_decides ? 0 : 2 * (keys / fan_in);
+  }
 };
 
 /// Whether the last insertion of an arc sets every value that an earlier update could change.
@@ -39,12 +42,13 @@ inline namespace VESPID_BACKEND {
 
 class run_folder {
  public:
-  VESPID_DEVICE run_folder(const update_folder& rules, const sorted_keys& sorted,
-                           const repeat_blocks& blocks)
-      : rules_(rules), sorted_(sorted), blocks_(blocks) {}
+  VESPID_DEVICE run_folder(const batch_view& batch, const value_layout& layout,
+                           const sorted_keys& sorted, const repeat_blocks& blocks)
+      : rules_(batch, layout), sorted_(sorted), blocks_(blocks) {}
 
   /// Folds all whole blocks. Every thread of the grid calls it, and may then read any of them.
   VESPID_DEVICE void fold_blocks(grid all) const {
+    if (blocks_.room_for(sorted_.count) == 0) return;
     for (unsigned level = 1;; ++level) {
       const auto places = static_cast<std::uint32_t>(sorted_.count >> bits_of(level));
       const auto share = static_cast<std::uint32_t>(round_up(divide_up(places, all.groups()),  //
@@ -59,6 +63,18 @@ class run_folder {
     }
   }
 
+  /// Writes at `place` the values that an arc ends with, whose last key is at `last`. Returns
+  /// whether any value differs from what the arc has at `slot`, which may be no_slot.
+  VESPID_DEVICE bool write_values(std::size_t last, const rows_view& rows, slot_id slot,
+                                  const final_values& out, std::size_t place,
+                                  batch_faults& faults) const {
+    net_update net = rules_.of_slot(rows, slot);
+    append_run(net, static_cast<std::uint32_t>(last));
+    if (rules_.loses_weight(net)) report_fault(faults.sum, sorted_.updates.current[last]);
+    return rules_.write_values(net, rows, slot, out, place);
+  }
+
+ private:
   /// Appends to `net` the updates of the run whose last key is at `last`.
   VESPID_DEVICE void append_run(net_update& net, std::uint32_t last) const {
     std::uint32_t next = blocks_.last_decides ? last : start_of_run(last);
@@ -70,7 +86,6 @@ class run_folder {
     for (; next <= last; ++next) rules_.append(net, update_at(next));
   }
 
- private:
   VESPID_DEVICE static unsigned bits_of(unsigned level) {
     return level * repeat_blocks::level_bits;
   }
@@ -119,10 +134,20 @@ class run_folder {
     if (level == 1 && is_last) atomic_max(*blocks_.longest, end - run);
   }
 
-  const update_folder& rules_;
+  update_folder rules_;
   const sorted_keys& sorted_;
   const repeat_blocks& blocks_;
 };
+
+/// run_folder::fold_blocks in a launch of its own.
+inline void fold_repeats(const batch_view& batch, const value_layout& layout,
+                         const sorted_keys& sorted, const repeat_blocks& blocks) {
+  if (blocks.room_for(sorted.count) == 0) return;
+  run_resident<char>(divide_up(sorted.count, repeat_blocks::fan_in * group::size),
+                     [=] VESPID_DEVICE(grid all, char&) {
+                       run_folder(batch, layout, sorted, blocks).fold_blocks(all);
+                     });
+}
 
 }  // namespace VESPID_BACKEND
 }  // namespace vespid::detail

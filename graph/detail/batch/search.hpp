@@ -45,9 +45,11 @@ struct search_results {
 /// The keys are tallied in parts of this many keys, or of a multiple of it.
 inline constexpr std::size_t part_keys = 32;
 
-/// All that step 2 reads and writes for one store.
+/// All that the first two steps read and write for one store.
 struct key_search {
   batch_view batch;
+  orientation way;
+  vertex_id first_new_id;  ///< Inserted ids from here on are reported in the status.
   sorted_keys sorted;
   rows_view rows;
   vertex_id row_bound;  ///< Rows from here on are empty.
@@ -59,10 +61,6 @@ struct key_search {
   batch_status::store* tallies;
   change_tally* parts;     ///< One tally for every part_keys keys.
   change_tally* sections;  ///< The tallies of the sections, which start as zeros.
-
-  [[nodiscard]] VESPID_HOST_DEVICE bool may_have_blocks() const {
-    return !repeats.last_decides && sorted.count >= repeat_blocks::fan_in;
-  }
 };
 
 inline namespace VESPID_BACKEND {
@@ -73,44 +71,31 @@ VESPID_DEVICE inline void count_loop(change_tally& loops, change_kind kind) {
   if (kind == change_kind::changed) add_together(loops.changed, 1);
 }
 
-VESPID_DEVICE inline void fold_repeats(grid all, const key_search& search) {
-  const update_folder rules(search.batch, search.values.layout);
-  run_folder(rules, search.sorted, search.repeats).fold_blocks(all);
-}
-
-inline void fold_repeats(const key_search& search) {
-  run_resident<char>(divide_up(search.sorted.count, repeat_blocks::fan_in * group::size),
-                     [=] VESPID_DEVICE(grid all, char&) { fold_repeats(all, search); });
-}
-
-/// Finds what key `i` changes, and where. The last key of each arc stands for all the arc's keys.
+/// Finds what key `i` changes, and where.
 template <bool HasValues>
 VESPID_DEVICE std::uint8_t look_up(const key_search& search, std::size_t i) {
   const batch_view& batch = search.batch;
   const sorted_keys& sorted = search.sorted;
-  const arc_key* const keys = sorted.keys.current;
-  const vertex_id source = source_of(keys[i]);
-  const vertex_id target = target_of(keys[i]);
-  const bool starts_row = source != no_vertex && (i == 0 || source_of(keys[i - 1]) != source);
+  const vertex_id source = source_of(sorted.keys.current[i]);
+  const vertex_id target = target_of(sorted.keys.current[i]);
+  const bool starts_row = sorted.starts_row(i);
   change_kind kind = change_kind::none;
   std::uint32_t at = 0;
 
-  if (source != no_vertex && (i + 1 == sorted.count || keys[i + 1] != keys[i])) {
+  if (sorted.is_last_of_arc(i)) {
     const row_record row = source < search.row_bound ? search.rows.records[source] : row_record{};
     const vertex_id* const list = search.rows.targets + row.first_slot();
     at = partition_point(0U, row.degree, [&](auto k) { return list[k] < target; });
     const bool was_there = at < row.degree && list[at] == target;
-    const bool stays = batch.inserts(batch.kinds == nullptr ? 0 : sorted.updates.current[i]);
+    const bool stays = sorted.inserts(batch, i);
     if (stays != was_there) kind = stays ? change_kind::inserted : change_kind::erased;
 
     if (HasValues && stays) {
       const slot_id slot = was_there ? row.first_slot() + at : no_slot;
-      const update_folder rules(batch, search.values.layout);
-      net_update net = rules.of_slot(search.rows, slot);
-      run_folder(rules, sorted, search.repeats).append_run(net, static_cast<std::uint32_t>(i));
-      if (rules.loses_weight(net)) report_fault(search.faults->sum, sorted.updates.current[i]);
-      if (rules.write_values(net, search.rows, slot, search.values, i) && was_there)
-        kind = change_kind::changed;
+      const bool differs =
+          run_folder(batch, search.values.layout, sorted, search.repeats)
+              .write_values(i, search.rows, slot, search.values, i, *search.faults);
+      if (differs && was_there) kind = change_kind::changed;
     }
     if (source == target) count_loop(search.tallies->loops, kind);
   }
@@ -201,7 +186,7 @@ void search_keys(const key_search& search) {
   const std::size_t count = search.sorted.count;
   const std::size_t parts = divide_up(count, part_keys);
   change_tally* const tallies = search.parts;
-  if (HasValues && search.may_have_blocks()) fold_repeats(search);
+  if (HasValues) fold_repeats(search.batch, search.values.layout, search.sorted, search.repeats);
   for_each_group(parts, [=] VESPID_DEVICE(group lanes, std::size_t part) {
     const change_tally own = search_part<HasValues>(lanes, search, part * part_keys,
                                                     minimum{}((part + 1) * part_keys, count));
@@ -230,7 +215,8 @@ VESPID_DEVICE void search_keys(grid all, const key_search& search) {
   const std::size_t end = minimum{}(begin + length, search.sorted.count);
   const std::size_t section = part / parts_per_section;
 
-  if (HasValues && search.may_have_blocks()) fold_repeats(all, search);
+  if (HasValues)
+    run_folder(search.batch, search.values.layout, search.sorted, search.repeats).fold_blocks(all);
   const change_tally own = search_part<HasValues>(lanes, search, begin, end);
   if (begin < end && lanes.rank() == 0) {
     search.parts[part] = own;

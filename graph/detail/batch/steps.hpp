@@ -1,4 +1,4 @@
-// Steps 2 to 5 of a batch in one resident kernel: a barrier of the grid costs a third of a launch.
+// The steps of a batch in one resident kernel: a barrier of the grid costs a third of a launch.
 #pragma once
 
 #include <cstddef>
@@ -12,6 +12,7 @@ inline namespace VESPID_BACKEND {
 /// What one launch does. A launch stops after the plan if other stores or ranks must first plan, or
 /// agree.
 struct step_choice {
+  bool order = false;
   bool search = false;
   bool plan = false;
   bool apply = false;                  ///< Moves and merges; or, if a plan ran short, cancels it.
@@ -50,6 +51,10 @@ void run_steps(const step_choice& steps, const key_search& search, const store_u
   run_resident<step_memory>(most_groups, [=] VESPID_DEVICE(grid all, step_memory & shared) {
     const group lanes = all.lanes();
     batch_status& status = *update.status;
+    if (steps.order) {
+      rank_keys(all, search.batch, search.way, search.first_new_id, search.sorted, status);
+      all.sync();
+    }
     if (steps.search) {
       search_keys<HasValues>(all, search);
       all.sync();

@@ -17,23 +17,28 @@ inline namespace VESPID_BACKEND {
 
 class store_pass {
  public:
-  /// Runs step 1, and for a large batch step 2. If the caller has covered the rows already,
-  /// `new_bound` is above them, and targets need not be rows.
+  /// Runs step 1 unless the batch is small, and step 2 if it is large. If the caller has covered
+  /// the rows already, `new_bound` is above them, and targets need not be rows.
   void begin(const batch_view& batch, orientation way, const row_store& store,
              const graph_counts& counts, std::optional<vertex_id> new_bound,
              batch_counters* counters, std::size_t store_index) {
     batch_status* const status = &counters->status;
     sorted_keys& sorted = search_.sorted;
-    sorted.count = way == orientation::both ? 2 * batch.count : batch.count;
+    sorted.count = count_keys(batch, way);
     most_tiles_ = (counts.arcs + sorted.count) / tile_arcs + divide_up(sorted.count, group::size);
     search_.values.layout = store.layout();
     search_.repeats = {.longest = counters->longest_runs + store_index,
                        .last_decides = last_update_decides(batch, store.layout())};
     reserve_scratch(batch.kinds != nullptr);
 
-    pack_keys(batch, way, new_bound ? no_vertex : counts.id_bound, sorted, status);
-    if (!new_bound) new_bound = counts.arcs > 0 ? counts.id_bound : greatest_id(batch) + 1;
-    sort_batch(sorted, *new_bound);
+    search_.way = way;
+    search_.first_new_id = new_bound ? no_vertex : counts.id_bound;
+    has_ordered_ = sorted.count > most_keys_to_rank();
+    if (has_ordered_) {
+      pack_keys(batch, way, search_.first_new_id, sorted, status);
+      if (!new_bound) new_bound = counts.arcs > 0 ? counts.id_bound : greatest_id(batch) + 1;
+      sort_batch(sorted, *new_bound);
+    }
 
     log_ = std::make_shared<change_log>();
     log_->keys = make_array<arc_key>(sorted.count);
@@ -84,10 +89,12 @@ class store_pass {
 
   void set_skip_shrinking(bool skip_shrinking) { update_.skip_shrinking = skip_shrinking; }
 
-  /// The search is done once, however often the plan must be repeated.
+  /// The first two steps are done once, however often the plan must be repeated.
   void run(step_choice steps) {
+    steps.order = !std::exchange(has_ordered_, true);
     steps.search = !std::exchange(has_searched_, true);
-    (has_values() ? run_steps<true> : run_steps<false>)(steps, search_, update_, most_tiles_);
+    const std::size_t groups = std::max(most_tiles_, steps.order ? search_.sorted.count : 0);
+    (has_values() ? run_steps<true> : run_steps<false>)(steps, search_, update_, groups);
   }
 
   std::shared_ptr<change_log> take_log() { return std::move(log_); }
@@ -129,9 +136,8 @@ class store_pass {
     for (std::uint32_t c = 0; c < values.layout.count; ++c) {
       values.columns[c] = scratch.take<std::byte>(count * values.layout.widths[c]);
     }
-    if (has_values() && search_.may_have_blocks()) {
-      search_.repeats.folded = scratch.take<net_update>(repeat_blocks::room_for(count));
-    }
+    if (has_values())
+      search_.repeats.folded = scratch.take<net_update>(search_.repeats.room_for(count));
     search_.changes = {.rows = scratch.take<row_header>(count + 1),
                        .placements = scratch.take<placement>(count + 1),
                        .origins = has_values() ? scratch.take<std::uint32_t>(count) : nullptr};
@@ -144,6 +150,7 @@ class store_pass {
   key_search search_{};
   store_update update_{};
   std::size_t most_tiles_ = 0;
+  bool has_ordered_ = false;
   bool has_searched_ = false;
   std::shared_ptr<change_log> log_;
 };
