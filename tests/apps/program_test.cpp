@@ -273,6 +273,15 @@ TEST_F(program, replays_by_time_through_a_window) {
             {"batch": 9, "vertices": 2, "edges": 1, "bfs": {"reached": 2}})");
 }
 
+// Such a file is read through first for its columns' types, and for the order of its times.
+TEST_F(program, replays_all_of_a_long_file_on_standard_input) {
+  if (runs_slowly()) GTEST_SKIP() << "too slow";
+  std::string text = "src,dst,time,fee\n";
+  for (int row = 0; row < 200'000; ++row) text += "a" + std::to_string(row) + ",b,1,7\n";
+  expect("replay - --keep fee --batch 200000", text, R"({"edges": 200000})");
+  expect("replay - --step 1", text, R"({"edges": 200000})");
+}
+
 TEST_F(program, follows_payments_forward_and_back_in_time) {
   const std::string payments =
       "from,to,weight,time,coin\nann,bob,9,2024-03-02,eur\nbob,cy,8,2024-03-01,eur\n"

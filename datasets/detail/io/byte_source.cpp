@@ -76,8 +76,8 @@ byte_source::byte_source(const std::filesystem::path& file, progress_callback pr
     descriptor_ = ::fileno(opened_.get());
   }
   if (struct stat status{}; ::fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode)) {
-    stored_size_ = status.st_size;
     origin_ = ::lseek(descriptor_, 0, SEEK_CUR);
+    if (origin_ >= 0) stored_size_ = status.st_size;
   }
 
   start_reading();
@@ -97,7 +97,6 @@ byte_source::byte_source(const std::filesystem::path& file, progress_callback pr
 }
 
 void byte_source::start_reading() {
-  if (!layers_.empty() && ::lseek(descriptor_, origin_, SEEK_SET) < 0) fail();
   stored_read_ = 0;
   layers_.clear();
   layers_.push_back({[this](std::span<char> into) { return read_stored(into); }});
@@ -122,12 +121,13 @@ archive_input byte_source::as_archive(archive_kind kind) {
   if (kind == archive_kind::zip && is_plain_file()) {
     input.seek = [this](std::int64_t offset, int whence) {
       layer& stored = layers_.front();
-      if (whence == SEEK_SET) offset += origin_;
-      if (whence == SEEK_CUR) offset -= std::ssize(stored.ahead) - std::int64_t(stored.taken);
+      const std::size_t unread = stored.ahead.size() - stored.taken;
+      if (whence == SEEK_CUR) offset += std::int64_t(stored_read_ - unread);
+      if (whence == SEEK_END) offset += std::int64_t(stored_size_.value_or(0)) - origin_;
+      if (offset < 0) return std::int64_t{-1};
       stored.taken = stored.ahead.size();
-      const std::int64_t reached = ::lseek(descriptor_, offset, whence) - origin_;
-      if (reached >= 0) stored_read_ = reached;
-      return reached;
+      stored_read_ = offset;
+      return offset;
     };
   }
   return input;
@@ -266,8 +266,11 @@ std::size_t byte_source::read_stored(std::span<char> into) {
     pollfd input{.fd = descriptor_, .events = POLLIN};
     while (::poll(&input, 1, patience_ms) <= 0) progress_(stored_read_, stored_size_);
   }
+  // All sources of standard input share one descriptor, so a file's own offset is never moved.
+  const auto offset = static_cast<off_t>(origin_ + stored_read_);
   ssize_t count = -1;
-  while ((count = ::read(descriptor_, into.data(), into.size())) < 0) {
+  while ((count = is_pipe() ? ::read(descriptor_, into.data(), into.size())
+                            : ::pread(descriptor_, into.data(), into.size(), offset)) < 0) {
     if (errno != EINTR) fail();
   }
   stored_read_ += static_cast<std::uint64_t>(count);
