@@ -17,9 +17,10 @@ target_link_libraries(vespid_commands
   PUBLIC vespid::vespid vespid_flags
   PRIVATE cxxopts::cxxopts nlohmann_json::nlohmann_json)
 
-# These two are large templates that run once, and take longer to optimise than all the rest.
+# These two are large templates that run once. They are still optimised a little, since the whole
+# program may get their copies of the standard library's inline functions.
 set_source_files_properties(support/parse_arguments.cpp support/report.cpp
-  PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+  PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
 vespid_precompile(vespid_commands)
 
 add_executable(vespid_program main.cpp)

@@ -126,6 +126,7 @@ ready_batch batch_cutter::close() {
   open_.batch.targets.reserve(length);
   open_.batch.weights.reserve(length);
   open_.batch.kinds.reserve(length);
+  open_.batch.times.reserve(done.batch.times.size());
   return done;
 }
 
@@ -159,8 +160,9 @@ void batch_cutter::add_as_they_are(std::size_t count) {
   }
   batch.weights.insert(batch.weights.end(), &block_.weights[row_], &block_.weights[row_] + count);
   batch.kinds.insert(batch.kinds.end(), &block_.kinds[row_], &block_.kinds[row_] + count);
-  for (std::size_t i = 0; rules_.batches.window && i < count; ++i)
-    batch.times.push_back(block_.time(row_ + i));
+  if (!rules_.batches.window) return;
+  batch.times.resize(first + count);
+  for (std::size_t i = 0; i < count; ++i) batch.times[first + i] = block_.time(row_ + i);
 }
 
 void batch_cutter::add_update(std::size_t row) {
@@ -187,10 +189,15 @@ void batch_cutter::pass(std::size_t count) {
     open_.new_labels.push_back(block_.new_labels[labels_taken_++]);
     ++vertices_;
   }
-  if (shape_.position_cell || !block_.times.empty() || !block_.digests.empty()) {
+  if (shape_.position_cell || !block_.digests.empty()) {
     for (std::size_t row = row_; row < row_ + count; ++row) move_place_past(row);
   } else {
     place_.records += count;
+    if (!block_.times.empty() && count > 0) {
+      clock_.pass(std::ranges::max_element(std::span(block_.times).subspan(row_, count), {},
+                                           &row_time::ticks)
+                      ->ticks);
+    }
   }
   if (block_.cut_off_row >= row_ && block_.cut_off_row < row_ + count) {
     open_.has_cut_off_line = true;

@@ -92,10 +92,11 @@ void batch_reader::start(const reading_start& from) {
     if (found != from.columns.end()) parser = cell_parser(*found, parser.syntax());
     needs.kept.push_back({.name = parser.spec().name, .type = parser.spec().type});
   }
+  is_held_ = sorts && !proves_in_order(needs);
   source_->start(needs);
   cutter_.emplace(shape(), rules_, from.labels.size(), std::move(kept));
   numbering_.emplace(from.labels, from.where, from.may_forget_ids && !sorts);
-  if (sorts) read_and_sort(from.labels.size(), from.where);
+  if (is_held_) read_and_sort(from.labels.size(), from.where);
 }
 
 // A position stands for a place in the stream as it comes, so a stream with them is never sorted.
@@ -107,6 +108,25 @@ record_order batch_reader::order_for(std::optional<record_order> saved) const {
     return record_order::as_given;
   }
   return saved == record_order::by_rounded_time ? *saved : record_order::by_time;
+}
+
+// Parsing a file twice costs less than holding it, and the second time overlaps with the batches.
+// The first time also finds any bad line, so such a file stops before its first batch either way.
+bool batch_reader::proves_in_order(const record_needs& needs) {
+  const std::unique_ptr<record_source> trial = source_->open_again();
+  if (!trial || !shape().has_times) return false;
+  trial->start({.times = true, .has_numeric_start = needs.has_numeric_start});
+  order_check check(rules_.order);
+  bool has_records = false;
+  for (record_block block; trial->read(block, usual_patience) != arrival::end;) {
+    if (!check.goes_on_with(block)) return false;
+    for (const row_time& time : block.times) {
+      if (seconds_) seconds_->see(time.ticks);
+      has_records = has_records || !range_ || range_->contains(time.ticks);
+    }
+  }
+  if (seconds_ && has_records) seconds_->finish();
+  return true;
 }
 
 void batch_reader::read_and_sort(vertex_id known, device where) {
@@ -140,7 +160,7 @@ arrival batch_reader::read_block(record_block& block, std::chrono::milliseconds 
 }
 
 arrival batch_reader::feed_cutter(std::chrono::milliseconds patience) {
-  if (rules_.order == record_order::as_given) {
+  if (!is_held_) {
     const arrival found = read_block(spare_, patience);
     if (found == arrival::records) cutter_.value().exchange_block(spare_);
     return found;

@@ -40,7 +40,7 @@ class batch_reader {
   /// Adds the vertices that the stream's first line declares.
   void add_declared(vertex_labels& labels) const;
 
-  /// Called once, before all that follow. A stream that must be sorted is read here.
+  /// Called once, before all that follow. A stream that goes by time is read through here.
   void start(const reading_start& from);
   /// Passes over the records before `saved`, which was read from `checkpoint`. Throws invalid_input
   /// unless they are the same. A batch that the stream's end had cut short is then completed.
@@ -61,6 +61,7 @@ class batch_reader {
   using clock = std::chrono::steady_clock;
 
   [[nodiscard]] record_order order_for(std::optional<record_order> saved) const;
+  bool proves_in_order(const record_needs& needs);
   void read_and_sort(vertex_id known, device where);
   arrival read_block(record_block& block, std::chrono::milliseconds patience);
   arrival feed_cutter(std::chrono::milliseconds patience);
@@ -76,6 +77,7 @@ class batch_reader {
   std::optional<batch_cutter> cutter_;
 
   record_block spare_;
+  bool is_held_ = false;  ///< Whether the whole stream was read into `sorted_`.
   std::deque<record_block> sorted_;
   std::uint64_t sorted_records_ = 0;
   /// While resuming: the position that the records are to begin with, until it has come.

@@ -88,7 +88,9 @@ class file_records final : public record_source {
  public:
   file_records(const std::filesystem::path& file, const read_options& options,
                std::size_t first_needed)
-      : progress_(options.progress),
+      : path_(file),
+        options_(options),
+        progress_(options.progress),
         source_(
             file, [this](std::uint64_t done, auto total) { note_progress(done, total); },
             options.member),
@@ -97,8 +99,7 @@ class file_records final : public record_source {
         shape_(shape_of(source_, layout_, options)) {}
 
   /// The last of the layout's kept columns is not the graph's if it is `only_for_position`.
-  void find_cells(const std::filesystem::path& file, const read_options& options,
-                  const std::string& position, bool only_for_position) {
+  void find_cells(const std::string& position, bool only_for_position) {
     std::size_t kept = layout_.kept.size();
     if (!position.empty()) {
       // The column `time` is never among the kept ones, since it has a role.
@@ -116,7 +117,7 @@ class file_records final : public record_source {
       shape_.position_cell = cell - layout_.kept.begin();
       if (only_for_position) --kept;
     }
-    if (kept > 0) find_column_types(file, options, kept);
+    if (kept > 0) find_column_types(kept);
   }
 
   [[nodiscard]] const stream_shape& shape() const override { return shape_; }
@@ -133,6 +134,10 @@ class file_records final : public record_source {
     return found;
   }
 
+  [[nodiscard]] std::unique_ptr<record_source> open_again() const override {
+    return source_.is_pipe() ? nullptr : std::make_unique<file_records>(path_, options_, 1);
+  }
+
   // A pipe may never end, so the first line of one that is passed over is told of at once.
   std::vector<message> take_notices() override {
     const passed_lines passed = team_ ? team_->passed() : passed_lines();
@@ -145,7 +150,7 @@ class file_records final : public record_source {
   }
 
   bool detach_from_caller() override {
-    progress_ = nullptr;
+    progress_ = options_.progress = nullptr;
     return true;
   }
 
@@ -158,17 +163,16 @@ class file_records final : public record_source {
   }
 
   // A file's whole column decides its type, and a pipe's first rows.
-  void find_column_types(const std::filesystem::path& file, const read_options& options,
-                         std::size_t columns) {
+  void find_column_types(std::size_t columns) {
     std::vector<column_builder> builders(columns);
     try {
       source_.is_pipe() ? gather_head_cells(builders)
-                        : file_records(file, options, 1).gather_all_cells(builders);
+                        : file_records(path_, options_, 1).gather_all_cells(builders);
     } catch (const invalid_input&) {  // NOLINT(bugprone-empty-catch): a bad line throws later.
     }
     for (std::size_t k = 0; k < columns; ++k) {
       const std::string& name = layout_.kept[k].name;
-      column_spec spec = builders[k].finish(name, named_type(options, name), file_).spec;
+      column_spec spec = builders[k].finish(name, named_type(options_, name), file_).spec;
       spec.categories.clear();
       shape_.kept.emplace_back(std::move(spec), builders[k].syntax());
     }
@@ -191,6 +195,8 @@ class file_records final : public record_source {
     }
   }
 
+  std::filesystem::path path_;
+  read_options options_;
   progress_callback progress_;
   std::atomic<bool> abandoned_ = false;
   std::atomic<std::uint64_t> bytes_read_ = 0;
@@ -213,7 +219,7 @@ std::unique_ptr<record_source> open_file_records(const std::filesystem::path& fi
   const bool has_own_cell = !position.empty() && std::ranges::count(options.keep, position) == 0;
   if (has_own_cell) options.keep.push_back(position);
   auto records = std::make_unique<file_records>(file, options, first_needed);
-  records->find_cells(file, options, position, has_own_cell);
+  records->find_cells(position, has_own_cell);
   return records;
 }
 

@@ -45,7 +45,8 @@ void id_numbering::number(record_block& block) {
   block.ends.resize(found.positions().size());
   device_scope(map_.device())
       ->copy(block.ends.data(), found.positions().data(), found.positions().size_bytes());
-  for (std::size_t i = 0; next < map_.size(); ++i) {
+  const vertex_id end_of_new = map_.size();
+  for (std::size_t i = 0; next < end_of_new; ++i) {
     if (block.ends[i] != next) continue;
     block.ids.copy_as_text(i, block.new_labels);
     ++next;

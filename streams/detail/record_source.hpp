@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -63,6 +64,9 @@ class record_source {
   /// Replaces `block` with the next records, if any come within `patience`. A bad line throws
   /// once the records before it have been given.
   virtual arrival read(record_block& block, std::chrono::milliseconds patience) = 0;
+
+  /// Another source of the same records, not yet started. Null if they can be read only once.
+  [[nodiscard]] virtual std::unique_ptr<record_source> open_again() const { return nullptr; }
 
   /// Those that are new since the last call.
   virtual std::vector<message> take_notices() { return {}; }

@@ -1,6 +1,6 @@
 #include <vespid/streams/detail/sort_by_time.hpp>
 
-#include <limits>
+#include <algorithm>
 #include <utility>
 
 #include <vespid/parallel/detail/cpu/threads.hpp>
@@ -17,16 +17,6 @@ struct record_place {
 
 exact_time key_of(row_time time, record_order order) {
   return order == record_order::by_time ? time.ticks : time.rounded;
-}
-
-bool are_in_order(const std::deque<record_block>& blocks, record_order order) {
-  exact_time last = std::numeric_limits<exact_time>::lowest();
-  for (const record_block& block : blocks) {
-    for (const row_time& time : block.times) {
-      if (std::exchange(last, key_of(time, order)) > key_of(time, order)) return false;
-    }
-  }
-  return true;
 }
 
 // A time has more digits than a key, so it is split into a double and the rest, which sorts first.
@@ -106,9 +96,18 @@ void renumber(record_block& sorted, const std::deque<record_block>& blocks, vert
 
 }  // namespace
 
+bool order_check::goes_on_with(const record_block& block) {
+  return std::ranges::all_of(block.times, [this](const row_time& time) {
+    const exact_time key = key_of(time, order_);
+    return std::exchange(last_, key) <= key;
+  });
+}
+
 void sort_by_time(std::deque<record_block>& blocks, record_order order, vertex_id known,
                   device where) {
-  if (are_in_order(blocks, order)) return;
+  order_check check(order);
+  if (std::ranges::all_of(blocks, [&](const auto& block) { return check.goes_on_with(block); }))
+    return;
   record_block sorted = gather(blocks, in_order(blocks, order, where));
   renumber(sorted, blocks, known);
   blocks.clear();

@@ -27,6 +27,7 @@ event_state state_for(const stream_shape& shape, const batching_options& batches
 class exact_times {
  public:
   exact_times(const std::vector<exact_time>& times, column_type type) {
+    wholes_.reserve(times.size());
     for (std::size_t i = 0; type != column_type::float64 && i < times.size(); ++i) {
       const std::optional<std::int64_t> whole = as_whole(times[i]);
       if (!whole && type == column_type::date) {

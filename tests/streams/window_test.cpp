@@ -146,6 +146,17 @@ TEST_F(window_of_text, steps_can_begin_at_midnight_and_keep_to_a_range) {
               testing::HasSubstr("needs `step`"));
 }
 
+// The file is longer than a block, so its first rows alone would pass for all in order.
+TEST_F(window_of_text, the_last_row_of_a_long_file_is_known_before_the_first_batch) {
+  if (runs_slowly()) GTEST_SKIP() << "too slow";
+  std::string text = "src,dst,time\n";
+  for (int row = 0; row < 300'000; ++row) text += fmt::format("a,b,{}\n", row / 100'000);
+  const replay_options options{.batches = {.step = 1, .window = 1}};
+  EXPECT_EQ(outline(text + "c,d,2\n", options), "1:2/1 3:4/2 ");
+  EXPECT_EQ(outline(text + "c,d,0\n", options), "1:4/2 2:2/1 ");
+  EXPECT_THAT(error_of([&] { open(text + "c,d,soon\n", options); }), testing::HasSubstr("300002"));
+}
+
 TEST(replay_window, counts_only_the_vertices_of_bitcoins_last_week) {
   const std::filesystem::path file = corpus_folder() / "soc-sign-bitcoinotc.csv.gz";
   if (!can_read(file) || runs_slowly()) GTEST_SKIP() << "needs the corpus, gzip and time";
