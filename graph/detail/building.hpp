@@ -12,7 +12,7 @@
 namespace vespid::detail {
 
 /// A graph is built in parts of this many rows, which bound the scratch space: some 60 bytes an
-/// arc.
+/// arc, and for the first part a quarter of that.
 inline constexpr std::size_t part_rows = std::size_t{1} << 26;
 
 /// The type of weights that `edges` give a graph whose options chose no type.
