@@ -16,9 +16,32 @@ ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs" / "performance.md"
 CHART = ROOT / "docs" / "speed.png"
 TABLE = re.compile(r"(<!-- cases: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
-CHARTED = re.compile(
-    r"(insert|erase|build|bfs|sssp|pagerank|components|triangles|cores|leiden)/kron21"
-)
+# Whole calls with their default options, under the data that they are given.
+CHARTED = {
+    "Payments among two million accounts": {
+        "replay/names": "vespid replay, on a CSV file of 10 million",
+        "replay/names/window": "The same through a window of 7 days",
+        "ids/names/build/5e6": "A graph of 5 million, between names",
+        "ids/names/host/1e6": "A million more",
+        "ids/names/host/1e3": "A thousand more",
+        "events/append/1e6": "A million more in a window",
+        "features/all/1e6": "A fraud model's features for a million",
+        "events/arrival": "Following the money from one account",
+        "motifs/pay21": "The temporal motifs of 10 million",
+    },
+    "A social network of 64 million arcs, already on the GPU": {
+        "build/kron21": "Building it",
+        "insert/kron21/uniform/1e6": "A million new edges",
+        "insert/kron21/uniform/1e3": "A thousand new edges",
+        "incremental/all/kron21/1e3": "Six live results, after a thousand changes",
+        "bfs/kron21": "Breadth-first search",
+        "components/kron21": "Connected components",
+        "sssp/kron21": "Shortest paths",
+        "pagerank/default/kron21": "PageRank",
+        "triangles/kron21": "Triangles",
+        "leiden/default/kron20": "Leiden, on a graph of half the size",
+    },
+}
 
 
 @dataclass
@@ -82,27 +105,25 @@ def table(cases: list[Case], pattern: str) -> str:
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
+def duration(ms: float) -> str:
+    return f"{number(ms / 1000, digits=2)} s" if ms >= 1000 else f"{number(ms, digits=2)} ms"
+
+
 def draw(cases: list[Case]) -> None:
-    shown = [case for case in cases if CHARTED.match(case.name) and case.peer][::-1]
-    ratios = [case.ratio() or 1 for case in shown]
-    figure, axes = plt.subplots(figsize=(9, 0.27 * len(shown) + 1.2), layout="constrained")
-    axes.barh(
-        [case.name.replace("/kron21", "").replace("/", " ") for case in shown],
-        [ratio - 1 for ratio in ratios],
-        left=1,
-        color=["#2a7f62" if ratio >= 1 else "#c8553d" for ratio in ratios],
-    )
-    for row, (case, ratio) in enumerate(zip(shown, ratios, strict=True)):
-        text = f"{number(case.figure)} ms; {case.peer} {number(case.peer_figure)}"
-        axes.text(max(ratio, 1) * 1.06, row, text, va="center", fontsize=8)
-    ticks = [0.5, 1, 2, 5, 10, 20, 50, 100]
-    axes.set(xscale="log", xlim=(0.4, 8 * max(ratios)), ylim=(-0.7, len(shown) - 0.3))
-    axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
-    axes.minorticks_off()
-    axes.axvline(1, color="black", linewidth=0.8)
-    axes.set_xlabel("Times as fast as the fastest peer, which was measured in another run")
-    axes.set_title("A graph of 64 million arcs, shaped like a social network, on an H100")
-    axes.spines[["top", "right"]].set_visible(False)
+    figures = {case.name: case.figure for case in cases}
+    figure, panels = plt.subplots(len(CHARTED), figsize=(9, 6.5), sharex=True, layout="constrained")
+    for axes, (title, calls) in zip(panels, CHARTED.items(), strict=True):
+        times = [figures[name] for name in calls]
+        axes.scatter(times, list(calls.values()), color="#2a7f62", zorder=2)
+        for row, time in enumerate(times):
+            axes.text(time * 1.2, row, duration(time), va="center", fontsize=9)
+        axes.set(xscale="log", xlim=(0.02, 5000), ylim=(len(calls) - 0.4, -0.6))
+        axes.set_xticks([0.1, 1, 10, 100, 1000], ["0.1 ms", "1 ms", "10 ms", "100 ms", "1 s"])
+        axes.minorticks_off()
+        axes.grid(axis="x", color="0.92")
+        axes.set_title(title, loc="left", fontweight="bold", fontsize=10)
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.supxlabel("The time of one call on an H100", fontsize=10)
     figure.savefig(CHART, dpi=100)
 
 
