@@ -38,15 +38,8 @@ target_link_libraries(vespid_python_kernels PRIVATE
   vespid::vespid $<TARGET_NAME_IF_EXISTS:vespid_flags>)
 target_link_libraries(_native PRIVATE vespid_python_kernels)
 
-install(TARGETS _native RUNTIME_DEPENDENCY_SET libraries LIBRARY DESTINATION vespid)
+# No shared library is copied into the package. Under its usual name it would take the place of the
+# one that Python itself loads later, so scripts/build-wheels leaves that to auditwheel, which renames.
+set_target_properties(_native PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS _native LIBRARY DESTINATION vespid)
 install(PROGRAMS $<TARGET_FILE:vespid::program> DESTINATION vespid/bin)
-
-# A wheel must work where only Python is installed, so it brings the shared libraries that a bare
-# Linux lacks. The old kind of search path also serves those libraries' own needs.
-option(VESPID_BUNDLE_LIBRARIES "Copy shared libraries into the package; off if auditwheel will" ON)
-if(VESPID_BUNDLE_LIBRARIES)
-  target_link_options(_native PRIVATE LINKER:--disable-new-dtags)
-  set_target_properties(_native PROPERTIES INSTALL_RPATH $ORIGIN/lib)
-  install(RUNTIME_DEPENDENCY_SET libraries DESTINATION vespid/lib
-    PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|dl|gcc_s|m|pthread|rt|stdc\\+\\+)\\.so")
-endif()

@@ -11,7 +11,6 @@ def main() -> None:
     assert package is not None and package.submodule_search_locations is not None
     # An editable install has two folders: the source, and what was built.
     (folder,) = (f for f in package.submodule_search_locations if os.path.isdir(f"{f}/bin"))
-    libraries = os.pathsep.join(filter(None, [f"{folder}/lib", os.getenv("LD_LIBRARY_PATH")]))
     # Python ignores this signal, and the program would inherit that.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    os.execve(f"{folder}/bin/vespid", sys.argv, os.environ | {"LD_LIBRARY_PATH": libraries})
+    os.execv(f"{folder}/bin/vespid", sys.argv)

@@ -9,6 +9,7 @@ import sys
 import threading
 import warnings
 import weakref
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -39,6 +40,16 @@ def ctrl_c():
 def own_allocator():
     yield
     vespid.set_allocator(None)
+
+
+def test_the_package_brings_no_library_that_could_replace_one_of_pythons():
+    package = Path(vespid._native.__file__).resolve().parent
+    loaded = {
+        Path(line.split(maxsplit=5)[-1])
+        for line in Path("/proc/self/maps").read_text().splitlines()
+    }
+    own = [file.name for file in loaded if file.is_relative_to(package)]
+    assert own == [Path(vespid._native.__file__).name]
 
 
 def test_ctrl_c_ends_a_long_algorithm(ctrl_c):

@@ -19,7 +19,7 @@ try:
     from sklearn.base import BaseEstimator, TransformerMixin
     from sklearn.utils.validation import check_is_fitted
 except ImportError as error:
-    raise ImportError("vespid.sklearn needs scikit-learn: pip install 'vespid[sklearn]'") from error
+    raise ImportError("vespid.sklearn needs scikit-learn: pip install scikit-learn") from error
 
 __all__ = ["EventFeatures"]
 
