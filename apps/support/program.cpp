@@ -22,7 +22,7 @@ using word_list = std::span<const char* const>;
 
 void print_overview(const program& self) {
   fmt::print("{}\n\nUsage:\n  {} COMMAND FILE [options]\n\nCommands:\n", self.purpose, self.name);
-  for (const command& next : self.commands) fmt::print("  {:13}{}\n", next.name, next.summary);
+  for (const command& next : self.commands) fmt::print("  {:13}  {}\n", next.name, next.summary);
   fmt::print(
       "\nA FILE is METIS, DIMACS, Matrix Market, GraphML, an edge list (SNAP, KONECT, CSV) or the "
       "like,\n"

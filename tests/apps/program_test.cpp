@@ -438,8 +438,8 @@ TEST_F(program_on_cpu, explains_every_command) {
   for (const std::string name :
        {"info", "bfs", "components", "cluster", "replay", "convert", "generate", "sssp", "pagerank",
         "katz", "betweenness", "triangles", "cores", "truss", "propagate", "modularity", "jaccard",
-        "multiply"}) {
-    EXPECT_THAT(overview.out, HasSubstr("\n  " + name));
+        "multiply", "assortativity"}) {
+    EXPECT_THAT(overview.out, HasSubstr("\n  " + name + " "));
     const outcome help = run_exactly({name, "--help"});
     EXPECT_EQ(help.status, 0);
     EXPECT_THAT(help.out, HasSubstr("Examples:\n  vespid " + name));
