@@ -23,7 +23,11 @@ struct ready_batch {
   bool has_positions = false;  ///< Whether a window has turned its numbers into positions.
   /// Whether one of its records may have been only the start of its line.
   bool has_cut_off_line = false;
+  /// For an empty batch that ends a gap: the time of the record after it.
+  std::optional<exact_time> ticks_after_gap;
   std::optional<double> share_read;
+  /// The greatest magnitude among the ticks of a stream that was read through, and else 0.
+  exact_time farthest_ticks = 0;
 };
 
 /// How a stream's records become updates of one graph.

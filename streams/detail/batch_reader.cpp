@@ -122,7 +122,9 @@ bool batch_reader::proves_in_order(const record_needs& needs) {
     if (!check.goes_on_with(block)) return false;
     for (const row_time& time : block.times) {
       if (seconds_) seconds_->see(time.ticks);
-      has_records = has_records || !range_ || range_->contains(time.ticks);
+      if (range_ && !range_->contains(time.ticks)) continue;
+      has_records = true;
+      farthest_ticks_ = std::max(farthest_ticks_, std::abs(time.ticks));
     }
   }
   if (seconds_ && has_records) seconds_->finish();
@@ -133,6 +135,8 @@ void batch_reader::read_and_sort(vertex_id known, device where) {
   for (record_block block; read_block(block, usual_patience) != arrival::end;) {
     if (block.size() == 0) continue;
     sorted_records_ += block.size();
+    for (const row_time& time : block.times)
+      farthest_ticks_ = std::max(farthest_ticks_, std::abs(time.ticks));
     // The memory of the ids serves the next block, since the positions are all that is needed now.
     id_list ids = std::exchange(block.ids, {});
     sorted_.push_back(std::exchange(block, {.ids = std::move(ids)}));
@@ -177,7 +181,7 @@ std::optional<ready_batch> batch_reader::read(std::chrono::milliseconds patience
   while (!has_ended_) {
     if (std::optional<ready_batch> complete = cutter.cut()) {
       deadline_.reset();
-      return with_share(*std::move(complete));
+      return with_whole_stream(*std::move(complete));
     }
     const clock::time_point now = clock::now();
     if (const auto wait = rules_.batches.max_wait; wait && cutter.has_open_batch() && !deadline_) {
@@ -190,10 +194,11 @@ std::optional<ready_batch> batch_reader::read(std::chrono::milliseconds patience
         feed_cutter(std::chrono::ceil<std::chrono::milliseconds>(until - now)) == arrival::end;
   }
   deadline_.reset();
-  return cutter.has_open_batch() ? std::optional(with_share(cutter.close())) : std::nullopt;
+  return cutter.has_open_batch() ? std::optional(with_whole_stream(cutter.close())) : std::nullopt;
 }
 
-ready_batch batch_reader::with_share(ready_batch done) const {
+ready_batch batch_reader::with_whole_stream(ready_batch done) const {
+  done.farthest_ticks = farthest_ticks_;
   if (sorted_records_ > 0) {
     done.share_read =
         static_cast<double>(done.place.records) / static_cast<double>(sorted_records_);
@@ -230,7 +235,7 @@ void batch_reader::skip_to(const stream_place& saved, std::string_view checkpoin
     cutter.skip(wanted);
 
     const bool is_last = place.records == saved.records;
-    if (is_last || place.records % taken_together == 0) pass(cutter.close());
+    if (is_last || place.records % taken_together == 0) pass(with_whole_stream(cutter.close()));
     if (!is_last && !std::has_single_bit(place.records)) continue;
     if (place.of_records !=
         (is_last ? saved.of_records : saved.milestones[place.milestones.size() - 1])) {

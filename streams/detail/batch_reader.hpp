@@ -67,7 +67,7 @@ class batch_reader {
   arrival feed_cutter(std::chrono::milliseconds patience);
   void drop_before_restart(record_block& block);
   void drop_outside_range(record_block& block);
-  ready_batch with_share(ready_batch done) const;
+  ready_batch with_whole_stream(ready_batch done) const;
 
   cutting_rules rules_;
   std::unique_ptr<record_source> source_;
@@ -80,6 +80,7 @@ class batch_reader {
   bool is_held_ = false;  ///< Whether the whole stream was read into `sorted_`.
   std::deque<record_block> sorted_;
   std::uint64_t sorted_records_ = 0;
+  exact_time farthest_ticks_ = 0;
   /// While resuming: the position that the records are to begin with, until it has come.
   std::optional<std::string> restart_position_;
   std::optional<clock::time_point> deadline_;  // Of the open batch.

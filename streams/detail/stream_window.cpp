@@ -6,6 +6,7 @@
 
 #include <vespid/datasets/detail/columns/cells.hpp>
 #include <vespid/datasets/detail/edge_arrays.hpp>
+#include <vespid/datasets/detail/text/dates.hpp>
 #include <vespid/graph/detail/graph_access.hpp>
 #include <vespid/graph/events/detail/store.hpp>
 
@@ -30,18 +31,15 @@ class exact_times {
     wholes_.reserve(times.size());
     for (std::size_t i = 0; type != column_type::float64 && i < times.size(); ++i) {
       const std::optional<std::int64_t> whole = as_whole(times[i]);
-      if (!whole && type == column_type::date) {
-        throw invalid_input(
-            "a date is too far from the first, or too fine, to be counted in the same unit");
-      }
       if (!whole) break;
       wholes_.push_back(*whole);
     }
     if (wholes_.size() < times.size()) reals_.assign(times.begin(), times.end());
   }
 
+  [[nodiscard]] bool are_whole() const { return reals_.empty(); }
   [[nodiscard]] time_span span() const {
-    return reals_.empty() ? time_span(wholes_) : time_span(reals_);
+    return are_whole() ? time_span(wholes_) : time_span(reals_);
   }
 
  private:
@@ -107,13 +105,16 @@ edge_column stream_window::without_times(const stream_shape& shape, std::size_t 
 
 stream_window::stream_window(const stream_shape& shape, const batching_options& batches,
                              on_duplicate rule, graph&& pairs, const event_data& events)
-    : clock_(batches, shape.scale),
+    : name_(shape.name),
+      clock_(batches, shape.scale),
       has_steps_(batches.step.has_value()),
       events_(std::make_shared<event_graph>(
           adopt_events(std::move(pairs), events, state_for(shape, batches, rule, events.state)))) {}
 
 std::optional<update_batch> stream_window::step_before(const ready_batch& next,
                                                        std::uint64_t last_batch) {
+  // The clock must not move on toward a record that will be refused, since it never goes back.
+  if (next.ticks_after_gap) require_countable_dates({*next.ticks_after_gap});
   if (!has_steps_ || next.batch.number <= last_batch + 1) return std::nullopt;
   const std::optional<exact_time> earliest = events_->earliest();
   if (!earliest) return std::nullopt;
@@ -134,7 +135,7 @@ std::optional<update_batch> stream_window::step_before(const ready_batch& next,
 
 changes stream_window::apply(update_batch& batch, const ready_batch& cut) {
   clock_.start_at(cut.place.first_time);
-  choose_date_unit(batch);
+  choose_date_unit(batch, cut.farthest_ticks);
   const exact_time end =
       has_steps_ ? clock_.end_ticks(static_cast<exact_time>(batch.number - 1)) : cut.latest_ticks;
   batch.window_start = clock_.window_start(end);
@@ -145,6 +146,7 @@ changes stream_window::apply(update_batch& batch, const ready_batch& cut) {
     for (const exact_time time : batch.times) coarser.push_back(in_graph_unit(time));
   }
   const exact_times times(coarser.empty() ? batch.times : coarser, own.times().type);
+  if (!times.are_whole()) require_countable_dates(batch.times);
   edge_batch rows{.sources = batch.sources, .targets = batch.targets, .kinds = batch.kinds};
   if (own.rule.weights != weight_type::none) rows.weights = batch.weights;
   rows.columns = batch.spans_for(events::access::of(*events_).pairs);
@@ -153,12 +155,25 @@ changes stream_window::apply(update_batch& batch, const ready_batch& cut) {
 }
 
 // Nanoseconds reach only from 1678 to 2262.
-void stream_window::choose_date_unit(const update_batch& batch) {
+void stream_window::choose_date_unit(const update_batch& batch, exact_time farthest) {
   events::store& own = events::access::of(*events_);
   if (own.times().type != column_type::date || own.now) return;
-  if (std::ranges::all_of(batch.times, [](exact_time time) { return std::abs(time) < 0x1p63; }))
-    return;
+  const auto is_near = [](exact_time time) { return std::abs(time) < 0x1p63; };
+  if (is_near(farthest) && std::ranges::all_of(batch.times, is_near)) return;
   graph_access::columns(own.pairs)[own.rule.time_column].unit = time_unit::us;
+}
+
+void stream_window::require_countable_dates(const std::vector<exact_time>& ticks) const {
+  if (events::access::of(std::as_const(*events_)).times().type != column_type::date) return;
+  for (const exact_time time : ticks) {
+    if (as_whole(in_graph_unit(time))) continue;
+    const bool is_far = std::abs(in_graph_unit(time)) >= 0x1p63;
+    const auto microseconds = static_cast<std::int64_t>(time / 1000);
+    throw invalid_input(compose(
+        "{}: the date {} {}", message::place{name_}, date_text(microseconds, time_unit::us, false),
+        is_far ? "is outside the years 1678 to 2261, and the window already counts nanoseconds"
+               : "has more digits than the unit that the window's other dates need"));
+  }
 }
 
 exact_time stream_window::in_graph_unit(exact_time ticks) const {

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include <vespid/datasets/event_data.hpp>
 #include <vespid/streams/detail/batch_cutter.hpp>
@@ -40,10 +42,12 @@ class stream_window {
   [[nodiscard]] std::shared_ptr<const event_graph> shared_events() const { return events_; }
 
  private:
-  void choose_date_unit(const update_batch& batch);
+  void choose_date_unit(const update_batch& batch, exact_time farthest);
+  void require_countable_dates(const std::vector<exact_time>& ticks) const;
   [[nodiscard]] exact_time in_graph_unit(exact_time ticks) const;
   [[nodiscard]] exact_time in_ticks(exact_time time) const;
 
+  std::string name_;
   stream_clock clock_;
   bool has_steps_;
   std::shared_ptr<event_graph> events_;

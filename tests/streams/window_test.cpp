@@ -146,6 +146,27 @@ TEST_F(window_of_text, steps_can_begin_at_midnight_and_keep_to_a_range) {
               testing::HasSubstr("needs `step`"));
 }
 
+TEST_F(window_of_text, takes_a_date_far_past_the_others) {
+  const std::string near = "a,b,2024-03-01\nb,c,2024-03-02\n";
+  const std::string far = "c,d,9999-12-31\n";
+  const time_length day(1, time_unit::d);
+  for (const std::string& rows : {near + far, far + near}) {
+    EXPECT_EQ(outline("src,dst,time\n" + rows, {.batches = {.step = day, .window = day}}),
+              "1:2/1 2:2/1 3:0/0 2913114:2/1 ");
+  }
+}
+
+// Records with positions are taken as they come, as those of a pipe are.
+TEST_F(window_of_text, does_not_expire_toward_a_date_that_it_must_refuse) {
+  const time_length day(1, time_unit::d);
+  replay run = open("src,dst,time,offset\na,b,2024-03-01,1\nc,d,9999-12-31,2\n",
+                    {.batches = {.step = day, .window = day, .position = "offset"}});
+  ASSERT_TRUE(run.next());
+  EXPECT_THAT(error_of([&] { run.next(); }), testing::HasSubstr("the date 9999-12-31"));
+  EXPECT_EQ(run.totals().last_batch, 1);
+  EXPECT_EQ(run.current().num_edges(), 1);
+}
+
 // The file is longer than a block, so its first rows alone would pass for all in order.
 TEST_F(window_of_text, the_last_row_of_a_long_file_is_known_before_the_first_batch) {
   if (runs_slowly()) GTEST_SKIP() << "too slow";
