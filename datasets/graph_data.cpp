@@ -40,7 +40,7 @@ void add_columns(const graph_data& data, edge_batch& batch, graph_options& optio
     batch.columns.push_back(column.span());
     specs.push_back(column.spec);
   }
-  if (!data.times.empty() && std::ranges::count(specs, time_column, &column_spec::name) == 0) {
+  if (detail::has_times(data) && std::ranges::count(specs, time_column, &column_spec::name) == 0) {
     specs.push_back(data.times.spec);
     specs.back().name = time_column;
     batch.columns.push_back(data.times.span(specs.back().name));

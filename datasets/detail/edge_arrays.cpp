@@ -152,7 +152,7 @@ std::string flaw_in_rows(const graph_data& data, vertex_id vertices) {
     visit_array(column.values, check_length);
     if (!is_as_its_spec_says(column)) return "a column's values are not of its type";
   }
-  if (!data.times.empty() && !holds_times(data.times)) return "the times are no numbers or dates";
+  if (has_times(data) && !holds_times(data.times)) return "the times are no numbers or dates";
   if (!lengths_agree) return "the edges' arrays differ in length";
   if (has_nan) return "a weight or a time is NaN";
   if (std::ranges::any_of(data.kinds,

@@ -31,6 +31,11 @@ inline std::pair<vertex_id, vertex_id> ends_of(std::uint64_t key) {
 
 void sort_distinct(std::vector<std::uint64_t>& keys);
 
+/// Data that is left without rows still has its column of times.
+inline bool has_times(const graph_data& data) {
+  return !data.times.empty() || (data.edges.sources.empty() && data.times.spec.name == time_column);
+}
+
 inline bool has_weights(const edge_list& edges) {
   return !std::holds_alternative<std::monostate>(edges.weights);
 }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/merging.hpp>
 #include <vespid/datasets/detail/tables/record_parser.hpp>
 #include <vespid/datasets/detail/tables/table_head.hpp>
@@ -42,7 +43,7 @@ std::vector<std::pair<column_spec, array>> columns_of(const graph_data& data) {
                column.values);
   };
   std::ranges::for_each(data.columns, add);
-  if (!data.times.empty()) add(data.times);
+  if (detail::has_times(data)) add(data.times);
   return columns;
 }
 

@@ -1,5 +1,6 @@
 """Values come back as they went in: numbers, dates and texts, in graphs and in windows."""
 
+import warnings
 from datetime import date, datetime, timedelta, timezone
 
 import numpy as np
@@ -233,3 +234,13 @@ def test_a_refused_batch_leaves_no_category_behind():
     coins = graph.to_pandas().coin
     assert coins.cat.categories.tolist() == ["eur", "usd", "yen"]
     assert coins.cat.codes.tolist() == [0, 1, 2, -1, 1]
+
+
+@pytest.mark.parametrize("options", [{"drop_loops": True}, {"start": "2030-01-01"}])
+def test_a_file_keeps_its_times_when_no_row_is_left(options, tmp_path):
+    (tmp_path / "loop.csv").write_text("source,target,time\na,a,2024-03-01\n")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", vespid.Notice)
+        graph = vespid.read_graph(tmp_path / "loop.csv", **options)
+    graph.insert_edges(["a"], ["b"], columns={"time": DATES[:1]})
+    assert graph.to_pandas().time.tolist() == [DATES[0]]

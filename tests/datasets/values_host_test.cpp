@@ -180,11 +180,11 @@ TEST(kept_columns, say_when_they_round_and_take_the_type_that_is_named) {
     return read_options{.keep = {"x"}, .column_types = {{"x", type}}};
   };
   EXPECT_EQ(kept(read_text(wei, as(column_type::category))), "category: 1,100000000000000000001");
-  expect_errors(
-      {{wei, "column 'x' has '100000000000000000001', which is no int32", as(column_type::int32)},
-       {"src,dst,a,b,c,d,e,f,g,time\n1,2,1,1,1,1,1,1,1,1\n",
-        "at most 7 columns",
-        {.keep = {"a", "b", "c", "d", "e", "f", "g"}}}});
+  expect_errors({{wei, "in record 2, column 'x' has '100000000000000000001', which is no int32",
+                  as(column_type::int32)},
+                 {"src,dst,a,b,c,d,e,f,g,time\n1,2,1,1,1,1,1,1,1,1\n",
+                  "at most 7 columns",
+                  {.keep = {"a", "b", "c", "d", "e", "f", "g"}}}});
 }
 
 TEST(rows, are_filtered_by_a_column_past_those_that_a_graph_has_room_for) {

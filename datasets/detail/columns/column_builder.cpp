@@ -90,8 +90,8 @@ edge_column column_builder::finish(const std::string& name, std::optional<column
   }
   column.spec.name = name;
   if (column.size() < cells_.size()) {
-    file.fail(0, "column {} has {}, which is no {}", quote(name), quote(cells_[column.size()]),
-              type_name(column.spec.type));
+    file.fail(0, "in record {}, column {} has {}, which is no {}", column.size() + 1, quote(name),
+              quote(cells_[column.size()]), type_name(column.spec.type));
   }
 
   const auto has_zone = [&](std::string_view text) {

@@ -49,7 +49,7 @@ written_attributes attributes_of_edges(const graph_data& data) {
                      return fmt::format("{}", weight_at(data.edges, row).value_or(1));
                    }});
   }
-  if (!data.times.empty()) all.push_back(attribute_for(data.times, std::string(time_column)));
+  if (has_times(data)) all.push_back(attribute_for(data.times, std::string(time_column)));
   for (const edge_column& column : data.columns)
     all.push_back(attribute_for(column, column.spec.name));
   return all;

@@ -41,7 +41,7 @@ void write_edge_list(graph_output& out, const graph_data& data) {
   }
   out.print("source{}target", separator);
   if (has_weights(edges)) out.print("{}weight", separator);
-  if (!data.times.empty()) out.print("{}time", separator);
+  if (has_times(data)) out.print("{}time", separator);
   for (const edge_column& column : data.columns) {
     out.print("{}{}", separator, cell_for(column.spec.name));
     if (column.spec.name != time_column) continue;

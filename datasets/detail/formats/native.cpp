@@ -300,7 +300,8 @@ graph_data read_stored_graph(byte_source& source, edge_share share) {
   if (facts.weight_bytes == 8) data.edges.weights = in.read<std::vector<double>>(share);
   data.edges.duplicates = choice_from(in, more.duplicates, on_duplicate::least);
   if (in.version() == 1) {
-    data.times = edge_column::of(std::string(time_column), in.read<std::vector<double>>(share));
+    auto times = in.read<std::vector<double>>(share);
+    if (!times.empty()) data.times = edge_column::of(std::string(time_column), std::move(times));
   } else if (more.has_times != 0) {
     data.times = read_column(in, share);
   }
@@ -336,14 +337,14 @@ void write_native(graph_output& out, const graph_data& data) {
   array_writer arrays(out, native);
   arrays.write_one(facts);
   arrays.write_one(further_contents{.duplicates = stored_choice(data.edges.duplicates),
-                                    .has_times = data.times.empty() ? 0U : 1U,
+                                    .has_times = has_times(data) ? 1U : 0U,
                                     .lists_numbers = data.labels.numbers() ? 1U : 0U,
                                     .has_events = data.events ? 1U : 0U,
                                     .vertex_columns = data.vertex_columns.size()});
   arrays.write(data.edges.sources);
   arrays.write(data.edges.targets);
   visit_array(data.edges.weights, [&](const auto& all) { arrays.write(all); });
-  if (!data.times.empty()) write_column(arrays, data.times);
+  if (has_times(data)) write_column(arrays, data.times);
   arrays.write(data.erased);
   if (numbers != nullptr) arrays.write(numbers->numbers);
   if (form == label_form::texts) write_texts(arrays, data.labels);
