@@ -81,9 +81,10 @@ void batch_cutter::open() {
 void batch_cutter::open_step(exact_time first) {
   const auto next = static_cast<exact_time>(place_.batch);
   step_ = std::max(clock_.step_of(first), next - 1);
-  const bool ends_gap = rules_.batches.window && step_ > next;
-  if (ends_gap) --step_;
-  open_.ticks_after_gap = ends_gap ? std::optional(first) : std::nullopt;
+  if (rules_.batches.window && step_ > next) {
+    --step_;
+    open_.ticks_after_gap = first;
+  }
   if (step_ >= 0x1p53) throw invalid_input("the step is too short for the stream's times");
   place_.batch = static_cast<std::uint64_t>(step_) + 1;
   open_.batch.end_of_step = clock_.end_of(step_);

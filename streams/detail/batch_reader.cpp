@@ -113,8 +113,9 @@ record_order batch_reader::order_for(std::optional<record_order> saved) const {
 // Parsing a file twice costs less than holding it, and the second time overlaps with the batches.
 // The first time also finds any bad line, so such a file stops before its first batch either way.
 bool batch_reader::proves_in_order(const record_needs& needs) {
+  if (!shape().has_times) return false;
   const std::unique_ptr<record_source> trial = source_->open_again();
-  if (!trial || !shape().has_times) return false;
+  if (!trial) return false;
   trial->start({.times = true, .has_numeric_start = needs.has_numeric_start});
   order_check check(rules_.order);
   bool has_records = false;

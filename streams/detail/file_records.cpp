@@ -90,7 +90,6 @@ class file_records final : public record_source {
                std::size_t first_needed)
       : path_(file),
         options_(options),
-        progress_(options.progress),
         source_(
             file, [this](std::uint64_t done, auto total) { note_progress(done, total); },
             options.member),
@@ -128,7 +127,7 @@ class file_records final : public record_source {
   }
 
   arrival read(record_block& block, std::chrono::milliseconds patience) override {
-    if (progress_) progress_(bytes_read_, source_.stored_size());
+    if (options_.progress) options_.progress(bytes_read_, source_.stored_size());
     const arrival found = team_.value().read(block, patience);
     ended_ = found == arrival::end;
     return found;
@@ -150,7 +149,7 @@ class file_records final : public record_source {
   }
 
   bool detach_from_caller() override {
-    progress_ = options_.progress = nullptr;
+    options_.progress = nullptr;
     return true;
   }
 
@@ -159,7 +158,7 @@ class file_records final : public record_source {
   void note_progress(std::uint64_t done, std::optional<std::uint64_t> total) {
     if (abandoned_) throw error("the stream was abandoned");
     bytes_read_ = done;
-    if (!has_team_ && progress_) progress_(done, total);
+    if (!has_team_ && options_.progress) options_.progress(done, total);
   }
 
   // A file's whole column decides its type, and a pipe's first rows.
@@ -197,7 +196,6 @@ class file_records final : public record_source {
 
   std::filesystem::path path_;
   read_options options_;
-  progress_callback progress_;
   std::atomic<bool> abandoned_ = false;
   std::atomic<std::uint64_t> bytes_read_ = 0;
   bool has_team_ = false;
