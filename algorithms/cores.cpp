@@ -60,7 +60,7 @@ cores_result peel_vertices(const graph_ref& lists, bool loops) {
                                       });
   auto cores = make_zeros<std::uint32_t>(lists.id_bound());
   auto level = make_zeros<std::uint64_t>(1);
-  const auto patience_left = run_patiently(
+  const patience patience_left = run_patiently(
       lists, peeling_rule{cores.data(), left.data()}, patience(lists),
       [agreed = level.data()] VESPID_DEVICE(traversal<peeling_rule> & walk, patience & own) {
         for (std::uint32_t k = 0; (k = next_level(walk, k + 1, *agreed)) != none;) {
@@ -71,7 +71,7 @@ cores_result peel_vertices(const graph_ref& lists, bool loops) {
           if (!own.spread(walk, walk.graph.id_bound(), seed_at)) return;
         }
       });
-  if (read_back(patience_left.data()).ran_out()) {
+  if (patience_left.ran_out()) {
     const host_copy copy(lists);
     const std::vector<std::uint32_t> found = serial::core_numbers(copy.lists());
     return {copy.by_id(found), std::ranges::max(found)};

@@ -7,6 +7,7 @@
 #include <vespid/algorithms/arc_lists.hpp>
 #include <vespid/algorithms/detail/edge_slots.hpp>
 #include <vespid/algorithms/detail/union_find.hpp>
+#include <vespid/graph/detail/change_log.hpp>
 #include <vespid/graph/detail/moment.hpp>
 #include <vespid/parallel/detail/sort.hpp>
 
@@ -23,7 +24,7 @@ struct growing_forest {
   union_find sets;
   /// The last round in which each vertex had an edge that left its tree. Others are passed over.
   std::uint32_t* active_in;
-  std::uint64_t* edges;  ///< Those taken: the source, then the target.
+  arc_key* edges;  ///< Those taken.
   vertex_id* taken;
 
   [[nodiscard]] VESPID_DEVICE bool joins_trees(arc a) const {
@@ -55,7 +56,7 @@ device_array<std::uint64_t> best_edges(const growing_forest& forest, std::uint32
         const vertex_id trees[] = {forest.tree[a.source], forest.tree[a.target]};
         for (const vertex_id own : trees) {
           if (forest.cost(a) != least_cost[own]) continue;
-          lower_to(best[own], std::uint64_t{a.source} << 32 | a.target);
+          lower_to(best[own], key_of(a.source, a.target));
         }
       });
   return ends;
@@ -64,10 +65,9 @@ device_array<std::uint64_t> best_edges(const growing_forest& forest, std::uint32
 void grow_forest(const growing_forest& forest, std::uint32_t round) {
   const auto best = best_edges(forest, round);
   for_each(best.size(), [=, edge = best.data()] VESPID_DEVICE(std::size_t tree) {
-    const std::uint64_t ends = edge[tree];
+    const arc_key ends = edge[tree];
     // Two trees may choose one edge, and only the first to join them lists it.
-    if (ends != no_offer &&
-        forest.sets.join(static_cast<vertex_id>(ends >> 32), static_cast<vertex_id>(ends))) {
+    if (ends != no_offer && forest.sets.join(source_of(ends), target_of(ends))) {
       forest.edges[add_together(*forest.taken, 1)] = ends;
     }
   });
@@ -87,7 +87,7 @@ spanning_forest_result run_spanning_forest(this_backend /*on*/, const graph& g,
       g.id_bound(), [] VESPID_DEVICE(std::size_t v) { return static_cast<vertex_id>(v); });
   device_array<vertex_id> parents(g.device(), trees);
   auto active = make_zeros<std::uint32_t>(g.id_bound());
-  auto keys = make_array<std::uint64_t>(g.id_bound());
+  auto keys = make_array<arc_key>(g.id_bound());
   auto taken = make_zeros<vertex_id>(1);
   const growing_forest forest{graph,         options.maximum, trees.data(), {parents.data()},
                               active.data(), keys.data(),     taken.data()};
@@ -104,8 +104,8 @@ spanning_forest_result run_spanning_forest(this_backend /*on*/, const graph& g,
   edge_slots edges(count);
   const double weight = reduce(
       count, 0.0, [graph, key = keys.data(), write = edges.write()] VESPID_DEVICE(std::size_t i) {
-        const auto source = static_cast<vertex_id>(key[i] >> 32);
-        const auto target = static_cast<vertex_id>(key[i]);
+        const vertex_id source = source_of(key[i]);
+        const vertex_id target = target_of(key[i]);
         const slot_id slot = graph.find(source, target);
         write(i, source, target, slot);
         return graph.weight(slot);

@@ -54,7 +54,7 @@ VESPID_DEVICE bool kept_its_part(std::uint64_t label) {
 /// parts. Returns false if patience has run out.
 bool split_parts(const graph_ref& graph, std::uint64_t* labels, const std::uint8_t* done,
                  patience& limit) {
-  const auto left =
+  limit =
       run_patiently(graph, part_rule{labels}, limit,
                     [=] VESPID_DEVICE(traversal<part_rule> & walk, patience & own) {
                       own.spread(walk, walk.graph.id_bound(), [&](std::size_t i) {
@@ -63,7 +63,6 @@ bool split_parts(const graph_ref& graph, std::uint64_t* labels, const std::uint8
                                                        labels[v] << 32 | scramble(v, scrambler)};
                       });
                     });
-  limit = read_back(left.data());
   return !limit.ran_out();
 }
 

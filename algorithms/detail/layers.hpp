@@ -44,14 +44,14 @@ device_array<std::uint64_t> find_layers(const Graph& graph, const device_array<v
                                         device_array<std::uint32_t> waiting, const Follow& follow) {
   using rule = layer_rule<Follow>;
   auto labels = make_filled(graph.id_bound(), no_label<std::uint64_t>);
-  const auto left = run_patiently(
+  const patience left = run_patiently(
       graph, rule{labels.data(), waiting.data(), follow}, patience(graph),
       [seed = first.data(), count = first.size()]
       VESPID_DEVICE(traversal<rule, Graph> & walk, patience & own) {
         own.spread(walk, count,
                    [&](std::size_t i) { return labelled<std::uint64_t>{seed[i], seed[i]}; });
       });
-  if (read_back(left.data()).ran_out()) return {};
+  if (left.ran_out()) return {};
   return labels;
 }
 

@@ -17,7 +17,7 @@ constexpr std::uint64_t most_copied_arcs = std::uint64_t{1} << 32;
 template <class Rule>
 bool spread_in_copies(const disjoint_copies& graph, const Rule& rule, const vertex_id* source,
                       float host_time) {
-  const auto left = run_patiently(
+  const patience left = run_patiently(
       graph, rule, patience(graph, host_time),
       [source] VESPID_DEVICE(traversal<Rule, disjoint_copies> & walk, patience & own) {
         own.spread(walk, walk.graph.copies, [&](std::size_t copy) {
@@ -25,7 +25,7 @@ bool spread_in_copies(const disjoint_copies& graph, const Rule& rule, const vert
           return labelled<typename Rule::label_type>{visit, 0};
         });
       });
-  return !read_back(left.data()).ran_out();
+  return !left.ran_out();
 }
 
 /// Overwrites the labels of each copy with the results of search(lists, source), on the host.

@@ -12,6 +12,7 @@
 #include <limits>
 
 #include <vespid/algorithms/detail/frontier/traverse.hpp>
+#include <vespid/parallel/detail/report_slot.hpp>
 
 namespace vespid::detail {
 inline namespace VESPID_BACKEND {
@@ -79,18 +80,18 @@ class patience {
   float width_ = 1;  ///< The arcs of the last frontier, or 1 if it had none.
 };
 
-/// run_traversal with drive(walk, patience&). Returns the patience that is left, on the device.
+/// run_traversal with drive(walk, patience&). Returns the patience that is left.
 template <class Graph, class Rule, class Drive>
-device_array<patience> run_patiently(const Graph& graph, const Rule& rule, const patience& limit,
-                                     const Drive& drive) {
-  auto left = make_array<patience>(1);
+patience run_patiently(const Graph& graph, const Rule& rule, const patience& limit,
+                       const Drive& drive) {
+  report_slot<patience> left;
   run_traversal(graph, rule,
-                [limit, drive, out = left.data()] VESPID_DEVICE(traversal<Rule, Graph> & walk) {
+                [limit, drive, out = left.place()] VESPID_DEVICE(traversal<Rule, Graph> & walk) {
                   patience own = limit;
                   drive(walk, own);
                   if (walk.all.group_index() == 0 && walk.all.lanes().rank() == 0) *out = own;
                 });
-  return left;
+  return left.receive();
 }
 
 }  // namespace VESPID_BACKEND

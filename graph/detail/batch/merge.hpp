@@ -108,6 +108,7 @@ struct row_window {
 struct tile_map {
   static constexpr std::uint32_t no_change = ~0U;
   static constexpr std::uint8_t unmarked = 0xFF;
+  static constexpr std::uint32_t only_stretch = 0;
 
   struct alignas(8) mark {
     std::uint32_t shift;   ///< An arc's new index less its old one, from here on; it wraps.
@@ -130,12 +131,13 @@ struct tile_map {
   std::uint8_t owners[tile_arcs];  ///< The lane whose row a mark belongs to.
 
   /// Fills in the map, and returns the number of arcs in the tile. For a tile that lies between two
-  /// changes of one list, as most of a hub's do, it fills in only `stretch` and returns 0.
+  /// changes of one list, as most of a hub's do, it fills in `stretch` and returns only_stretch.
   VESPID_DEVICE std::uint32_t build(group lanes, const row_window& own,
                                     const placement* placements) {
     const std::uint32_t first =
         own.first_change_from(lanes, placements, own.before() > 0, own.begin, own.first_change);
-    if (any(lanes, own.fills_tile()) && try_stretch(lanes, own, first, placements)) return 0;
+    if (any(lanes, own.fills_tile()) && try_stretch(lanes, own, first, placements))
+      return only_stretch;
     const std::uint32_t end =
         own.first_change_from(lanes, placements, own.after() > 0, own.end, own.end_change);
     const std::uint32_t own_end = own.place + (own.end - own.begin);
@@ -245,7 +247,7 @@ VESPID_DEVICE void move_stretch(group lanes, const T* from, T* to,
 template <class T, class NewValue, class WaitForReaders>
 VESPID_DEVICE void merge_column(group lanes, const tile_map& map, std::uint32_t arcs, T* column,
                                 const NewValue& new_value, const WaitForReaders& wait_for_readers) {
-  if (arcs == 0) {
+  if (arcs == tile_map::only_stretch) {
     return move_stretch(lanes, column + map.stretch.from, column + map.stretch.to,
                         wait_for_readers);
   }
