@@ -28,6 +28,8 @@ add_library(vespid_flags INTERFACE)
 target_compile_options(vespid_flags INTERFACE
   # Options are aggregates, so an initializer that leaves fields out is the normal case.
   $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wno-missing-field-initializers>
+  # Nothing reads errno after arithmetic, and without it the rounding of each row's time is inlined.
+  $<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno>
   $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${VESPID_WERROR}>>:-Werror>
   # A host call in device code is only a warning, and the kernel then compiles to nothing, so
   # nvcc's warnings are always errors.

@@ -8,6 +8,7 @@
 #include <vespid/datasets/detail/edge_arrays.hpp>
 #include <vespid/datasets/detail/merging.hpp>
 #include <vespid/parallel/compose.hpp>
+#include <vespid/parallel/detail/device_opening.hpp>
 #include <vespid/parallel/detail/interruption.hpp>
 #include <vespid/streams/detail/read_ahead.hpp>
 #include <vespid/streams/detail/replay_window.hpp>
@@ -44,6 +45,7 @@ class replay::state {
     give_first_notices(start);
     if (!resumed_ && start.events) go_on_from_events(start);
     const graph_options building = settle_building(start);
+    settle_order();
     build(start, building, from.start_vertices);
     start_reading(building);
     last_saved_ = clock::now();
@@ -207,6 +209,12 @@ class replay::state {
     start.events = std::move(events);
   }
 
+  void settle_order() {
+    const detail::device_opening meanwhile(options_.building.device);
+    const bool has_records = resumed_ && mark_.place.records > 0;
+    reader_.settle_order(labels_, has_records ? std::optional(mark_.place.order) : std::nullopt);
+  }
+
   void build(graph_data& start, const graph_options& building, vertex_id start_vertices) {
     if (!resumed_ && options_.reading.duplicates) {
       start.edges.duplicates = options_.reading.duplicates;
@@ -224,13 +232,11 @@ class replay::state {
   }
 
   void start_reading(const graph_options& building) {
-    const bool has_records = resumed_ && mark_.place.records > 0;
     reader_.start({.labels = labels_,
                    .where = backend_.state().where,
                    .columns = building.columns,
                    .duplicates = rule_,
                    .keeps_digests = !options_.checkpoint.empty(),
-                   .saved_order = has_records ? std::optional(mark_.place.order) : std::nullopt,
                    .may_forget_ids = window_.has_value()});
     if (resumed_) skip_to_mark();
     if (const auto note = saved_notes_.extract(free_positions_note); note && window_) {

@@ -43,6 +43,7 @@ update_reader::~update_reader() = default;
 
 void update_reader::start(vertex_labels& labels) {
   reader_->add_declared(labels);
+  reader_->settle_order(labels, std::nullopt);
   reader_->start({.labels = labels, .where = where_, .duplicates = reader_->default_rule()});
   if (!batches_.window) return;
   graph_options options{.directed = directed(),

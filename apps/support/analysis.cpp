@@ -8,6 +8,7 @@
 #include <vespid/datasets/detail/text/fields.hpp>
 #include <vespid/datasets/vertex_files.hpp>
 #include <vespid/parallel/compose.hpp>
+#include <vespid/parallel/detail/device_opening.hpp>
 
 #include "../verify/edge_model.hpp"
 #include "result.hpp"
@@ -38,6 +39,7 @@ analysis::analysis(const arguments& given, graph_backend& backend, bool wants_ar
   if (std::ranges::count(inputs_of(given), "-") + (given.text("start") == "-" ? 1 : 0) > 1) {
     throw bad_option("only one file can come from standard input");
   }
+  const detail::device_opening meanwhile(building_.device);
   clock_.restart();
   data_ = read_input(backend, given.operands[0], reading_);
   clock_.lap("read");

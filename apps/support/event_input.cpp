@@ -5,6 +5,7 @@
 #include <vespid/datasets/detail/text/values.hpp>
 #include <vespid/graph/detail/unit_check.hpp>
 #include <vespid/parallel/compose.hpp>
+#include <vespid/parallel/detail/device_opening.hpp>
 
 #include "analysis.hpp"
 #include "report.hpp"
@@ -20,6 +21,7 @@ void check_event_command(const arguments& given) {
 
 graph_data read_event_input(const arguments& given, stopwatch& clock,
                             const std::vector<time_length>& lengths) {
+  const detail::device_opening meanwhile(graph_options_from(given).device);
   read_options reading = read_options_from(given);
   reading.directed_unless_stated = true;
   reading.progress = show_progress();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include <vespid/streams/detail/feed_records.hpp>
@@ -73,6 +74,11 @@ void batch_reader::add_declared(vertex_labels& labels) const {
   }
 }
 
+void batch_reader::settle_order(const vertex_labels& labels, std::optional<record_order> saved) {
+  rules_.order = order_for(saved);
+  is_held_ = rules_.order != record_order::as_given && !proves_in_order(labels.numeric());
+}
+
 void batch_reader::start(const reading_start& from) {
   if (const auto ids = shape().typed_ids;
       ids && from.labels.size() > 0 && from.labels.numeric() != (ids == id_kind::number)) {
@@ -81,7 +87,6 @@ void batch_reader::start(const reading_start& from) {
                             : "the records' ids are texts, but the graph's are numbers");
   }
   rules_.duplicates = from.duplicates;
-  rules_.order = order_for(from.saved_order);
   const bool sorts = rules_.order != record_order::as_given;
   record_needs needs{.times = sorts || rules_.batches.step || rules_.batches.window || range_,
                      .digests = from.keeps_digests,
@@ -92,7 +97,6 @@ void batch_reader::start(const reading_start& from) {
     if (found != from.columns.end()) parser = cell_parser(*found, parser.syntax());
     needs.kept.push_back({.name = parser.spec().name, .type = parser.spec().type});
   }
-  is_held_ = sorts && !proves_in_order(needs);
   source_->start(needs);
   cutter_.emplace(shape(), rules_, from.labels.size(), std::move(kept));
   numbering_.emplace(from.labels, from.where, from.may_forget_ids && !sorts);
@@ -112,23 +116,28 @@ record_order batch_reader::order_for(std::optional<record_order> saved) const {
 
 // Parsing a file twice costs less than holding it, and the second time overlaps with the batches.
 // The first time also finds any bad line, so such a file stops before its first batch either way.
-bool batch_reader::proves_in_order(const record_needs& needs) {
+bool batch_reader::proves_in_order(bool has_numeric_start) {
   if (!shape().has_times) return false;
   const std::unique_ptr<record_source> trial = source_->open_again();
   if (!trial) return false;
-  trial->start({.times = true, .has_numeric_start = needs.has_numeric_start});
+  trial->start({.times = true, .has_numeric_start = has_numeric_start});
   order_check check(rules_.order);
   bool has_records = false;
   for (record_block block; trial->read(block, usual_patience) != arrival::end;) {
     if (!check.goes_on_with(block)) return false;
-    for (const row_time& time : block.times) {
-      if (seconds_) seconds_->see(time.ticks);
-      if (range_ && !range_->contains(time.ticks)) continue;
-      has_records = true;
-      farthest_ticks_ = std::max(farthest_ticks_, std::abs(time.ticks));
+    if (seconds_) {
+      for (const row_time& time : block.times) seconds_->see(time.ticks);
     }
+    auto taken = std::views::filter(block.times, [this](const row_time& time) {
+      return !range_ || range_->contains(time.ticks);
+    });
+    if (taken.empty()) continue;
+    has_records = true;
+    farthest_ticks_ =
+        std::max({farthest_ticks_, std::abs(taken.front().ticks), std::abs(taken.back().ticks)});
   }
   if (seconds_ && has_records) seconds_->finish();
+  seconds_.reset();
   return true;
 }
 

@@ -24,7 +24,6 @@ struct reading_start {
   std::span<const column_spec> columns;
   on_duplicate duplicates = on_duplicate::replace;
   bool keeps_digests = false;
-  std::optional<record_order> saved_order;  ///< That of the checkpoint to be skipped to, if any.
   bool may_forget_ids = false;  ///< Whether the caller turns numbers into positions itself.
 };
 
@@ -40,7 +39,10 @@ class batch_reader {
   /// Adds the vertices that the stream's first line declares.
   void add_declared(vertex_labels& labels) const;
 
-  /// Called once, before all that follow. A stream that goes by time is read through here.
+  /// Called once, first. A file that goes by time is read through here, with no use of a device.
+  /// `saved` is the order of the checkpoint to be skipped to, if any.
+  void settle_order(const vertex_labels& labels, std::optional<record_order> saved);
+  /// Called once, next. A stream that must be sorted is read whole here.
   void start(const reading_start& from);
   /// Passes over the records before `saved`, which was read from `checkpoint`. Throws invalid_input
   /// unless they are the same. A batch that the stream's end had cut short is then completed.
@@ -61,7 +63,7 @@ class batch_reader {
   using clock = std::chrono::steady_clock;
 
   [[nodiscard]] record_order order_for(std::optional<record_order> saved) const;
-  bool proves_in_order(const record_needs& needs);
+  bool proves_in_order(bool has_numeric_start);
   void read_and_sort(vertex_id known, device where);
   arrival read_block(record_block& block, std::chrono::milliseconds patience);
   arrival feed_cutter(std::chrono::milliseconds patience);
@@ -77,7 +79,7 @@ class batch_reader {
   std::optional<batch_cutter> cutter_;
 
   record_block spare_;
-  bool is_held_ = false;  ///< Whether the whole stream was read into `sorted_`.
+  bool is_held_ = false;  ///< Whether the whole stream is read into `sorted_`.
   std::deque<record_block> sorted_;
   std::uint64_t sorted_records_ = 0;
   exact_time farthest_ticks_ = 0;

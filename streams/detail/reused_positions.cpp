@@ -9,7 +9,10 @@
 namespace vespid::detail {
 
 reused_positions::reused_positions(vertex_labels& labels)
-    : labels_(labels), positions_(labels.size()), is_free_(labels.size()) {
+    : labels_(labels),
+      own_positions_(labels.size()),
+      positions_(labels.size()),
+      is_free_(labels.size()) {
   std::iota(positions_.begin(), positions_.end(), vertex_id{0});
   numbers_ = positions_;
   for (vertex_id v = 0; v < labels.size(); ++v) names_.push_back(labels[v]);
@@ -22,12 +25,11 @@ void reused_positions::place(ready_batch& next, const event_graph& events) {
   may_know_new_numbers_ |= next.first_number != first_number_;
   update_batch& batch = next.batch;
   constexpr std::size_t rows_ahead = 16;
-  for (std::size_t i = 0; i < batch.kinds.size(); ++i) {
-    if (const std::size_t ahead = i + rows_ahead; ahead < batch.kinds.size()) {
-      prefetch(&positions_[batch.sources[ahead] - first_number_]);
-      prefetch(&positions_[batch.targets[ahead] - first_number_]);
-    }
+  const std::size_t rows = batch.kinds.size();
+  for (std::size_t i = 0; i < rows; ++i) {
     for (vertex_id* end : {&batch.sources[i], &batch.targets[i]}) {
+      if (*end < own_positions_) continue;
+      if (i + rows_ahead < rows) prefetch(&positions_[end[rows_ahead] - first_number_]);
       const vertex_id known = positions_[*end - first_number_];
       *end = known < free_bit ? known : position_for(*end);
     }
@@ -53,6 +55,7 @@ void reused_positions::restore(std::string_view saved) {
 
 void reused_positions::set_free(const std::vector<vertex_id>& absent) {
   if (absent.empty()) return;
+  own_positions_ = 0;
   is_free_.assign(is_free_.size(), false);
   for (const vertex_id v : absent) {
     is_free_[v] = true;
@@ -91,12 +94,14 @@ vertex_id reused_positions::position_for(vertex_id number) {
   if (is_free_[position]) --free_count_;
   is_free_[position] = false;
   numbers_[position] = number;
+  if (number == own_positions_ && position == number) ++own_positions_;
   return position;
 }
 
 void reused_positions::forget_before(vertex_id number) {
   const vertex_id count = number - first_number_;
   if (count == 0) return;
+  own_positions_ = 0;
   text_list rest;
   for (std::size_t i = count; i < names_.size(); ++i) rest.push_back(names_[i]);
   names_ = std::move(rest);

@@ -44,6 +44,9 @@ class reused_positions {
   void forget_before(vertex_id number);
 
   vertex_labels& labels_;
+  /// The numbers below this are their own positions, and need no look-up. All are, until a position
+  /// is set free or a number forgotten.
+  vertex_id own_positions_;
   vertex_id first_number_ = 0;  // Numbers wrap around.
   bool may_know_new_numbers_ = false;
   text_list names_;                   // By number, from the first.
