@@ -96,7 +96,8 @@ endfunction()
 # ccache does better than that, and would not cache those files.
 function(vespid_precompile target)
   if(NOT VESPID_CCACHE AND NOT CMAKE_UNITY_BUILD)
-    set(headers algorithm filesystem functional memory optional span string thread variant vector ${ARGN})
+    set(headers algorithm chrono cmath deque filesystem functional map memory mutex optional span string
+      thread variant vector ${ARGN})
     list(TRANSFORM headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
     target_precompile_headers(${target} PRIVATE ${headers})
   endif()

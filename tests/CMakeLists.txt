@@ -25,10 +25,16 @@ target_link_libraries(vespid_test_setup INTERFACE vespid_flags GTest::gtest GTes
 # Test code is mostly assertions, which are slow to optimise and gain nothing from it.
 target_compile_options(vespid_test_setup INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 
+set(common_headers random gmock/gmock.h)
+# Where clang-tidy and clangd read the files, each must include what it uses of the library.
+if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
+  list(APPEND common_headers vespid/vespid.hpp)
+endif()
+
 add_library(vespid_public_tests OBJECT ${public_tests} support/corpus.cpp support/event_model.cpp support/graph_model.cpp
   support/graph_stream.cpp support/sample_graphs.cpp)
 target_link_libraries(vespid_public_tests PRIVATE vespid_test_setup)
-vespid_precompile(vespid_public_tests random gmock/gmock.h)
+vespid_precompile(vespid_public_tests ${common_headers})
 if(VESPID_APPS)
   find_package(nlohmann_json REQUIRED)
   target_link_libraries(vespid_public_tests PRIVATE nlohmann_json::nlohmann_json)
@@ -43,7 +49,7 @@ function(vespid_test_suite backend library)
   add_library(${objects} OBJECT ${ARGN})
   vespid_add_kernels(${objects} ${backend} support/main.cpp ${kernel_tests})
   target_link_libraries(${objects} PRIVATE vespid_test_setup ${library})
-  vespid_precompile(${objects} random gmock/gmock.h)
+  vespid_precompile(${objects} ${common_headers})
 
   add_executable(${suite})
   target_link_libraries(${suite} PRIVATE ${objects} vespid_public_tests vespid_test_setup ${library})

@@ -251,7 +251,7 @@ TEST(event_features, find_cycles_through_hubs_by_sweeping_them) {
 }
 
 TEST(event_features, search_again_with_more_room) {
-  if (runs_slowly()) GTEST_SKIP() << "a frontier must outgrow the first heap";
+  if (runs_very_slowly()) GTEST_SKIP() << "a frontier must outgrow the first heap";
   constexpr vertex_id fan = 100'000;
   event_stream events;
   for (vertex_id i = 0; i < fan; ++i) {

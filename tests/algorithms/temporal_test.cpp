@@ -218,7 +218,7 @@ TEST(recent_events, see_the_past_of_a_renewed_edge_at_times_of_any_type) {
 
 TEST(temporal, agrees_with_a_sort_and_a_serial_scan_on_college_messages) {
   const std::filesystem::path file = corpus_folder() / "CollegeMsg.txt.gz";
-  if (!can_read(file) || runs_slowly()) GTEST_SKIP() << "needs the corpus, gzip and time";
+  if (!can_read(file) || runs_very_slowly()) GTEST_SKIP() << "needs the corpus, gzip and time";
   using enum column_role;
   const graph_data rows = read_events(file, {.directed = true, .columns = {source, target, time}});
   const event_graph g = build_events(rows, {.graph = {.device = test_device()}});

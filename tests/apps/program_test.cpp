@@ -275,7 +275,7 @@ TEST_F(program, replays_by_time_through_a_window) {
 
 // Such a file is read through first for its columns' types, and for the order of its times.
 TEST_F(program, replays_all_of_a_long_file_on_standard_input) {
-  if (runs_slowly()) GTEST_SKIP() << "too slow";
+  if (runs_very_slowly()) GTEST_SKIP() << "too slow";
   std::string text = "src,dst,time,fee\n";
   for (int row = 0; row < 200'000; ++row) text += "a" + std::to_string(row) + ",b,1,7\n";
   expect("replay - --keep fee --batch 200000", text, R"({"edges": 200000})");

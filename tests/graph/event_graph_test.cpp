@@ -158,7 +158,7 @@ TEST(event_graph, an_expired_weight_leaves_no_trace_in_a_sum) {
 }
 
 TEST(event_graph, many_small_batches_do_not_let_a_sum_drift) {
-  if (runs_slowly()) GTEST_SKIP() << "too slow";
+  if (runs_very_slowly()) GTEST_SKIP() << "too slow";
   // Added one by one, each of these is lost beside the first.
   event_graph g(tagged_events(true));
   append(g, {{0, 1, 0, 1}});
@@ -346,7 +346,7 @@ TEST(event_graph, a_failed_allocation_at_any_point_changes_nothing) {
 }
 
 TEST(event_graph, keeps_its_events_within_the_memory_limit) {
-  if (runs_slowly()) GTEST_SKIP() << "too slow";
+  if (runs_very_slowly()) GTEST_SKIP() << "too slow";
   event_options options = tagged_events(true);
   options.graph.max_memory = test_device().kind() == device_kind::cuda ? 64 << 20 : 20 << 20;
   event_graph g(options);
@@ -387,7 +387,7 @@ TEST(event_graph, rewrites_a_hubs_list_only_once_it_has_turned_over) {
 }
 
 TEST(event_graph, stays_level_under_ever_new_names) {
-  if (runs_slowly()) GTEST_SKIP() << "too slow";
+  if (runs_very_slowly()) GTEST_SKIP() << "too slow";
   event_graph g({.window = 999, .graph = {.directed = true, .device = test_device()}});
   id_map names(id_kind::number, test_device());
   std::vector<std::int64_t> fresh(1001);
@@ -416,7 +416,7 @@ TEST(event_graph, stays_level_under_ever_new_names) {
 }
 
 TEST(event_graph, has_the_known_answers_of_pay14) {
-  if (runs_slowly()) GTEST_SKIP() << "too slow";
+  if (runs_very_slowly()) GTEST_SKIP() << "too slow";
   const auto answers = [](std::optional<time_length> window) {
     event_graph g(tagged_events(true, window));
     event_list part;

@@ -100,7 +100,7 @@ TEST(address_limit, leaves_room_for_many_small_graphs) {
 }
 
 TEST(many_graphs, can_be_alive_in_their_thousands) {
-  if (runs_slowly()) GTEST_SKIP() << "It is the same code as on the CPU.";
+  if (runs_very_slowly()) GTEST_SKIP() << "It is the same code as on the CPU.";
   // On a GPU, each takes two pages of 2 MiB.
   std::vector<graph> graphs;
   for (vertex_id i = 0; i < 3000; ++i) {

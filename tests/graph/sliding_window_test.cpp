@@ -192,7 +192,8 @@ TEST(sliding_window, a_bad_batch_is_named_and_changes_nothing) {
 
 // While a window fills, all lists pass through the small sizes and leave free pages there.
 TEST(sliding_window, holds_little_more_than_a_new_graph_after_its_edges_have_turned_over) {
-  if (runs_slowly()) GTEST_SKIP() << "a GPU maps memory in steps that only a large graph fills";
+  if (runs_very_slowly())
+    GTEST_SKIP() << "a GPU maps memory in steps that only a large graph fills";
   const vertex_id scale = test_device().kind() == device_kind::cuda ? 64 : 1;
   const graph_options options{
       .columns = {{"time", 8}}, .num_vertices = 4096 * scale, .device = test_device()};

@@ -58,7 +58,7 @@ struct drifting_names {
 };
 
 TEST(replay_window, gives_the_positions_of_expired_vertices_to_new_names) {
-  if (runs_slowly()) GTEST_SKIP() << "too slow";
+  if (runs_very_slowly()) GTEST_SKIP() << "too slow";
   const scratch_folder folder;
   const drifting_names stream(30'000);
   const std::string file = folder.write("stream.csv", stream.text);
@@ -169,7 +169,7 @@ TEST_F(window_of_text, does_not_expire_toward_a_date_that_it_must_refuse) {
 
 // The file is longer than a block, so its first rows alone would pass for all in order.
 TEST_F(window_of_text, the_last_row_of_a_long_file_is_known_before_the_first_batch) {
-  if (runs_slowly()) GTEST_SKIP() << "too slow";
+  if (runs_very_slowly()) GTEST_SKIP() << "too slow";
   std::string text = "src,dst,time\n";
   for (int row = 0; row < 300'000; ++row) text += fmt::format("a,b,{}\n", row / 100'000);
   const replay_options options{.batches = {.step = 1, .window = 1}};
@@ -180,7 +180,7 @@ TEST_F(window_of_text, the_last_row_of_a_long_file_is_known_before_the_first_bat
 
 TEST(replay_window, counts_only_the_vertices_of_bitcoins_last_week) {
   const std::filesystem::path file = corpus_folder() / "soc-sign-bitcoinotc.csv.gz";
-  if (!can_read(file) || runs_slowly()) GTEST_SKIP() << "needs the corpus, gzip and time";
+  if (!can_read(file) || runs_very_slowly()) GTEST_SKIP() << "needs the corpus, gzip and time";
   using enum column_role;
   replay run(file, {.reading = {.columns = {source, target, weight, time}},
                     .batches = {.window = std::chrono::days(7)},

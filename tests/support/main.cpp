@@ -25,9 +25,10 @@ bool on_emulated_warps() {
 #endif
 }
 
-bool runs_slowly() {
-  const bool on_gpu = test_device().kind() == device_kind::cuda;
-  return on_gpu ? std::getenv("VESPID_SMALL_TESTS") != nullptr : on_emulated_warps();
+bool runs_slowly() { return on_emulated_warps() || std::getenv("VESPID_SMALL_TESTS") != nullptr; }
+
+bool runs_very_slowly() {
+  return on_emulated_warps() || (runs_slowly() && test_device().kind() == device_kind::cuda);
 }
 
 }  // namespace vespid::test

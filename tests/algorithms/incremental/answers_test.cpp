@@ -211,7 +211,7 @@ TEST(LastingIds, OutliveAMergeThatIsTooLargeToSearch) {
 }
 
 TEST(LastingIds, AreNotShuffledByOneNewEdge) {
-  if (runs_slowly()) GTEST_SKIP() << "too slow";
+  if (runs_very_slowly()) GTEST_SKIP() << "too slow";
   for (const vertex_id vertices : {40, 300}) {
     graph g = random_stream({.vertices = vertices, .edges = 3 * std::size_t{vertices}}).g;
     incremental::communities live(g);
