@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <vespid/parallel/detail/cpu/memory_hints.hpp>
 #include <vespid/parallel/detail/runtime.hpp>
 #include <vespid/parallel/device.hpp>
 
@@ -63,7 +64,9 @@ class device_array {
   operator std::span<const T>() const noexcept { return {data(), size_}; }
 
   [[nodiscard]] std::vector<T> to_host() const {
-    std::vector<T> values(size_);
+    std::vector<T> values;
+    detail::reserve_large(values, size_);
+    values.resize(size_);
     detail::device_scope(where_)->copy(values.data(), data(), size_ * sizeof(T));
     return values;
   }

@@ -13,9 +13,9 @@
 #include <variant>
 #include <vector>
 
-#include <vespid/datasets/detail/large_arrays.hpp>
 #include <vespid/datasets/graph_data.hpp>
 #include <vespid/graph/edge_list.hpp>
+#include <vespid/parallel/detail/cpu/memory_hints.hpp>
 
 namespace vespid::detail {
 

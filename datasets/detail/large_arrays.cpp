@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include <vespid/parallel/detail/cpu/memory_hints.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {

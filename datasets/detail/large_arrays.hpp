@@ -5,22 +5,8 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <vector>
-
-#include <vespid/parallel/detail/cpu/memory_hints.hpp>
 
 namespace vespid::detail {
-
-/// values.reserve(count), for an array that will be filled from the front.
-template <class T>
-void reserve_large(std::vector<T>& values, std::size_t count) {
-  if (count <= values.capacity()) return;
-  std::vector<T> larger;
-  larger.reserve(count);
-  prefer_huge_pages(larger.data(), count * sizeof(T));
-  larger.assign(values.begin(), values.end());
-  values.swap(larger);
-}
 
 /// How much of an array will be written.
 enum class filling : std::uint8_t { sparse, dense };

@@ -6,8 +6,8 @@
 
 #include <vespid/datasets/detail/for_each_part.hpp>
 #include <vespid/datasets/detail/labels/label_text.hpp>
-#include <vespid/datasets/detail/large_arrays.hpp>
 #include <vespid/datasets/detail/parallel_sort.hpp>
+#include <vespid/parallel/detail/cpu/memory_hints.hpp>
 #include <vespid/parallel/detail/cpu/threads.hpp>
 
 namespace vespid::detail {
