@@ -24,7 +24,7 @@ CHARTED = {
         "ids/names/build/5e6": "A graph of 5 million, between names",
         "ids/names/host/1e6": "A million more",
         "ids/names/host/1e3": "A thousand more",
-        "events/append/1e6": "A million more in a window",
+        "events/append/1e6": "A million more in a window, already on the GPU",
         "features/all/1e6": "A fraud model's features for a million",
         "events/arrival": "Following the money from one account",
         "motifs/pay21": "The temporal motifs of 10 million",
