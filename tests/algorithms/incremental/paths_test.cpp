@@ -192,7 +192,7 @@ graph long_ladder(vertex_id length, double unit, graph_options options) {
 
 /// Such changes take shortcuts along the old paths, also where sums are rounded.
 TEST(IncrementalPaths, CarryAChangeDownLongRoadsToTheLastBit) {
-  const vertex_id length = runs_slowly() ? 500 : 1500;
+  const vertex_id length = runs_very_slowly() ? 500 : 1500;
   for (const double unit : {1.0, 0.1, 1 + 0x1p-41}) {
     for (const bool directed : {false, true}) {
       SCOPED_TRACE(testing::Message() << "unit " << unit << ", directed " << directed);
