@@ -65,8 +65,7 @@ class device_array {
 
   [[nodiscard]] std::vector<T> to_host() const {
     std::vector<T> values;
-    detail::reserve_large(values, size_);
-    values.resize(size_);
+    detail::resize_large(values, size_);
     detail::device_scope(where_)->copy(values.data(), data(), size_ * sizeof(T));
     return values;
   }

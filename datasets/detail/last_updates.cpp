@@ -128,8 +128,7 @@ edge_choice last_insertions(const edge_list& updates, std::span<const update_kin
   });
 
   edge_choice lasts;
-  reserve_large(lasts, kinds.size());
-  lasts.resize(kinds.size());
+  resize_large(lasts, kinds.size());
   partition.scatter([hashes, last = lasts.data(), kind = kinds.data()](std::size_t i, std::uint64_t,
                                                                        std::size_t at) {
     prefetch(&hashes[std::min(at + 8, hashes.size() - 1)]);

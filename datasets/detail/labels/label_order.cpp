@@ -68,8 +68,7 @@ likeness likeness_of(const std::vector<text_list>& lists, bool use_threads) {
 text_list gather(const std::vector<text_list>& lists, std::span<const sort_entry> entries,
                  std::vector<std::vector<vertex_id>>& ranks) {
   text_list all;
-  reserve_large(all.ends, entries.size());
-  all.ends.resize(entries.size());
+  resize_large(all.ends, entries.size());
   for (const text_list& list : lists) ranks.emplace_back(list.size());
   parallel_for(entries.size(), many_entries, [&](std::size_t rank) {
     const sort_entry entry = entries[rank];
@@ -77,9 +76,7 @@ text_list gather(const std::vector<text_list>& lists, std::span<const sort_entry
     all.ends[rank] = lists[entry.list][entry.index].size();
   });
   std::partial_sum(all.ends.begin(), all.ends.end(), all.ends.begin());
-  all.bytes.reserve(all.ends.back());
-  prefer_huge_pages(all.bytes.data(), all.bytes.capacity());
-  all.bytes.resize(all.ends.back());
+  resize_large(all.bytes, all.ends.back());
   parallel_for(entries.size(), many_entries, [&](std::size_t rank) {
     std::ranges::copy(lists[entries[rank].list][entries[rank].index], &all.bytes[all.start(rank)]);
   });
@@ -96,8 +93,7 @@ ascending_texts rank_texts(const std::vector<text_list>& lists,
   const likeness shared = likeness_of(lists, use_threads);
 
   std::vector<sort_entry> entries;
-  reserve_large(entries, starts.back());
-  entries.resize(starts.back());
+  resize_large(entries, starts.back());
   for_each_part(lists.size(), use_threads, [&](std::size_t list) {
     for (vertex_id i = 0; i < lists[list].size(); ++i) {
       const std::string_view label = lists[list][i];

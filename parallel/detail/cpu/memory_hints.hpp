@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
 
 namespace vespid::detail {
 
@@ -12,14 +11,21 @@ inline constexpr std::size_t huge_page = std::size_t{2} << 20;
 void prefer_huge_pages(void* start, std::size_t bytes);
 
 /// values.reserve(count), for an array that will be filled from the front.
-template <class T>
-void reserve_large(std::vector<T>& values, std::size_t count) {
+template <class Array>
+void reserve_large(Array& values, std::size_t count) {
   if (count <= values.capacity()) return;
-  std::vector<T> larger;
+  Array larger;
   larger.reserve(count);
-  prefer_huge_pages(larger.data(), count * sizeof(T));
+  prefer_huge_pages(larger.data(), count * sizeof(typename Array::value_type));
   larger.assign(values.begin(), values.end());
   values.swap(larger);
+}
+
+/// values.resize(count), for an array that will be filled whole.
+template <class Array>
+void resize_large(Array& values, std::size_t count) {
+  reserve_large(values, count);
+  values.resize(count);
 }
 
 }  // namespace vespid::detail
