@@ -118,8 +118,7 @@ void tighten_bounds(const eccentricity_bounds& bounds, const search_batch& towar
 
 void note_farthest(const search_batch& batch, const device_array<search_totals>& totals,
                    diameter_result& result) {
-  const std::vector<vertex_id> pivots =
-      device_array<vertex_id>(device::cpu(), batch.sources).to_host();
+  const std::vector<vertex_id> pivots = copy_to_host(batch.sources);
   for (std::size_t i = 0; const search_totals& own : totals.to_host()) {
     if (own.eccentricity > result.diameter) {
       result.diameter = own.eccentricity;

@@ -110,7 +110,7 @@ device_array<float> random_points() {
 }
 
 std::vector<double> first_points(const device_array<float>& points, std::size_t count) {
-  const auto first = device_array<float>(device::cpu(), {points.data(), count * columns}).to_host();
+  const auto first = detail::copy_to_host<float>({points.data(), count * columns});
   return {first.begin(), first.end()};
 }
 

@@ -30,7 +30,7 @@ struct column_array {
 
   template <class T>
   [[nodiscard]] std::vector<T> to_host() const {
-    return device_array<T>(device::cpu(), as<T>()).to_host();
+    return detail::copy_to_host(as<T>(), bytes.device());
   }
 
   device_array<std::byte> bytes;

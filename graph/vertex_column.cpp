@@ -87,7 +87,7 @@ std::shared_ptr<const vertex_column> without(std::shared_ptr<const vertex_column
 std::vector<std::shared_ptr<const vertex_column>> detail::graph_attachments::columns_without(
     std::span<const vertex_id> vertices) const {
   if (vertex_columns.empty()) return {};
-  std::vector<vertex_id> gone = device_array<vertex_id>(device::cpu(), vertices).to_host();
+  std::vector<vertex_id> gone = detail::copy_to_host(vertices);
   std::ranges::sort(gone);
   auto all = vertex_columns;
   for (auto& column : all) column = without(std::move(column), gone);

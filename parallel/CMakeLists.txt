@@ -13,5 +13,5 @@ vespid_layer(parallel
           detail/cpu/memory_hints.cpp detail/cpu/runtime.cpp detail/cpu/threads.cpp
   CPU detail/cpu/sort.cpp
   CUDA detail/cuda/driver.cpp detail/cuda/gpus.cpp detail/cuda/memory_pool.cpp detail/cuda/probe.cu
-       detail/cuda/runtime.cpp detail/cuda/sort.cu detail/cuda/upload.cpp
+       detail/cuda/runtime.cpp detail/cuda/sort.cu detail/cuda/transfer.cpp
   LIBRARIES ${libraries})

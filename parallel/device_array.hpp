@@ -13,6 +13,23 @@
 #include <vespid/parallel/device.hpp>
 
 namespace vespid {
+namespace detail {
+
+template <class T>
+std::vector<T> copy_to_host(std::span<const T> values, device holder) {
+  std::vector<T> copy;
+  resize_large(copy, values.size());
+  device_scope(holder)->copy(copy.data(), values.data(), values.size_bytes());
+  return copy;
+}
+
+/// `values` may be in host or device memory.
+template <class T>
+std::vector<T> copy_to_host(std::span<const T> values) {
+  return copy_to_host(values, values.empty() ? device::cpu() : device_holding(values.data()));
+}
+
+}  // namespace detail
 
 /// Owns uninitialised memory and is never copied implicitly. On a GPU the memory is allocated and
 /// freed in the order of the default stream, so a kernel on another stream must follow the
@@ -63,12 +80,7 @@ class device_array {
   /// Lets the array be passed where a call takes a span.
   operator std::span<const T>() const noexcept { return {data(), size_}; }
 
-  [[nodiscard]] std::vector<T> to_host() const {
-    std::vector<T> values;
-    detail::resize_large(values, size_);
-    detail::device_scope(where_)->copy(values.data(), data(), size_ * sizeof(T));
-    return values;
-  }
+  [[nodiscard]] std::vector<T> to_host() const { return detail::copy_to_host<T>(*this, where_); }
 
   void swap(device_array& other) noexcept {
     std::swap(where_, other.where_);

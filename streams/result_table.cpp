@@ -22,7 +22,7 @@ using cell_maker = std::function<std::string(std::size_t)>;
 
 cell_maker cells_of(const result_column& column, const vertex_labels& labels) {
   const auto from = [&]<class T>(std::span<const T> values) -> cell_maker {
-    return [&, all = device_array<T>(device::cpu(), values).to_host()](std::size_t row) {
+    return [&, all = detail::copy_to_host(values)](std::size_t row) {
       using enum result_column::meaning;
       if (row >= all.size()) return std::string();
       const T value = all[row];

@@ -45,8 +45,7 @@ struct result_table {
   /// A copy of a column's values. Throws invalid_input if no column has this name.
   template <class T>
   [[nodiscard]] std::vector<T> on_host(std::string_view name) const {
-    return device_array<T>(device::cpu(), std::get<std::span<const T>>(column(name).values))
-        .to_host();
+    return detail::copy_to_host(std::get<std::span<const T>>(column(name).values));
   }
   [[nodiscard]] const result_column& column(std::string_view name) const;
 };

@@ -38,14 +38,11 @@ std::string number_or_null(auto value) {
 
 void add_answers(std::string& text, const std::string& start, const changed_table& changed,
                  const vertex_labels& labels) {
-  const auto on_host = []<class T>(std::span<const T> values) {
-    return device_array<T>(device::cpu(), values).to_host();
-  };
-  const std::vector<vertex_id> vertices = on_host(changed.vertex);
+  const std::vector<vertex_id> vertices = detail::copy_to_host(changed.vertex);
   std::visit(
       [&]<class Values>(Values old_values) {
-        const auto before = on_host(old_values);
-        const auto after = on_host(std::get<Values>(changed.new_values));
+        const auto before = detail::copy_to_host(old_values);
+        const auto after = detail::copy_to_host(std::get<Values>(changed.new_values));
         for (std::size_t i = 0; i < vertices.size(); ++i) {
           fmt::format_to(std::back_inserter(text), "{}\"vertex\":{},\"old\":{},\"new\":{}}}\n",
                          start, json_text(label_value(labels[vertices[i]], labels)),

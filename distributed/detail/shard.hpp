@@ -19,12 +19,6 @@
 
 namespace vespid::detail {
 
-/// `values` may be in host or device memory.
-template <class T>
-std::vector<T> copy_to_host(std::span<const T> values) {
-  return device_array<T>(device::cpu(), values).to_host();
-}
-
 /// A bit for each id, on the host and on the device. Every rank has all the bits.
 struct erased_set {
   std::vector<std::uint32_t> words;

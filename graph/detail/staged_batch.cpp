@@ -7,7 +7,7 @@
 #include <vespid/config.hpp>
 #include <vespid/graph/detail/columns.hpp>
 #include <vespid/graph/detail/row_checks.hpp>
-#include <vespid/parallel/detail/cuda/upload.hpp>
+#include <vespid/parallel/detail/cuda/transfer.hpp>
 #include <vespid/parallel/error.hpp>
 
 namespace vespid::detail {
@@ -38,7 +38,7 @@ const void* staging::bring(const void* array, std::size_t width, std::size_t fir
 #if VESPID_WITH_CUDA
   if (holder == device::cpu() && where_ != holder) {
     std::byte* const copy = copies_.emplace_back(where_, bytes.size()).data();
-    start_upload(copy, bytes);
+    start_transfer(copy, bytes.data(), bytes.size());
     return copy;
   }
 #endif

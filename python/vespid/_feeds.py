@@ -106,7 +106,8 @@ def _ids(name: str, values: Any) -> _native.IdColumn:
     packed = pack(name, as_column(name, values), by_row=True)
     if packed is None:
         raise TypeError(
-            f"{name} must hold ids that are all signed integers of 64 bits, or all strings"
+            f"{name} must hold ids that are all signed integers of 64 bits, or all strings; "
+            "give any other ids as strings"
         )
     return packed.ids
 

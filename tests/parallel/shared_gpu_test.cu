@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <numeric>
 #include <optional>
+#include <random>
 #include <thread>
 #include <vector>
 
@@ -90,6 +91,35 @@ TEST(gpu_copies, lead_from_one_gpus_pool_to_anothers) {
   device_array<int> second(other, values.size());
   detail::copy_between_gpus(other, second.data(), first.device(), first.data(), sizeof(int) * 5);
   EXPECT_EQ(second.to_host(), values);
+}
+
+TEST(gpu_copies, bring_each_byte_and_no_other_through_pageable_and_pinned_memory) {
+  constexpr std::size_t room = 7 * mebibyte;
+  std::vector<unsigned char> noise(room);
+  std::ranges::generate(noise, std::minstd_rand(1));
+  const detail::device_scope gpu(device::cuda(0));
+  device_array<unsigned char> on_gpu(device::cuda(0), room);
+  std::vector<unsigned char> pageable(room);
+  const detail::cuda_block pinned = detail::make_pinned_block(room);
+
+  for (unsigned char* const host : {pageable.data(), static_cast<unsigned char*>(pinned.get())}) {
+    for (const std::size_t bytes :
+         {mebibyte - 1, mebibyte, 2 * mebibyte, (2 * mebibyte) + 1, 4 * mebibyte, room - 5}) {
+      std::vector<unsigned char> expected(room);
+      std::copy_n(noise.begin(), bytes, expected.begin() + 3);
+
+      std::ranges::copy(noise, host);
+      gpu->fill_bytes(on_gpu.data(), 0, room);
+      gpu->copy(on_gpu.data() + 3, host, bytes);
+      ASSERT_EQ(cudaMemcpy(host, on_gpu.data(), room, cudaMemcpyDefault), cudaSuccess);
+      EXPECT_TRUE(std::equal(host, host + room, expected.begin())) << bytes << " bytes up";
+
+      std::fill_n(host, room, 0);
+      gpu->copy(on_gpu.data(), noise.data(), room);
+      gpu->copy(host + 3, on_gpu.data(), bytes);
+      EXPECT_TRUE(std::equal(host, host + room, expected.begin())) << bytes << " bytes down";
+    }
+  }
 }
 
 TEST(gpu_copies, wait_for_the_callers_stream_on_the_cpu) {

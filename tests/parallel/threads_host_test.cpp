@@ -13,6 +13,7 @@
 
 #include <vespid/parallel/detail/cpu/contention.hpp>
 #include <vespid/parallel/detail/cpu/cores.hpp>
+#include <vespid/parallel/detail/cpu/memory_hints.hpp>
 #include <vespid/parallel/detail/cpu/threads.hpp>
 #include <vespid/parallel/detail/forks.hpp>
 #include <vespid/parallel/error.hpp>
@@ -86,6 +87,27 @@ TEST(cpu_threads, visit_each_index_once_even_in_nested_loops) {
         ASSERT_THAT(visits, testing::Each(1));
       }
     });
+  }
+}
+
+TEST(cpu_threads, stay_within_a_loops_own_limit) {
+  std::thread([] {
+    set_cpu_threads(4);
+    const auto linger = [](std::size_t /*begin*/, std::size_t /*end*/) {
+      EXPECT_LT(detail::thread_number(), 2);
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    };
+    detail::share_stretches(20, 1, linger, 2);
+  }).join();
+}
+
+TEST(resize_large, keeps_the_old_values_and_adds_zeros) {
+  std::vector<int> values{7, 8, 9};
+  std::vector<int> expected = values;
+  for (const std::size_t count : {detail::huge_page + 1, std::size_t{2}, std::size_t{5000}}) {
+    detail::resize_large(values, count);
+    expected.resize(count);
+    EXPECT_TRUE(values == expected) << count;
   }
 }
 

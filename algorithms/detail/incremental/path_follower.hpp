@@ -40,7 +40,7 @@ class path_follower final
  public:
   path_follower(const graph& g, std::span<const vertex_id> sources, const Search& search)
       : result_follower<typename Search::result_type, answer_type>(g), search_(search) {
-    std::vector<vertex_id> sorted = device_array<vertex_id>(device::cpu(), sources).to_host();
+    std::vector<vertex_id> sorted = copy_to_host(sources);
     std::ranges::sort(sorted);
     sources_ = {g.device(), sorted};
     if (!sorted.empty()) last_source_ = sorted.back();

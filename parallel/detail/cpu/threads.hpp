@@ -66,11 +66,12 @@ class team_barrier {
 /// Runs body(begin, end) over [0, count) in stretches of `length`, which the threads take in turn.
 /// Once a body has thrown, no further stretch begins.
 template <class Body>
-void share_stretches(std::size_t count, std::size_t length, const Body& body) {
+void share_stretches(std::size_t count, std::size_t length, const Body& body,
+                     std::size_t most_threads = SIZE_MAX) {
   if (count == 0) return;
   if (count <= length) return void(body(std::size_t{0}, count));
   alignas(64) std::atomic<std::size_t> next = 0;
-  share_work(((count - 1) / length) + 1, [&next, &body, count, length] {
+  share_work(std::min(((count - 1) / length) + 1, most_threads), [&next, &body, count, length] {
     try {
       for (std::size_t begin = 0;
            (begin = next.fetch_add(length, std::memory_order_relaxed)) < count;) {

@@ -12,6 +12,7 @@
 #include <vespid/parallel/detail/cuda/driver.hpp>
 #include <vespid/parallel/detail/cuda/gpus.hpp>
 #include <vespid/parallel/detail/cuda/memory_pool.hpp>
+#include <vespid/parallel/detail/cuda/transfer.hpp>
 #include <vespid/parallel/detail/runtime.hpp>
 #include <vespid/parallel/error.hpp>
 
@@ -73,7 +74,7 @@ class gpu_runtime final : public runtime {
 
   void copy(void* to, const void* from, std::size_t bytes) override {
     if (bytes == 0) return;
-    check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cudaStreamPerThread), "copying");
+    start_transfer(to, from, bytes);
     finish();
   }
 

@@ -121,7 +121,7 @@ row_queue settle_plain_rows(const window_rows& all, std::uint32_t max_cycle, col
 /// Sweeps the hubs that have fallen due, for the rows that wait.
 void sweep_hubs(const search_job& job, const row_queue& waiting, std::span<const vertex_id> due) {
   if (due.empty()) return;
-  std::vector<vertex_id> hubs = device_array<vertex_id>(device::cpu(), due).to_host();
+  std::vector<vertex_id> hubs = copy_to_host(due);
   std::ranges::sort(hubs);
   hubs.erase(std::ranges::unique(hubs).begin(), hubs.end());
   for (const vertex_id hub : hubs) {

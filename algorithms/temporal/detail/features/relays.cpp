@@ -103,7 +103,7 @@ open_rows settle_short_rows(const window_rows& all, column_ref out) {
   const open_counts found = read_back(counters.data());
   if (found.hot_pairs == 0) return {std::move(rows), found.rows};
   const std::span<const arc_key> hot(hot_pairs.data(), found.hot_pairs);
-  return {std::move(rows), found.rows, device_array<arc_key>(device::cpu(), hot).to_host()};
+  return {std::move(rows), found.rows, copy_to_host(hot)};
 }
 
 /// The links that an event gains when the other side's events count as repeats of its partner too.
