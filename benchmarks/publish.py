@@ -21,13 +21,13 @@ CHARTED = {
     "Payments among two million accounts": {
         "replay/names": "vespid replay, on a CSV file of 10 million",
         "replay/names/window": "The same through a window of 7 days",
-        "ids/names/build/5e6": "A graph of 5 million, between names",
+        "ids/names/build/5e6": "A graph of 5 million between names, in C++",
         "ids/names/host/1e6": "A million more",
         "ids/names/host/1e3": "A thousand more",
         "events/append/1e6": "A million more in a window, already on the GPU",
-        "features/all/1e6": "A fraud model's features for a million",
-        "events/arrival": "Following the money from one account",
-        "motifs/pay21": "The temporal motifs of 10 million",
+        "features/all/1e6": "A fraud model's features for a million, likewise",
+        "events/arrival": "Following the money from one account, likewise",
+        "motifs/pay21": "The temporal motifs of 10 million, likewise",
     },
     "A social network of 64 million arcs, already on the GPU": {
         "build/kron21": "Building it",
