@@ -9,8 +9,8 @@
 #include <vector>
 
 #include <vespid/algorithms/bfs.hpp>
-#include <vespid/algorithms/components.hpp>
 #include <vespid/algorithms/pagerank.hpp>
+#include <vespid/algorithms/parts.hpp>
 #include <vespid/datasets/detail/workloads.hpp>
 #include <vespid/graph/sliding_window.hpp>
 
@@ -74,13 +74,6 @@ void keep_worst(outcome& worst, double worn, double anew, const char* unit) {
   worst.note = "a ratio: " + decimal(worn) + " against " + decimal(anew) + unit;
 }
 
-/// A road map falls into many small pieces, in which a search would time almost nothing.
-vertex_id vertex_of_largest_component(const graph& g) {
-  std::vector<vertex_id> sizes(g.id_bound());
-  for (const vertex_id label : connected_components(g).label.to_host()) ++sizes[label];
-  return static_cast<vertex_id>(std::ranges::max_element(sizes) - sizes.begin());
-}
-
 void compare(const graph& worn, window_figures& worst) {
   const coo_arrays arcs = worn.to_coo();
   const graph anew(edge_batch{.sources = arcs.sources, .targets = arcs.targets},
@@ -89,7 +82,8 @@ void compare(const graph& worn, window_figures& worst) {
   keep_worst(worst.memory, megabytes(worn), megabytes(anew), " MB");
   worst.memory.expect_equal("arcs", worn.num_arcs(), anew.num_arcs());
 
-  const vertex_id source = vertex_of_largest_component(anew);
+  // A road map falls into many small pieces, in which a search would time almost nothing.
+  const vertex_id source = largest_component(anew).vertices.to_host().front();
   double worn_ms = 0;
   double anew_ms = 0;
   const auto worn_search = time_call(worn_ms, [&] { return bfs(worn, source); });

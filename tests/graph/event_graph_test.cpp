@@ -377,11 +377,9 @@ TEST(event_graph, rewrites_a_hubs_list_only_once_it_has_turned_over) {
   for (int round = 0; round < rounds; ++round) {
     add(1);
     const detail::events::index_view index = detail::events::access::of(g).view().indexes[0];
-    const auto row =
-        device_array<detail::row_record>(device::cpu(), {index.records, 1}).to_host()[0];
-    layouts.emplace(
-        row.block, device_array<std::uint32_t>(device::cpu(), {index.entries + row.first_slot(), 1})
-                       .to_host()[0]);
+    const auto row = detail::copy_to_host<detail::row_record>({index.records, 1})[0];
+    layouts.emplace(row.block,
+                    detail::copy_to_host<std::uint32_t>({index.entries + row.first_slot(), 1})[0]);
   }
   EXPECT_LE(layouts.size(), 3 + rounds / 15);
 }

@@ -20,11 +20,8 @@ namespace vespid::test {
 namespace {
 
 using position_list = std::vector<vertex_id>;
+using detail::copy_to_host;
 using testing::ElementsAre;
-
-position_list copied_to_host(std::span<const vertex_id> positions) {
-  return device_array<vertex_id>(device::cpu(), positions).to_host();
-}
 
 /// Ids in Arrow's layout. The bits of `form` choose device memory, and offsets of 32 bits.
 class arrow_ids {
@@ -142,7 +139,7 @@ void follow_the_model(std::uint64_t seed, int batches, std::size_t most_edges) {
     const id_proposal proposal = map.propose(sources, targets, kinds, order);
     id_model<Id> after = model;
     after.add(rows, kinds, order);
-    ASSERT_EQ(copied_to_host(proposal.positions()), after.find(rows));
+    ASSERT_EQ(copy_to_host(proposal.positions()), after.find(rows));
     ASSERT_EQ(proposal.new_ids(), after.ids.size() - model.ids.size());
 
     if (batch % 3 != 2) {
